@@ -1,0 +1,3 @@
+from bayeslab.commands import main
+
+main()
