@@ -1,0 +1,182 @@
+"""Markdown with `$maths$`, for a page or for a terminal.
+
+Both read LaTeX through one MathML tree. The LaTeX-to-text libraries drop grouping, and so turn
+`\\frac{a + k}{n}` into the different formula `a + k/n`.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from html import escape, unescape
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element, tostring
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markupsafe import Markup
+
+MathWriter = Callable[[str, bool], str]  # LaTeX, and whether it is displayed, to HTML
+
+CODE_OR_MATHS = re.compile(
+    r"(?P<ticks>`+).+?(?P=ticks)|\\(?P<dollar>\$)"
+    r"|\$\$(?P<display>.+?)\$\$|\$(?!\s)(?P<inline>(?:\\.|[^$\\])+)(?<!\s)\$",
+    re.DOTALL,
+)
+ATOM = re.compile(r"[\d.]+|[^\W\d_]+\([^()]*\)|\([^()]*\)|.[\u0300-\u036f²³¹\u1d62\u2070-\u209c]*")
+RAISED = dict(zip("0123456789+−()nkimdT⊤′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏⁱᵐᵈᵀᵀ′*", strict=True))
+LOWERED = dict(zip("0123456789+−=ijknmt", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₙₘₜ", strict=True))
+ACCENTS = {"¯": "\u0304", "―": "\u0304", "^": "\u0302", "~": "\u0303", "˙": "\u0307"}
+RELATIONS = set("=<>≤≥≠≈∼~∝∣→←⇒⇔⟹⟺↦∈≡≪≫×·⋅")
+SIGNS = set("+−±")
+LOOKALIKES = str.maketrans({"∣": "|", "∼": "~", "⋅": "·", "\xa0": " ", "\u2009": " ", "\u2061": ""})
+
+
+def to_html(markdown: str, maths: MathWriter | None = None) -> "Markup":
+    """Safe HTML: raw HTML stays text. Maths becomes MathML, unless `maths` writes it."""
+    from markupsafe import Markup
+
+    return Markup(_parser(maths or _mathml).render(markdown))
+
+
+def to_text(markdown: str) -> str:
+    """The same Markdown with its maths in Unicode, so that it reads well as plain text."""
+
+    def replace(found: re.Match[str]) -> str:
+        latex = found["display"] or found["inline"]
+        if latex is None:
+            return found["dollar"] or found[0]
+        tree = _tree(latex, display=False)
+        return latex if tree is None else " ".join(_linear(tree).translate(LOOKALIKES).split())
+
+    return CODE_OR_MATHS.sub(replace, markdown)
+
+
+@cache
+def _parser(maths: MathWriter) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    return (
+        MarkdownIt("commonmark", {"html": False})
+        .enable("table")
+        .use(
+            dollarmath_plugin,
+            allow_labels=False,
+            allow_space=False,  # so that "$5 or $10" is money
+            double_inline=True,
+            renderer=lambda latex, options: maths(latex, options["display_mode"]),
+        )
+    )
+
+
+def _tree(latex: str, display: bool) -> Element | None:
+    """The MathML of some LaTeX, or None if it is malformed."""
+    from latex2mathml.converter import convert_to_element
+
+    try:
+        tree: Element = convert_to_element(latex, display="block" if display else "inline")
+    except Exception:  # the converter's errors share no base class
+        return None
+    for node in tree.iter():
+        node.text = unescape(node.text or "")
+        for active in ("href", "style", "class", "id"):
+            node.attrib.pop(active, None)
+    return tree
+
+
+def _mathml(latex: str, display: bool) -> str:
+    tree = _tree(latex, display)
+    if tree is None:
+        return f"<code>{escape(latex)}</code>"
+    for row in list(tree.iter("mrow")):
+        # Browsers would set "log x" as "logx".
+        for place in range(len(row) - 1, 0, -1):
+            if _needs_gap(row[place - 1], row[place]):
+                row.insert(place, Element("mspace", width="0.17em"))
+    for node in tree.iter("mo"):
+        if _is_word(node) or node.text in ("/", "|", "‖"):
+            node.attrib |= {"lspace": "0", "rspace": "0"}
+    # The converter's own serializer leaves `\text{<b>}` unescaped.
+    return tostring(tree, encoding="unicode", short_empty_elements=False)
+
+
+def _is_word(node: Element) -> bool:
+    """Whether this is a name such as log or max, with or without a subscript."""
+    if node.tag in ("msub", "msup", "msubsup", "munder") and len(node):
+        return _is_word(node[0])
+    text = (node.text or "").replace("\u2009", "")
+    return node.tag in ("mi", "mo") and len(text) > 1 and text.isalpha()
+
+
+def _needs_gap(left: Element, right: Element) -> bool:
+    before, after = "".join(left.itertext())[-1:], "".join(right.itertext())[:1]
+    return (_is_word(left) and after.isalnum()) or (
+        _is_word(right) and (before.isalnum() or before == ")")
+    )
+
+
+def _grouped(text: str) -> str:
+    return text if ATOM.fullmatch(text) else f"({text})"
+
+
+def _script(node: Element, small: dict[str, str], mark: str) -> str:
+    text = _linear(node).strip()
+    tight = text.replace(" ", "")
+    if all(letter in small for letter in tight):
+        return "".join(small[letter] for letter in tight)
+    # The space keeps whatever follows out of the script.
+    return f"{mark}{text if text.isalpha() and mark == '_' else _grouped(text)}\0"
+
+
+def _row(nodes: list[Element]) -> str:
+    text = ""
+    for place, node in enumerate(nodes):
+        piece = _linear(node)
+        before = text.rstrip()[-1:]
+        if piece in RELATIONS or (piece in SIGNS and before and before not in {*RELATIONS, *"([,"}):
+            piece = f" {piece} "
+        elif piece in (",", ";") and node.tag == "mo":
+            piece += " "
+        elif place and _needs_gap(nodes[place - 1], node):
+            piece = f" {piece}"
+        elif node.tag == "mfrac" and node.get("linethickness") != "0":
+            following = "".join(nodes[place + 1].itertext())[:1] if place + 1 < len(nodes) else ""
+            alone = {"", *RELATIONS, *SIGNS, *",.;"}
+            if before not in alone | set("([") or following not in alone | set(")]"):
+                piece = f"({piece})"
+        text += piece
+    text = re.sub(r"\((C\([^()]*\))\)", r"\1 ", text)  # \binom brings brackets of its own
+    return re.sub(r"\0(?=[)\],.;/^]|$)", "", text).replace("\0", " ")
+
+
+def _linear(node: Element) -> str:
+    """One line of Unicode, bracketed wherever the layout did the grouping."""
+    match node.tag, list(node):
+        case "mspace", _:
+            return "" if node.get("width", "").startswith(("-", "negative")) else " "
+        case _, []:
+            return node.text or ""
+        case "mfrac", [top, bottom]:
+            above, below = _row([top]).strip(), _row([bottom]).strip()
+            if node.get("linethickness") == "0":
+                return f"C({above}, {below})"
+            return f"{_grouped(above)}/{_grouped(below)}"
+        case "msqrt", inside:
+            return f"√{_grouped(_row(inside))}\0"
+        case "mroot", [base, degree]:
+            return f"{_grouped(_linear(base))}^(1/{_grouped(_linear(degree))})"
+        case "mover", [base, accent] if accent.text in ACCENTS:
+            return _grouped(_linear(base)) + ACCENTS[accent.text]
+        case "msub" | "munder", [base, low]:
+            return _linear(base) + _script(low, LOWERED, "_")
+        case "msup" | "mover", [base, high]:
+            text = _linear(base)
+            fraction = base.tag == "mfrac" or base.find("mfrac") is not None
+            return (_grouped(text) if fraction else text) + _script(high, RAISED, "^")
+        case "msubsup" | "munderover", [base, low, high]:
+            scripts = _script(low, LOWERED, "_").rstrip("\0") + _script(high, RAISED, "^")
+            return _linear(base) + scripts + ("\0" if base.tag == "mo" else "")
+        case "mtable", rows:
+            return "; ".join(" ".join(_linear(cell) for cell in row) for row in rows)
+        case _, inside:
+            return _row(inside)
