@@ -19,10 +19,12 @@ MathWriter = Callable[[str, bool], str]  # LaTeX, and whether it is displayed, t
 
 CODE_OR_MATHS = re.compile(
     r"(?P<ticks>`+).+?(?P=ticks)|\\(?P<dollar>\$)"
-    r"|\$\$(?P<display>.+?)\$\$|\$(?!\s)(?P<inline>(?:\\.|[^$\\])+)(?<!\s)\$",
+    r"|\$\$(?P<display>.+?)\$\$|\$(?!\s)(?P<inline>(?:\\.|[^$\\`])+)(?<!\s)\$",
     re.DOTALL,
 )
-ATOM = re.compile(r"[\d.]+|[^\W\d_]+\([^()]*\)|\([^()]*\)|.[\u0300-\u036f²³¹\u1d62\u2070-\u209c]*")
+ATOM = re.compile(
+    r"[\d.]+|\w!|[^\W\d_]+\([^()]*\)|\([^()]*\)|.[\u0300-\u036f²³¹\u1d62\u2070-\u209c]*"
+)
 RAISED = dict(zip("0123456789+−()nkimdT⊤′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏⁱᵐᵈᵀᵀ′*", strict=True))
 LOWERED = dict(zip("0123456789+−=ijknmt", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₙₘₜ", strict=True))
 ACCENTS = {"¯": "\u0304", "―": "\u0304", "^": "\u0302", "~": "\u0303", "˙": "\u0307"}
@@ -73,6 +75,7 @@ def _tree(latex: str, display: bool) -> Element | None:
     """The MathML of some LaTeX, or None if it is malformed."""
     from latex2mathml.converter import convert_to_element
 
+    latex = re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}", latex)  # which the converter lacks
     try:
         tree: Element = convert_to_element(latex, display="block" if display else "inline")
     except Exception:  # the converter's errors share no base class
@@ -108,6 +111,12 @@ def _is_word(node: Element) -> bool:
     return node.tag in ("mi", "mo") and len(text) > 1 and text.isalpha()
 
 
+def _is_fraction(node: Element) -> bool:
+    if node.tag in ("mstyle", "mrow") and len(node) == 1:
+        return _is_fraction(node[0])
+    return node.tag == "mfrac" and node.get("linethickness") != "0"
+
+
 def _needs_gap(left: Element, right: Element) -> bool:
     before, after = "".join(left.itertext())[-1:], "".join(right.itertext())[:1]
     return (_is_word(left) and after.isalnum()) or (
@@ -135,11 +144,11 @@ def _row(nodes: list[Element]) -> str:
         before = text.rstrip()[-1:]
         if piece in RELATIONS or (piece in SIGNS and before and before not in {*RELATIONS, *"([,"}):
             piece = f" {piece} "
-        elif piece in (",", ";") and node.tag == "mo":
+        elif piece in (",", ";") and node.tag == "mo" and len(nodes) > 1:  # not 1{,}000
             piece += " "
         elif place and _needs_gap(nodes[place - 1], node):
             piece = f" {piece}"
-        elif node.tag == "mfrac" and node.get("linethickness") != "0":
+        elif _is_fraction(node):
             following = "".join(nodes[place + 1].itertext())[:1] if place + 1 < len(nodes) else ""
             alone = {"", *RELATIONS, *SIGNS, *",.;"}
             if before not in alone | set("([") or following not in alone | set(")]"):
@@ -171,8 +180,7 @@ def _linear(node: Element) -> str:
             return _linear(base) + _script(low, LOWERED, "_")
         case "msup" | "mover", [base, high]:
             text = _linear(base)
-            fraction = base.tag == "mfrac" or base.find("mfrac") is not None
-            return (_grouped(text) if fraction else text) + _script(high, RAISED, "^")
+            return (_grouped(text) if _is_fraction(base) else text) + _script(high, RAISED, "^")
         case "msubsup" | "munderover", [base, low, high]:
             scripts = _script(low, LOWERED, "_").rstrip("\0") + _script(high, RAISED, "^")
             return _linear(base) + scripts + ("\0" if base.tag == "mo" else "")
