@@ -1,0 +1,126 @@
+"""A course folder, opened."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from bayeslab.course.database import Database
+from bayeslab.course.gradebook import Gradebook, read_result
+from bayeslab.course.records import Work
+from bayeslab.course.roster import Roster
+from bayeslab.course.settings import SETTINGS_FILE, Assignment, read_settings, require_known
+from bayeslab.errors import PackError, UserError
+from bayeslab.results import ExerciseResult, PartResult
+
+if TYPE_CHECKING:
+    from bayeslab.judge.pool import Task
+    from bayeslab.keys import Keyring
+    from bayeslab.pack import Library
+
+PRIVATE = "private"
+GRADEBOOK = "gradebook.sqlite"
+SECRET = "secret"
+SECRET_BYTES = 32
+
+
+class Course:
+    """Threads may share one. Settings and packs are read once; the gradebook is always live."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.private = self.folder / PRIVATE
+        if not (self.folder / SETTINGS_FILE).is_file():
+            raise UserError(
+                f"{folder} is not a course: it has no {SETTINGS_FILE}. "
+                "Name the course with -C, or start one with `bayeslab init DIR`."
+            )
+        for name in (GRADEBOOK, SECRET):
+            if not (self.private / name).is_file():
+                raise UserError(
+                    f"{self.private / name} is missing. It is kept out of git: "
+                    f"copy {PRIVATE}/ from the original course folder or from a backup."
+                )
+        self.settings = read_settings(self.folder)
+        self.db = Database(self.private / GRADEBOOK)
+        self.gradebook = Gradebook(self.db, self.settings.zone)
+        self.roster = Roster(self.db)
+        self.id: str = self.db.value("SELECT id FROM course")
+        self._blanks: dict[str, ExerciseResult | None] = {}
+
+    @classmethod
+    def find(cls, folder: Path | None = None) -> "Course":
+        """The course in `folder`, or else the one that holds the current folder."""
+        here = Path.cwd()
+        around = (path for path in (here, *here.parents) if (path / SETTINGS_FILE).is_file())
+        return cls(folder or next(around, here))
+
+    @cached_property
+    def secret(self) -> bytes:
+        path = self.private / SECRET
+        secret = path.read_bytes()
+        if len(secret) != SECRET_BYTES:
+            raise UserError(f"{path} is damaged. Restore it: it decides everyone's numbers.")
+        return secret
+
+    @cached_property
+    def library(self) -> "Library":
+        from bayeslab.pack import Library
+
+        return Library.open(self.settings.packs)
+
+    @cached_property
+    def keyring(self) -> "Keyring":
+        from bayeslab.keys import Keyring
+
+        return Keyring(self.library, self.secret, self.private)
+
+    def assignment(self, name: str) -> Assignment:
+        if name not in self.settings.assignments:
+            raise UserError(
+                f"This course has no assignment {name!r}. Add it to {SETTINGS_FILE}, "
+                f"or choose from: {', '.join(self.settings.assignments) or 'none yet'}."
+            )
+        assignment, key = self.settings.assignments[name], f"assignments.{name}"
+        for exercise in assignment.exercises:
+            require_known(f"{key}.exercises", exercise, self.library.exercises, "exercise")
+        for topic in assignment.quizzes:
+            require_known(f"{key}.quizzes", topic, self.library.quizzes, "quiz")
+        return assignment
+
+    def blank(self, name: str) -> ExerciseResult | None:
+        """The result of handing nothing in, which gives each part's worth.
+
+        It is kept in the gradebook, so reading grades needs no key. It is None only for an
+        exercise whose grader has never worked.
+        """
+        if name not in self._blanks:
+            self._blanks[name] = self._read_blank(name)
+        return self._blanks[name]
+
+    def _read_blank(self, name: str) -> ExerciseResult | None:
+        item = self.library.item(name)
+        stored = self.db.value("SELECT blank FROM outlines WHERE exercise = ?", name)
+        kept = read_result(stored) if stored else None
+        if kept and kept.version == item.version:
+            return kept
+        try:
+            outline = self.keyring.grading(name).outline
+        except PackError:
+            return kept
+        parts = [PartResult(p.id, "not_attempted", 0, p.points, title=p.title) for p in outline]
+        blank = ExerciseResult(name, item.title, item.version, parts)
+        with self.db.transaction():
+            sql = "INSERT OR REPLACE INTO outlines VALUES (?, ?)"
+            self.db.execute(sql, name, msgspec.json.encode(blank))
+        return blank
+
+    def task(self, work: Work) -> "Task":
+        """What the judge needs. The variant comes from the course, never from the file."""
+        from bayeslab.judge.pool import Task
+
+        variant = work.variant
+        if variant is None:
+            variant = self.keyring.variant_of(work.submission.student)
+        return Task(work.exercise, work.file_name, self.gradebook.data(work), variant, work.id)

@@ -1,0 +1,85 @@
+"""The facts that the gradebook keeps."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from bayeslab.results import ExerciseResult
+
+
+class Student(Struct, frozen=True):
+    id: str  # fixed for good, because it chooses their numbers
+    name: str = ""
+    email: str = ""
+    enrolled: bool = True
+    aliases: list[str] = []  # every other id, login and address that they are known by
+    identity: dict[str, dict[str, str]] = {}  # LMS -> its identity columns, as exported
+
+
+class RosterFile(Struct, frozen=True):
+    lms: str
+    file_name: str
+    assignment: str | None  # a Moodle worksheet belongs to one
+    data: bytes
+
+
+class WorkFile(Struct, frozen=True):
+    name: str
+    data: bytes
+    exercises: list[str]
+    sequence: int = 0  # orders files that came together: higher is later
+
+
+class Unused(Struct, frozen=True):
+    name: str
+    reason: str
+
+
+class Submission(Struct, frozen=True):
+    """What one student handed in at one time."""
+
+    id: int
+    student: str
+    assignment: str
+    source: str  # "server", "folder" or an LMS
+    stored_at: datetime
+    arrived_at: datetime | None  # None where the source doesn't say
+    late_flag: bool | None  # Canvas's, which comes without a time
+    prefix: str  # what the LMS put before the student's own file name
+    unused: list[Unused]
+
+
+class Work(Struct, frozen=True):
+    """One exercise in one file of a submission: the unit of grading, and one attempt."""
+
+    id: int
+    submission: Submission
+    exercise: str
+    file_name: str
+    digest: str  # SHA-256 of the file
+    sequence: int
+    variant: int | None  # set only when the instructor accepts other numbers than the student's
+    result: ExerciseResult | None  # None until it is graded
+
+
+class Mark(Struct, frozen=True):
+    student: str
+    assignment: str
+    exercise: str
+    part: str
+    points: float | None  # None withdraws the marks before it
+    comment: str
+    author: str
+    made_at: datetime
+    through: int  # the id of the student's newest work at the time
+    digest: str | None  # the file that was marked
+    answer: str | None  # the written answer that was marked
+
+
+class Extension(Struct, frozen=True):
+    student: str
+    assignment: str
+    due: datetime | None  # None withdraws the extensions before it
+    comment: str
+    author: str
+    made_at: datetime

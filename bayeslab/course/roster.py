@@ -1,0 +1,78 @@
+"""The class list in the gradebook."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from bayeslab.course.database import Database
+from bayeslab.course.records import RosterFile, Student
+from bayeslab.errors import UserError
+from bayeslab.lms.people import Directory
+
+
+class Roster:
+    """Always read from the file, so that a running server sees adds and drops."""
+
+    def __init__(self, database: Database) -> None:
+        self.db = database
+
+    def __iter__(self) -> Iterator[Student]:
+        return self.students()
+
+    def students(self, *, dropped_too: bool = False) -> Iterator[Student]:
+        sql = "SELECT * FROM students WHERE enrolled OR ? ORDER BY id"
+        return map(_student, self.db.rows(sql, dropped_too))
+
+    def get(self, student: str) -> Student | None:
+        """By their exact id."""
+        rows = self.db.rows("SELECT * FROM students WHERE id = ?", student)
+        return _student(rows[0]) if rows else None
+
+    def directory(self) -> Directory:
+        """An index of everyone, dropped or not, for many look-ups."""
+        directory = Directory()
+        for student in self.students(dropped_too=True):
+            directory.add(student.id, student.name, [student.email, *student.aliases])
+        return directory
+
+    def find(self, text: str) -> Student:
+        """By any id, address or full name, in any letter case."""
+        if student := self.get(text):
+            return student
+        directory = self.directory()
+        found = sorted(directory.by_id(text) or directory.by_name(text))
+        if len(found) > 1:
+            raise UserError(f"{text!r} could be {' or '.join(found)}. Give the id.")
+        if not found or not (student := self.get(found[0])):
+            raise UserError(f"Nobody on the roster is {text!r}. `bayeslab roster` lists the class.")
+        return student
+
+    def save(self, student: Student) -> None:
+        self.db.execute(
+            """INSERT INTO students VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+            SET (name, email, enrolled, aliases, identity) = (excluded.name, excluded.email,
+                excluded.enrolled, excluded.aliases, excluded.identity)""",
+            *(student.id, student.name, student.email, student.enrolled),
+            *map(msgspec.json.encode, (student.aliases, student.identity)),
+        )
+
+    def keep(self, file: RosterFile) -> None:
+        self.db.execute(
+            "INSERT INTO rosters VALUES (NULL, ?, ?, ?, ?)", *msgspec.structs.astuple(file)
+        )
+
+    def export(self, lms: str | None = None, assignment: str | None = None) -> RosterFile | None:
+        """The newest file that was read, from that LMS and for that assignment if they are given."""
+        rows = self.db.rows(
+            """SELECT lms, file_name, assignment, data FROM rosters WHERE coalesce(lms = ?, 1)
+            AND (? IS NULL OR assignment = ?) ORDER BY id DESC LIMIT 1""",
+            *(lms, assignment, assignment),
+        )
+        return RosterFile(*rows[0]) if rows else None
+
+
+def _student(row: Sequence[Any]) -> Student:
+    student, name, email, enrolled, aliases, identity = row
+    decode = msgspec.json.decode
+    return Student(student, name, email, bool(enrolled), decode(aliases), decode(identity))

@@ -1,0 +1,60 @@
+"""The gradebook's format. To change it, append a step; never edit one that has been released."""
+
+FIRST = """
+CREATE TABLE course (id TEXT NOT NULL);
+INSERT INTO course VALUES (lower(hex(randomblob(8))));
+
+CREATE TABLE students (
+    id TEXT PRIMARY KEY, name TEXT NOT NULL, email TEXT NOT NULL, enrolled INTEGER NOT NULL,
+    aliases TEXT NOT NULL, identity TEXT NOT NULL
+);
+CREATE TABLE rosters (
+    id INTEGER PRIMARY KEY, lms TEXT NOT NULL, file_name TEXT NOT NULL, assignment TEXT,
+    data BLOB NOT NULL
+);
+CREATE TABLE matches (
+    assignment TEXT NOT NULL, label TEXT NOT NULL, student TEXT NOT NULL REFERENCES students,
+    PRIMARY KEY (assignment, label)
+);
+
+CREATE TABLE files (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE submissions (
+    id INTEGER PRIMARY KEY, student TEXT NOT NULL REFERENCES students, assignment TEXT NOT NULL,
+    token TEXT NOT NULL, source TEXT NOT NULL, stored_at TEXT NOT NULL, arrived_at TEXT,
+    stated_at TEXT, late_flag INTEGER, prefix TEXT NOT NULL, unused TEXT NOT NULL,
+    UNIQUE (assignment, student, token)
+);
+CREATE TABLE work (
+    id INTEGER PRIMARY KEY, submission INTEGER NOT NULL REFERENCES submissions,
+    exercise TEXT NOT NULL, file_name TEXT NOT NULL, digest TEXT NOT NULL REFERENCES files,
+    sequence INTEGER NOT NULL, variant INTEGER
+);
+CREATE INDEX work_by_submission ON work (submission);
+CREATE TABLE verdicts (
+    work INTEGER PRIMARY KEY REFERENCES work, version TEXT NOT NULL, faulty INTEGER NOT NULL,
+    result BLOB NOT NULL
+);
+CREATE TABLE outlines (exercise TEXT PRIMARY KEY, blank BLOB NOT NULL);
+
+CREATE TABLE marks (
+    id INTEGER PRIMARY KEY, student TEXT NOT NULL REFERENCES students, assignment TEXT NOT NULL,
+    exercise TEXT NOT NULL, part TEXT NOT NULL, points REAL, comment TEXT NOT NULL,
+    author TEXT NOT NULL, made_at TEXT NOT NULL, through INTEGER NOT NULL, digest TEXT, answer TEXT
+);
+CREATE INDEX marks_by_student ON marks (assignment, student);
+CREATE TABLE extensions (
+    id INTEGER PRIMARY KEY, student TEXT NOT NULL REFERENCES students, assignment TEXT NOT NULL,
+    due TEXT, comment TEXT NOT NULL, author TEXT NOT NULL, made_at TEXT NOT NULL
+);
+CREATE INDEX extensions_by_student ON extensions (assignment, student);
+
+CREATE TABLE tokens (
+    hash TEXT PRIMARY KEY, role TEXT NOT NULL CHECK (role IN ('student', 'instructor')),
+    student TEXT REFERENCES students, label TEXT NOT NULL DEFAULT '',
+    issued_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, revoked INTEGER NOT NULL DEFAULT 0,
+    CHECK ((role = 'student') = (student IS NOT NULL))
+)
+"""
+
+# Step n takes a gradebook from version n - 1 to version n.
+MIGRATIONS = [FIRST]

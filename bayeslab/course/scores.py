@@ -1,0 +1,197 @@
+"""From stored facts to grades. Nothing here is saved, so a change of policy applies at once."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bayeslab.course.folder import Course
+from bayeslab.course.policy import Lateness, Terms, is_untouched, lateness, terms_for
+from bayeslab.course.records import Mark, Student, Work
+from bayeslab.course.settings import Assignment
+from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
+
+State = Literal["graded", "missing", "queued", "pending", "grader_error"]
+UNSETTLED: tuple[State, ...] = ("grader_error", "queued", "pending")
+
+
+class ItemStanding(Struct, frozen=True):
+    """One exercise or quiz of one student."""
+
+    name: str
+    title: str
+    state: State
+    weight: float
+    max_score: float
+    work: Work | None = None  # the attempt that counts, with the grader's own result
+    result: ExerciseResult | None = None  # the same with marks applied
+    marks: dict[str, Mark] = {}  # those in force, by part
+    lateness: Lateness = Lateness(False)
+    attempts: int = 0
+
+    @property
+    def earned(self) -> float:
+        """Weighted and less the penalty. Only a lower bound unless the state is graded."""
+        score = self.result.score if self.result else 0
+        return score * self.weight * (1 - self.lateness.percent / 100)
+
+
+class Standing(Struct, frozen=True):
+    """One student's assignment."""
+
+    student: Student
+    terms: Terms
+    state: State
+    items: list[ItemStanding]
+    total: float | None  # None unless the state is graded: never a zero for what wasn't judged
+    earned: float  # so far
+    penalty: float  # points lost to lateness, already taken off
+    max_total: float
+
+    @property
+    def latest(self) -> Work | None:
+        """The newest work that counts."""
+        return max((item.work for item in self.items if item.work), key=order, default=None)
+
+
+def standings(course: Course, assignment: Assignment) -> Iterator[Standing]:
+    """Every enrolled student, by id, one at a time."""
+    return (standing(course, assignment, student) for student in course.roster)
+
+
+def standing(
+    course: Course, assignment: Assignment, student: Student, work: Sequence[Work] | None = None
+) -> Standing:
+    """Pass `work` to see what other verdicts than the stored ones would come to."""
+    if work is None:
+        work = course.gradebook.work_of(assignment.name, student.id)
+    marks = course.gradebook.history(Mark, assignment.name, student.id)
+    terms = terms_for(course, assignment, student.id)
+    items = [
+        _item(
+            course,
+            name,
+            terms,
+            [attempt for attempt in work if attempt.exercise == name],
+            [mark for mark in marks if mark.exercise == name],
+        )
+        for name in assignment.items
+    ]
+    states = {item.state for item in items}
+    state: State = "missing"
+    if any(item.work or item.result for item in items):
+        state = next((state for state in UNSETTLED if state in states), "graded")
+    possible = sum(item.max_score * item.weight for item in items)
+    scale = assignment.points / possible if assignment.points and possible else 1
+    earned = sum(item.earned for item in items)
+    unpenalized = sum(item.result.score * item.weight for item in items if item.result)
+    return Standing(
+        student=student,
+        terms=terms,
+        state=state,
+        items=items,
+        total=round(earned * scale, 4) if state == "graded" else None,
+        earned=round(earned * scale, 4),
+        penalty=round((unpenalized - earned) * scale, 4),
+        max_total=round(assignment.points or possible, 4),
+    )
+
+
+def order(work: Work) -> tuple[float, int]:
+    """Later work sorts later. Where no arrival time is known, the time of storing stands in."""
+    submission = work.submission
+    return (submission.arrived_at or submission.stored_at).timestamp(), work.sequence
+
+
+def _item(
+    course: Course, name: str, terms: Terms, attempts: list[Work], marks: list[Mark]
+) -> ItemStanding:
+    blank = course.blank(name)
+    nothing = ItemStanding(
+        name=name,
+        title=blank.title if blank else name,
+        state="missing" if blank else "grader_error",
+        weight=terms.assignment.weight(name),
+        max_score=blank.max_score if blank else 0,
+        attempts=len({work.digest for work in attempts}),
+    )
+    if not attempts:
+        by_hand = _with_result(nothing, blank, marks) if blank and marks else nothing
+        return by_hand if by_hand.marks else nothing
+
+    # A file that was handed in again unchanged is no later than it was the first time.
+    charges: dict[str, Lateness] = {}
+    for work in sorted(attempts, key=order):
+        charge = lateness(work.submission, terms)
+        known = charges.get(work.digest)
+        if known is None or _leniency(charge) < _leniency(known):
+            charges[work.digest] = charge
+    candidates = [work for work in attempts if not is_untouched(work)] or attempts
+    if terms.assignment.attempt == "last":
+        newest = max(map(order, candidates))
+        candidates = [work for work in candidates if order(work) == newest]
+    options = []
+    for work in candidates:
+        option = replace(nothing, state="queued", work=work, lateness=charges[work.digest])
+        options.append(_with_result(option, work.result, marks) if work.result else option)
+    return options[0] if len(options) == 1 else max(options, key=_promise)
+
+
+def _leniency(charge: Lateness) -> tuple[bool, float]:
+    return charge.late is None, charge.percent  # a known time outranks an unknown one
+
+
+def _promise(item: ItemStanding) -> tuple[float, bool, tuple[float, int] | None]:
+    """The most that an attempt can come to, so that none is passed over while it might win."""
+    most = item.max_score
+    if item.result and item.result.max_score:
+        most = sum(p.max_points if p.status in UNJUDGED else p.points for p in item.result.parts)
+    kept = round(most * (100 - item.lateness.percent), 6)
+    return kept, item.state == "graded", item.work and order(item.work)
+
+
+def _with_result(item: ItemStanding, result: ExerciseResult, marks: list[Mark]) -> ItemStanding:
+    in_force = {}
+    if marks:
+        for part in result.parts:
+            if mark := _mark_for(part, item.work, marks):
+                in_force[part.id] = mark
+        result = replace(result, parts=[_marked(p, in_force.get(p.id)) for p in result.parts])
+    state: State = "graded"
+    if any(part.status == "grader_error" for part in result.parts) or not result.parts:
+        state = "grader_error"
+    elif any(part.status == "pending" and part.max_points for part in result.parts):
+        state = "pending"
+    max_score = item.max_score if state == "grader_error" and item.max_score else result.max_score
+    return replace(item, state=state, result=result, marks=in_force, max_score=max_score)
+
+
+def _mark_for(part: PartResult, work: Work | None, marks: list[Mark]) -> Mark | None:
+    """A mark holds for the work that there was when it was made, not for later changes."""
+    for mark in reversed(marks):
+        if mark.part != part.id:
+            continue
+        if mark.points is None:
+            return None
+        if mark.answer is not None:
+            if mark.answer == part.answer:
+                return mark
+        elif work is None or work.id <= mark.through or work.digest == mark.digest:
+            return mark
+    return None
+
+
+def _marked(part: PartResult, mark: Mark | None) -> PartResult:
+    if mark is None or mark.points is None:
+        return part
+    full = mark.points >= part.max_points
+    return replace(
+        part,
+        status="passed" if full else "failed",
+        points=min(mark.points, part.max_points) if part.max_points else mark.points,
+        message=f"Marked by hand: {mark.comment}" if mark.comment else "Marked by hand.",
+        mistake=None if full else part.mistake,
+        example=None if full else part.example,
+        location=None if full else part.location,
+    )

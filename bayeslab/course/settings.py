@@ -1,0 +1,163 @@
+"""course.toml: the policy of a course, checked so that a mistake is reported with its key."""
+
+import re
+import tomllib
+from collections.abc import Collection
+from datetime import UTC, date, datetime, tzinfo
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from bayeslab.course.deadlines import deadline, zone_named
+from bayeslab.errors import UserError
+from bayeslab.lms.tables import decode
+
+SETTINGS_FILE = "course.toml"
+Percent = Annotated[float, Meta(ge=0, le=100)]
+Amount = Annotated[float, Meta(ge=0, le=1e6)]
+Table = TypeVar("Table", bound=Struct)
+
+
+class Policy(Struct, frozen=True, kw_only=True):
+    """The keys of [policy]. An assignment may set any of them for itself."""
+
+    attempt: Literal["best", "last"] = "best"
+    grace_minutes: Amount = 0
+    late_percent_per_day: Percent = 0
+    late_percent_max: Percent = 100
+    late_flag_percent: Percent = 0
+    max_attempts: Annotated[int, Meta(ge=1)] | None = None
+    feedback: Literal["at_once", "after_due"] = "at_once"
+
+
+class Assignment(Policy, frozen=True, kw_only=True):
+    name: str
+    title: str
+    exercises: list[str] = []
+    quizzes: list[str] = []
+    weights: dict[str, Amount] = {}
+    points: Annotated[float, Meta(gt=0, le=1e6)] | None = None
+    release: datetime | None = None
+    due: datetime | None = None
+    close: datetime | None = None
+
+    @property
+    def items(self) -> list[str]:
+        """The names, in the library, of everything to hand in."""
+        return [*self.exercises, *(f"quiz_{topic}" for topic in self.quizzes)]
+
+    def weight(self, item: str) -> float:
+        return self.weights.get(item, self.weights.get(item.removeprefix("quiz_"), 1.0))
+
+    def is_released(self, now: datetime) -> bool:
+        return self.release is None or now >= self.release
+
+
+class Document(Struct):
+    title: str = "Bayesian inference"
+    timezone: str | None = None
+    packs: list[str] = []
+    policy: dict[str, Any] = {}
+    assignments: dict[str, Any] = {}
+
+
+class Settings(Struct, frozen=True):
+    title: str
+    timezone: str | None
+    packs: list[Path]
+    assignments: dict[str, Assignment]
+
+    @property
+    def zone(self) -> tzinfo:
+        """The course's zone. Without one there are no deadlines, and times are shown in UTC."""
+        return zone_named(self.timezone) if self.timezone else UTC
+
+
+def mistake(key: str, problem: object) -> UserError:
+    return UserError(f"{SETTINGS_FILE}: {key}: {problem}")
+
+
+def require_known(key: str, name: str, known: Collection[str], what: str) -> None:
+    if name not in known:
+        near = get_close_matches(name.lower(), known, n=1)
+        advice = f"Did you mean {near[0]}?" if near else f"Choose from: {', '.join(known)}."
+        raise mistake(key, f"there is no {what} {name!r}. {advice}")
+
+
+def read_settings(folder: Path) -> Settings:
+    try:
+        raw = tomllib.loads(decode((folder / SETTINGS_FILE).read_bytes()))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(
+            f"{SETTINGS_FILE} is not valid TOML: {error}. "
+            'Text and times go in straight quotes, as in due = "2027-02-01 23:59".'
+        ) from error
+    document = _convert(raw, Document, "")
+    try:
+        zone = zone_named(document.timezone) if document.timezone else None
+    except UserError as error:
+        raise mistake("timezone", error) from error
+    _convert(document.policy, Policy, "policy.")
+    assignments = {
+        name: _assignment(name, table, document.policy, zone)
+        for name, table in document.assignments.items()
+    }
+    packs = [(folder / Path(pack).expanduser()).resolve() for pack in document.packs]
+    for pack in packs:
+        if not pack.is_dir():
+            raise mistake("packs", f"{pack} is not a folder. Paths start at the course folder.")
+    return Settings(document.title, document.timezone, packs, assignments)
+
+
+def _convert(table: dict[str, Any], shape: type[Table], prefix: str) -> Table:
+    for key in table:
+        require_known(prefix + key, key, shape.__struct_fields__, "setting")
+    try:
+        return msgspec.convert(table, shape, strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, key = str(error).partition(" - at `$.")
+        key = key.rstrip("`")
+        advice = {"attempt": '"best" or "last"', "feedback": '"at_once" or "after_due"'}.get(key)
+        raise mistake(prefix + key, f"write {advice}." if advice else f"{problem}.") from error
+
+
+def _assignment(name: str, table: Any, policy: dict[str, Any], zone: tzinfo | None) -> Assignment:
+    key = f"assignments.{name}"
+    if not isinstance(table, dict):
+        raise mistake(key, f"an assignment is a table. Start it with the line [{key}].")
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise mistake(key, "the name becomes a file name, so use letters, digits, - and _.")
+    times = {
+        field: _time(f"{key}.{field}", table[field], zone, ends=field != "release")
+        for field in ("release", "due", "close")
+        if field in table
+    }
+    assignment = _convert(
+        {"title": name, **policy, **table, **times, "name": name}, Assignment, f"{key}."
+    )
+    if list(times.values()) != sorted(times.values()):
+        raise mistake(key, f"{', '.join(times)} must come in that order in time.")
+    if not assignment.items:
+        raise mistake(f"{key}.exercises", "name at least one exercise or quiz.")
+    if len(set(assignment.items)) < len(assignment.items):
+        raise mistake(f"{key}.exercises", "an exercise or quiz is named twice.")
+    if assignment.feedback == "after_due" and assignment.due is None:
+        raise mistake(f"{key}.due", 'feedback = "after_due" needs a due date.')
+    for item in assignment.weights:
+        known = [*assignment.items, *assignment.quizzes]
+        require_known(f"{key}.weights", item, known, "exercise or quiz in it called")
+    return assignment
+
+
+def _time(key: str, value: object, zone: tzinfo | None, ends: bool) -> datetime:
+    if zone is None:
+        raise mistake(
+            "timezone", f'{key} needs one. Add timezone = "America/New_York", or yours, at the top.'
+        )
+    try:
+        return deadline(value.isoformat() if isinstance(value, date) else str(value), zone, ends)
+    except UserError as error:
+        raise mistake(key, error) from error
