@@ -18,6 +18,8 @@ SUBMISSION = """s.id, s.student, s.assignment, s.source, s.stored_at,
 WORK = "w.id, w.exercise, w.file_name, w.digest, w.sequence, w.variant"
 JOINED = """submissions s JOIN work w ON w.submission = s.id
     LEFT JOIN verdicts v ON v.work = w.id"""
+ACCEPTED_VARIANT = """SELECT max(w.variant) FROM submissions s JOIN work w ON w.submission = s.id
+    WHERE s.assignment = ? AND s.student = ? AND w.exercise = ? AND w.digest = ?"""
 read_result = msgspec.json.Decoder(ExerciseResult).decode
 read_unused = msgspec.json.Decoder(list[Unused]).decode
 
@@ -44,25 +46,27 @@ class Gradebook:
         prefix: str = "",
         unused: Sequence[Unused] = (),
         stored_at: datetime | None = None,
+        label: str = "",
     ) -> Submission:
         """Put a submission on disk. The same token again gives the first one and stores nothing."""
         with self.db.transaction():
             if earlier := self.with_token(student, assignment, token):
                 return earlier
             submission = self.db.execute(
-                "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)",
+                "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)",
                 *(student, assignment, token, source),
                 (stored_at or datetime.now(UTC)).isoformat(),
                 arrived_at and arrived_at.isoformat(),
-                *(late_flag, prefix, msgspec.json.encode(unused)),
+                *(late_flag, prefix, msgspec.json.encode(unused), label),
             ).lastrowid
             for file in files:
                 digest = digest_of(file.data)
                 self.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", digest, file.data)
                 for exercise in file.exercises:
                     self.db.execute(
-                        "INSERT INTO work VALUES (NULL, ?, ?, ?, ?, ?, NULL)",
+                        f"INSERT INTO work VALUES (NULL, ?, ?, ?, ?, ?, ({ACCEPTED_VARIANT}))",
                         *(submission, exercise, file.name, digest, file.sequence),
+                        *(assignment, student, exercise, digest),
                     )
             return self._submissions("id = ?", submission)[0]
 
@@ -118,6 +122,38 @@ class Gradebook:
                     *(work, result.version, faulty, msgspec.json.encode(result)),
                 )
 
+    def state_arrival(self, submission: int, moment: datetime) -> None:
+        """Give a time to a submission. One that came with its own keeps that."""
+        sql = "UPDATE submissions SET stated_at = ? WHERE id = ?"
+        self.db.execute(sql, moment.isoformat(), submission)
+
+    def accept_variant(self, work: int, variant: int | None) -> None:
+        self.db.execute("UPDATE work SET variant = ? WHERE id = ?", variant, work)
+
+    def matches(self, assignment: str) -> dict[str, str]:
+        """Whose work the instructor has said that each label is."""
+        sql = "SELECT label, student FROM matches WHERE assignment = ?"
+        return dict(self.db.rows(sql, assignment))
+
+    def match(self, assignment: str, label: str, student: str) -> None:
+        """Give a label to a student, along with any work that is stored under it."""
+        moved = "SELECT id FROM submissions WHERE assignment = ? AND label = ? AND student != ?"
+        theirs = f"SELECT id FROM work WHERE submission IN ({moved})"
+        with self.db.transaction():
+            for sql in (
+                "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)",
+                f"DELETE FROM verdicts WHERE work IN ({theirs})",  # they were on other numbers
+            ):
+                self.db.execute(sql, assignment, label, student)
+            for (submission,) in self.db.rows(moved, assignment, label, student):
+                # If the student has this very submission already, the token must not collide.
+                self.db.execute(
+                    """UPDATE submissions SET student = ?, token = token || (
+                        SELECT coalesce(max(t.id), '') FROM submissions t WHERE t.student = ?
+                        AND t.assignment = ? AND t.token = submissions.token) WHERE id = ?""",
+                    *(student, student, assignment, submission),
+                )
+
     def add(self, correction: Mark | Extension) -> None:
         """Corrections are only ever added, so that they are their own audit trail."""
         values = msgspec.to_builtins(msgspec.structs.astuple(correction))
@@ -160,7 +196,7 @@ class Gradebook:
         )
 
     def _moment(self, text: str) -> datetime:
-        # An LMS's stamp has no zone. It is kept so, in case the course's zone is set or fixed later.
+        # An LMS's stamp has no zone. It is kept so, since the course's zone may be set later.
         moment = datetime.fromisoformat(text)
         return moment.replace(tzinfo=moment.tzinfo or self.zone).astimezone(UTC)
 

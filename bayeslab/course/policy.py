@@ -63,7 +63,7 @@ def lateness(submission: Submission, terms: Terms) -> Lateness:
         if terms.extended:
             return Lateness(None, 0, "flagged late, but has an extension and no arrival time")
         return Lateness(True, policy.late_flag_percent, "flagged late")
-    if terms.due and submission.late_flag is None:
+    if terms.due and submission.late_flag is None and submission.stored_at > terms.due:
         return Lateness(None, 0, "arrival time unknown")
     return Lateness(False)
 

@@ -63,7 +63,7 @@ class Roster:
         )
 
     def export(self, lms: str | None = None, assignment: str | None = None) -> RosterFile | None:
-        """The newest file that was read, from that LMS and for that assignment if they are given."""
+        """The newest file that was read, of that LMS and assignment if they are given."""
         rows = self.db.rows(
             """SELECT lms, file_name, assignment, data FROM rosters WHERE coalesce(lms = ?, 1)
             AND (? IS NULL OR assignment = ?) ORDER BY id DESC LIMIT 1""",

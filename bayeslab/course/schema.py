@@ -22,7 +22,7 @@ CREATE TABLE submissions (
     id INTEGER PRIMARY KEY, student TEXT NOT NULL REFERENCES students, assignment TEXT NOT NULL,
     token TEXT NOT NULL, source TEXT NOT NULL, stored_at TEXT NOT NULL, arrived_at TEXT,
     stated_at TEXT, late_flag INTEGER, prefix TEXT NOT NULL, unused TEXT NOT NULL,
-    UNIQUE (assignment, student, token)
+    label TEXT NOT NULL, UNIQUE (assignment, student, token)
 );
 CREATE TABLE work (
     id INTEGER PRIMARY KEY, submission INTEGER NOT NULL REFERENCES submissions,

@@ -12,9 +12,13 @@ def id_key(text: str) -> str:
 
 def name_key(name: str) -> str:
     """The same for "Quill, Zoë" and "zoe_quill"."""
+    return " ".join(sorted(_words(name)))
+
+
+def _words(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return " ".join(sorted(re.findall(r"[^\W_]+", re.sub("['’]", "", bare))))
+    return re.findall(r"[^\W_]+", re.sub("['’]", "", bare))
 
 
 class Directory:
@@ -34,8 +38,11 @@ class Directory:
             self._by_alias[alias].add(student)
             if alias.isdigit():
                 self._by_number[alias.lstrip("0")].add(student)
-        if key := name_key(name):
-            self._by_name[key].add(student)
+        if words := _words(name):
+            self._by_name[name_key(name)].add(student)
+            # Canvas runs the words together, starting at the family name.
+            for start in range(min(len(words), 10)):
+                self._by_name["".join(words[start:] + words[:start])].add(student)
 
     def by_id(self, text: str) -> set[str]:
         """A roster id comes first, then other ids, then ids whose zeros a spreadsheet dropped."""
@@ -46,4 +53,5 @@ class Directory:
         return set(self._by_alias.get(key) or unpadded or ())
 
     def by_name(self, name: str) -> set[str]:
-        return set(self._by_name.get(name_key(name), ()))
+        spaced, joined = name_key(name), "".join(_words(name))
+        return set(self._by_name.get(spaced) or self._by_name.get(joined, ()))

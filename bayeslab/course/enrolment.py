@@ -1,0 +1,127 @@
+"""Bringing the roster up to date with a class list. Nobody is ever deleted or given a new id."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bayeslab.course.records import RosterFile, Student
+from bayeslab.course.roster import Roster
+from bayeslab.errors import UserError
+from bayeslab.lms.people import id_key, name_key
+from bayeslab.lms.rosters import ClassList, Person, clean, distinct_people, read_roster
+from bayeslab.lms.tables import plain
+
+
+class RosterChange(Struct, frozen=True):
+    lms: str
+    added: list[Student]
+    dropped: list[Student]
+    enrolled: int
+
+
+def canvas_number(student: Student) -> str:
+    columns = student.identity.get("canvas", {})
+    return next((clean(cell) for title, cell in columns.items() if plain(title) == "id"), "")
+
+
+def identify(roster: Roster, class_list: ClassList) -> list[str | None]:
+    """Each person's id on the roster, or None if they are not surely on it."""
+    students = {student.id: student for student in roster.students(dropped_too=True)}
+    directory = roster.directory()
+    exact = {id_key(student): {student} for student in students}
+    numbered = {canvas_number(student): {student.id} for student in students.values()}
+
+    def namesakes(person: Person, found: set[str]) -> set[str]:
+        named = directory.by_name(person.name)
+        return {one for one in found if one in named or not (person.name and students[one].name)}
+
+    def by_number(person: Person) -> set[str]:
+        if class_list.lms != "canvas":
+            return set()
+        return numbered.get(person.number) or namesakes(person, directory.by_id(person.number))
+
+    def by_alias(person: Person) -> set[str]:
+        found: set[str] = set()
+        for alias in person.aliases:
+            # A number in one system may be someone else's in another.
+            fits = directory.by_id(alias)
+            found |= namesakes(person, fits) if alias.isdigit() else fits
+        return found
+
+    def by_name(person: Person) -> set[str]:
+        """Only between lists that have no kind of id in common."""
+        return {
+            one
+            for one in directory.by_name(person.name)
+            if class_list.lms not in students[one].identity
+            and not (person.email and students[one].email)
+        }
+
+    def by_id(person: Person) -> set[str]:
+        found = exact.get(id_key(person.id), set())
+        stranger = any(
+            person.email
+            and students[one].email
+            and one not in directory.by_id(person.email) | directory.by_name(person.name)
+            for one in found
+        )
+        return set() if stranger else found
+
+    return _pair_off(class_list.people, [by_id, by_number, by_alias, by_name])
+
+
+def _pair_off(
+    people: Sequence[Person], rules: Sequence[Callable[[Person], set[str]]]
+) -> list[str | None]:
+    """Try the surest rule first, and pair only where each side has no other candidate."""
+    rows = [(id_key(person.id), name_key(person.name), person.number) for person in people]
+    waiting = dict(zip(rows, people, strict=True))
+    paired: dict[tuple[str, str, str], str] = {}
+    for rule in rules:
+        taken = set(paired.values())
+        fits = {row: rule(person) - taken for row, person in waiting.items()}
+        wanted = Counter(student for found in fits.values() for student in found)
+        for row, found in fits.items():
+            if len(found) == 1 and wanted[student := found.pop()] == 1:
+                paired[row] = student
+                del waiting[row]
+    return [paired.get(row) for row in rows]
+
+
+def update_roster(
+    roster: Roster, file_name: str, data: bytes, *, drop_others: bool = True
+) -> RosterChange:
+    class_list = read_roster(file_name, data)
+    people = distinct_people(file_name, class_list)
+    with roster.db.transaction():
+        before = {student.id: student for student in roster.students(dropped_too=True)}
+        used = {id_key(student): student for student in before}
+        known = identify(roster, replace(class_list, people=people))
+        added = []
+        for person, match in zip(people, known, strict=True):
+            if match is None and (owner := used.get(id_key(person.id))):
+                raise UserError(
+                    f"{file_name} gives the id {person.id} to {person.name or person.email}, but "
+                    f"it belongs to {before[owner].name or before[owner].email}. If they are one "
+                    "person, change the name and the email in two separate updates."
+                )
+            old = before[match] if match else Student(person.id, enrolled=False)
+            student = Student(
+                id=old.id,
+                name=person.name or old.name,
+                email=person.email or old.email,
+                aliases=[a for a in dict.fromkeys(old.aliases + person.aliases) if a != old.id],
+                identity=old.identity | {class_list.lms: person.identity},
+            )
+            roster.save(student)
+            if not old.enrolled:
+                added.append(student)
+        listed = set(known)
+        absent = [s for s in before.values() if s.enrolled and s.id not in listed]
+        dropped = absent if drop_others else []
+        for student in dropped:
+            roster.save(replace(student, enrolled=False))
+        roster.keep(RosterFile(class_list.lms, file_name, None, data))
+    return RosterChange(class_list.lms, added, dropped, len(people) + len(absent) - len(dropped))

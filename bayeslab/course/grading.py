@@ -1,0 +1,78 @@
+"""Putting stored work before the judge."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from bayeslab.course.folder import Course
+from bayeslab.course.records import Work
+from bayeslab.course.settings import Assignment
+from bayeslab.results import ExerciseResult
+
+COMMIT_SECONDS = 0.5  # a kill costs at most this much judging, and never a submission
+Verdicts = list[tuple[int, ExerciseResult]]
+Progress = Callable[[int, int], None]  # done, out of
+
+
+def judge(
+    course: Course,
+    work: Iterator[Work],
+    total: int,
+    keep: Callable[[Verdicts], None],
+    *,
+    hidden: Sequence[Path] = (),
+    jobs: int | None = None,
+    unconfined: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    """Judge `total` pieces of work, and pass the verdicts to `keep` a batch at a time."""
+    if not total:
+        return
+    from bayeslab.judge.pool import JudgePool
+
+    if progress:
+        progress(0, total)
+    batch: Verdicts = []
+    due = time.monotonic() + COMMIT_SECONDS
+    secrets = [course.folder, *(path.resolve() for path in hidden)]
+    with JudgePool(course.keyring, secrets, jobs=jobs, unconfined=unconfined) as pool:
+        try:
+            for done, (task, result) in enumerate(pool.run(map(course.task, work)), 1):
+                batch.append((task.ticket, result))
+                if progress:
+                    progress(done, total)
+                if time.monotonic() > due:
+                    keep(batch)
+                    batch, due = [], time.monotonic() + COMMIT_SECONDS
+        finally:
+            keep(batch)
+
+
+def grade_queue(
+    course: Course,
+    assignment: Assignment,
+    *,
+    hidden: Sequence[Path] = (),
+    jobs: int | None = None,
+    unconfined: bool = False,
+    progress: Progress | None = None,
+) -> int:
+    """Grade what has no verdict or met a grader error. Returns how many pieces of work that was."""
+    book, items = course.gradebook, set(assignment.items)
+    wanted = {work for work, _, exercise, _ in book.versions(assignment.name) if exercise in items}
+    queue = [work for work in book.queue(assignment.name, faulty_too=True) if work in wanted]
+    judge(
+        *(course, filter(None, map(book.work, queue)), len(queue), book.record),
+        hidden=hidden,
+        jobs=jobs,
+        unconfined=unconfined,
+        progress=progress,
+    )
+    return len(queue)
+
+
+def outdated(course: Course, assignment: Assignment) -> list[str]:
+    """The exercises whose files have changed since some work on them was graded."""
+    current = {name: course.library.item(name).version for name in assignment.items}
+    graded = {(name, version) for _, _, name, version in course.gradebook.versions(assignment.name)}
+    return sorted({name for name, old in graded if old and old != current.get(name, old)})
