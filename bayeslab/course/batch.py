@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from bayeslab.course.arrivals import Worksheets, keep_worksheet, read_arrivals
+from bayeslab.course.arrivals import Worksheets, read_arrivals
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import digest_of
 from bayeslab.course.intake import sort_unpacked
@@ -57,15 +57,15 @@ def take_in(
     book, intake = course.gradebook, Intake()
     stated = read_arrivals(course, times) if times else {}
     settling = {label: course.roster.find(who).id for label, who in assigned.items()}
-    sources = []
+    sources, tables = [], []
     for path in dict.fromkeys(paths):
         if path.suffix.lower() in TABLE_SUFFIXES and path.is_file():
-            keep_worksheet(course, assignment, path)
+            tables.append(path)
         elif course.folder.is_relative_to(path.resolve()):
             raise UserError(f"{path} holds the course itself. Name the submissions' own folder.")
         else:
             sources.append(path)
-    worksheets = Worksheets(course, assignment)
+    worksheets = Worksheets(course, assignment, tables)
     settled = book.matches(assignment.name) | settling
     groups = _match(course, sources, worksheets, settled, intake)
     if course.roster.export() is None and _enrol_folders(course, groups, intake):
@@ -142,8 +142,8 @@ def _store_all(
                 for claim, pieces in theirs:
                     for submission in _store(course, assignment, claim, pieces, now, intake):
                         moment = stated.get(submission.student)
-                        if not moment and not submission.arrived_at and claim.source == "moodle":
-                            moment = worksheets.arrival(claim.label)
+                        if not moment and claim.source == "moodle":
+                            moment = worksheets.arrival(submission, claim.label)
                         if moment:
                             book.state_arrival(submission.id, moment)
                             timed.add(submission.student)
@@ -153,6 +153,8 @@ def _store_all(
         if not finished:
             time.sleep(0.01)  # lets another process have the lock
     with course.db.transaction():
+        for worksheet in worksheets.new:
+            course.roster.keep(worksheet)
         for student in stated.keys() - timed:
             for newest in book.submissions(assignment.name, student)[-1:]:
                 book.state_arrival(newest.id, stated[student])

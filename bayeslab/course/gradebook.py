@@ -122,6 +122,10 @@ class Gradebook:
                     *(work, result.version, faulty, msgspec.json.encode(result)),
                 )
 
+    def in_zone(self, moment: datetime) -> datetime:
+        """An LMS's stamp has no zone. It is kept so, since the course's zone may be set later."""
+        return moment.replace(tzinfo=moment.tzinfo or self.zone).astimezone(UTC)
+
     def state_arrival(self, submission: int, moment: datetime) -> None:
         """Give a time to a submission. One that came with its own keeps that."""
         sql = "UPDATE submissions SET stated_at = ? WHERE id = ?"
@@ -196,9 +200,7 @@ class Gradebook:
         )
 
     def _moment(self, text: str) -> datetime:
-        # An LMS's stamp has no zone. It is kept so, since the course's zone may be set later.
-        moment = datetime.fromisoformat(text)
-        return moment.replace(tzinfo=moment.tzinfo or self.zone).astimezone(UTC)
+        return self.in_zone(datetime.fromisoformat(text))
 
     def _work(self, where: str, *values: Any) -> list[Work]:
         sql = f"SELECT {WORK}, v.result, {SUBMISSION} FROM {JOINED} WHERE {where} ORDER BY w.id"

@@ -73,7 +73,7 @@ class Matcher:
             raise UserError(f"{path}: {error}") from error
 
     def sorted_groups(self) -> list[tuple[Claim, list[Piece]]]:
-        """Two people in an LMS can't both be one student, so a name that they share settles none."""
+        """Two people in an LMS can't be one student, so a name that they share settles none."""
         labels = defaultdict(set)
         for claim in self.groups:
             for student in claim.students:

@@ -29,6 +29,7 @@ class ItemStanding(Struct, frozen=True):
     marks: dict[str, Mark] = {}  # those in force, by part
     lateness: Lateness = Lateness(False)
     attempts: int = 0
+    overtaken: bool = False  # a mark was made on other work than that which now counts
 
     @property
     def earned(self) -> float:
@@ -164,7 +165,11 @@ def _with_result(item: ItemStanding, result: ExerciseResult, marks: list[Mark]) 
     elif any(part.status == "pending" and part.max_points for part in result.parts):
         state = "pending"
     max_score = item.max_score if state == "grader_error" and item.max_score else result.max_score
-    return replace(item, state=state, result=result, marks=in_force, max_score=max_score)
+    newest = {mark.part: mark for mark in marks}
+    overtaken = any(m.points is not None and m.part not in in_force for m in newest.values())
+    return replace(
+        item, state=state, result=result, marks=in_force, max_score=max_score, overtaken=overtaken
+    )
 
 
 def _mark_for(part: PartResult, work: Work | None, marks: list[Mark]) -> Mark | None:

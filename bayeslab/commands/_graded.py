@@ -1,0 +1,142 @@
+"""What `grade` prints."""
+
+import json
+import shlex
+import statistics
+import sys
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from bayeslab.commands._course import command_line, count, say
+from bayeslab.course.batch import Intake
+from bayeslab.course.folder import Course
+from bayeslab.course.grading import outdated
+from bayeslab.course.scores import Standing, standings
+from bayeslab.course.settings import Assignment
+from bayeslab.course.summary import summarise
+
+SHOWN = 30  # of a list that is only for information
+
+
+def print_json(course: Course, assignment: Assignment, intake: Intake) -> None:
+    """Written a student at a time, so that a large class is never all in memory."""
+    students, comma = [], ""
+    sys.stdout.write('{"results": [')
+    for standing in standings(course, assignment):
+        students.append(_student_json(standing))
+        for item in standing.items:
+            if item.result:
+                sys.stdout.write(comma + json.dumps(item.result.as_json(standing.student.id)))
+                comma = ",\n"
+    rest = {
+        "students": students,
+        "missing": [student["student"] for student in students if student["state"] == "missing"],
+        "unused": msgspec.to_builtins(intake.unused),
+        "unmatched": msgspec.to_builtins(intake.unmatched),
+    }
+    sys.stdout.write("],\n" + json.dumps(rest).removeprefix("{") + "\n")
+
+
+def _student_json(standing: Standing) -> dict[str, Any]:
+    late = {item.lateness.late for item in standing.items}
+    return {
+        "student": standing.student.id,
+        "state": standing.state,
+        "total": standing.total,
+        "max_total": standing.max_total,
+        "penalty": standing.penalty,
+        "late": True if True in late else None if None in late else False,
+    }
+
+
+def show_intake(intake: Intake, graded: int, *, err: bool) -> None:
+    known = f" ({intake.known:,} seen before)" if intake.known else ""
+    say(
+        f"Stored {count(intake.new, 'new submission')}{known} "
+        f"and graded {count(graded, 'exercise')}.",
+        err=err,
+    )
+    if intake.unused:
+        say(f"\nFiles not used ({len(intake.unused):,})", bold=True, err=err)
+    for file in intake.unused:
+        say(f"  {': '.join(filter(None, (file.student, file.file, file.reason)))}", err=err)
+    if intake.unmatched:
+        say(f"\nNot matched, so not graded ({len(intake.unmatched):,})", bold=True, err=err)
+        for group in intake.unmatched:
+            who = " or ".join(group.candidates)
+            hint = f"could be {who}" if who else "fits nobody on the roster"
+            say(f"  {group.label} ({count(len(group.files), 'file')}): {hint}", err=err)
+        example = shlex.quote(f"{intake.unmatched[0].label}=ID")
+        say(f"  To settle one, run this command again with --assign {example}", err=err)
+    _section("Enrolled from their folders' names, as there is no roster", intake.enrolled, err)
+    _section(
+        "Dropped from the roster", intake.dropped, err, "Their work is kept, but not reported."
+    )
+
+
+def show_summary(course: Course, assignment: Assignment, *, err: bool) -> None:
+    summary, name = summarise(course, assignment), assignment.name
+    _section("No work", summary.missing, err, limit=None)
+    _section("Some exercises missing, which count as zero", summary.partial, err)
+    _section(
+        f"Several attempts, of which the {assignment.attempt} counts", summary.resubmitted, err
+    )
+    _section("Late", summary.late, err)
+    for title, students, advice in (
+        (
+            "Flagged late but not penalized",
+            summary.flagged_free,
+            "Canvas gives no time. Set late_flag_percent in course.toml, or add --times FILE.",
+        ),
+        (
+            "Arrival time unknown, so not penalized",
+            summary.time_unknown,
+            "To give the times, add --times FILE.",
+        ),
+        (
+            "Work changed since you marked it",
+            summary.overtaken_marks,
+            f"See the old marks with: {command_line(f'mark {name} ID')}",
+        ),
+        (
+            "Written answers to mark",
+            summary.to_mark,
+            f"Read them with: {command_line(f'mark {name}')}",
+        ),
+        (
+            "Answers held, because the file has other numbers than the student's own",
+            summary.other_numbers,
+            f"To judge them on those: {command_line(f'regrade {name} ID --accept-numbers')}",
+        ),
+    ):
+        _section(title, students, err, advice)
+    for problem, students in summary.grader_errors.items():
+        advice = f"{problem}\n  Find the fault with `bayeslab verify`, and run this command again."
+        _section("Grader error, so no grade yet", students, err, advice)
+    if changed := outdated(course, assignment):
+        say(f"\nChanged since grading: {', '.join(changed)}", bold=True, err=err)
+        say(f"  See who that affects with: {command_line(f'regrade {name}')}", err=err)
+
+    line = f"\n{len(summary.totals):,} of {count(summary.students, 'student')} with a grade"
+    if totals := summary.totals:
+        line += (
+            f": mean {statistics.fmean(totals):.1f}, median {statistics.median(totals):.1f}, "
+            f"out of {summary.max_total:g}"
+        )
+    say(f"{line}.", bold=True, err=err)
+    say(f"Next: {command_line(f'report {name}')}", err=err)
+
+
+def _section(
+    title: str, students: Sequence[str], err: bool, advice: str = "", limit: int | None = SHOWN
+) -> None:
+    if not students:
+        return
+    shown = students[:limit]
+    more = f" and {len(students) - len(shown):,} more" if len(shown) < len(students) else ""
+    say(f"\n{title} ({len(students):,})", bold=True, err=err)
+    lines = textwrap.wrap(", ".join(shown) + more, 78, break_on_hyphens=False)
+    say("\n".join(f"  {line}" for line in [*lines, advice] if line), err=err)

@@ -1,0 +1,71 @@
+from pathlib import Path
+
+import click
+
+from bayeslab.commands._course import jobs_option, open_course, progress_bar, say, unconfined_option
+from bayeslab.commands._graded import print_json, show_intake, show_summary
+from bayeslab.course.batch import take_in
+from bayeslab.course.grading import grade_queue
+
+
+def read_pairs(ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    split = [pair.rpartition("=") for pair in pairs]
+    if not all(label and student for label, _, student in split):
+        raise click.BadParameter("write it as LABEL=ID, with a label that `grade` listed.")
+    return {label: student for label, _, student in split}
+
+
+@click.command("grade")
+@click.argument("name", metavar="ASSIGNMENT")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(True, path_type=Path))
+@jobs_option
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@click.option(
+    "--times",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A table of id,submitted_at, for work that came without a time.",
+)
+@click.option(
+    "--assign",
+    "assigned",
+    metavar="LABEL=ID",
+    multiple=True,
+    callback=read_pairs,
+    help="Say whose an unmatched file or folder is. Remembered; may be repeated.",
+)
+@unconfined_option
+def command(
+    name: str,
+    paths: tuple[Path, ...],
+    jobs: int | None,
+    as_json: bool,
+    times: Path | None,
+    assigned: dict[str, str],
+    unconfined: bool,
+) -> None:
+    """Store and grade the work in each PATH.
+
+    A PATH is an LMS's bulk download, or a folder or zip with one folder for each student, named
+    by roster id. With a Moodle download, give the grading worksheet too. It is safe to stop and to
+    run again: nothing is lost, and nothing counts twice.
+    """
+    course = open_course()
+    assignment = course.assignment(name)
+    try:
+        with progress_bar("Grading") as progress:
+            intake = take_in(course, assignment, paths, times=times, assigned=assigned)
+            graded = grade_queue(
+                course,
+                assignment,
+                hidden=paths,
+                jobs=jobs,
+                unconfined=unconfined,
+                progress=progress,
+            )
+    except KeyboardInterrupt:
+        say("Stopped. Run the same command again to finish.", err=True)
+        raise click.exceptions.Exit(130) from None
+    if as_json:
+        print_json(course, assignment, intake)
+    show_intake(intake, graded, err=as_json)
+    show_summary(course, assignment, err=as_json)

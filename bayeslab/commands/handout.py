@@ -1,0 +1,30 @@
+import shlex
+from pathlib import Path
+
+import click
+
+from bayeslab.commands._course import open_course, say
+from bayeslab.course.handouts import class_handout
+from bayeslab.files import write_atomically
+
+
+@click.command("handout")
+@click.argument("name", metavar="ASSIGNMENT")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    help="Where to write it. By default, ASSIGNMENT.zip in the course folder.",
+)
+def command(name: str, out: Path | None) -> None:
+    """Write the one zip that the whole class gets. It holds no answers."""
+    course = open_course()
+    assignment = course.assignment(name)
+    out = out or course.folder
+    if out.is_dir():
+        out /= f"{name}.zip"
+    write_atomically(out, class_handout(course, assignment))
+    out.chmod(0o644)  # it is for handing out
+    say(f"Wrote {out}", bold=True)
+    say("Give it to the class. Each student runs:")
+    say(f"  pip install ./{shlex.quote(out.name)}")
+    say(f"  bayeslab fetch --from {shlex.quote(out.name)} --student THEIR_ID")

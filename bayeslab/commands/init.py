@@ -1,0 +1,43 @@
+import shlex
+from pathlib import Path
+
+import click
+
+from bayeslab.commands._course import count, say
+from bayeslab.course.create import create_course
+from bayeslab.course.settings import SETTINGS_FILE
+
+
+@click.command("init")
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--roster",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A table of id,name,email, or your LMS's export: CSV, TSV or xlsx.",
+)
+@click.option("--timezone", metavar="ZONE", help="For due dates, such as America/New_York.")
+@click.option(
+    "--pack",
+    "packs",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of your own exercises. May be repeated.",
+)
+def command(folder: Path, roster: Path | None, timezone: str | None, packs: list[Path]) -> None:
+    """Start a course in DIR, with the assignment `foundations`."""
+    course = create_course(folder, roster, timezone, packs)
+    if export := course.roster.export():
+        kind = "a plain list" if export.lms == "plain" else f"a {export.lms.title()} export"
+        students = count(sum(1 for _ in course.roster), "student")
+        say(f"Started a course in {folder} with {students}, read from {kind}.", bold=True)
+    else:
+        say(f"Started a course in {folder} with no roster yet.", bold=True)
+    say(f"Set due dates and policy in {folder / SETTINGS_FILE}.")
+    say(f"Back up {folder / course.private.name}: it holds the grades, and stays out of git.")
+    start = f"  bayeslab -C {shlex.quote(str(folder))}"
+    first = next(iter(course.settings.assignments), "ASSIGNMENT")
+    say("\nNext:")
+    if not export:
+        say(f"{start} roster FILE")
+    say(f"{start} handout {first}")
+    say(f"{start} grade {first} DOWNLOAD.zip")

@@ -1,0 +1,76 @@
+from contextlib import suppress
+
+import click
+
+from bayeslab.commands._course import (
+    count,
+    jobs_option,
+    open_course,
+    progress_bar,
+    say,
+    say_table,
+    unconfined_option,
+)
+from bayeslab.course.regrading import Change, Regrade
+
+
+@click.command("regrade")
+@click.argument("name", metavar="ASSIGNMENT")
+@click.argument("who", metavar="[STUDENT]", required=False)
+@click.option("--yes", "-y", is_flag=True, help="Apply the changes without asking.")
+@click.option("--dry-run", "-n", is_flag=True, help="Only show the changes.")
+@click.option(
+    "--accept-numbers",
+    is_flag=True,
+    help="Judge work that was done on another student's numbers on those numbers.",
+)
+@jobs_option
+@unconfined_option
+def command(
+    name: str,
+    who: str | None,
+    yes: bool,
+    dry_run: bool,
+    accept_numbers: bool,
+    jobs: int | None,
+    unconfined: bool,
+) -> None:
+    """Grade the stored work again, show whose grade would change, and ask before applying it.
+
+    Marks and extensions stay as they are.
+    """
+    course = open_course()
+    assignment = course.assignment(name)
+    student = course.roster.find(who) if who else None
+    regrade = Regrade(course, assignment, student, accept_numbers=accept_numbers)
+    if not regrade.queue:
+        say("There is no stored work to grade again.")
+        return
+    with progress_bar("Regrading") as progress:
+        regrade.run(jobs=jobs, unconfined=unconfined, progress=progress)
+    changes = list(regrade.changes())
+    if changes:
+        say_table(("student", "name", "before", "after", "change", "parts"), map(row, changes))
+        say(f"\n{count(len(changes), 'student')} would change.", bold=True)
+    else:
+        say(f"No grade changes among {count(len(regrade.queue), 'exercise')}.", bold=True)
+    if not dry_run and (yes or not changes or confirmed()):
+        regrade.apply()
+        say("Applied." if changes else "The feedback is up to date.")
+    else:
+        say("Nothing was applied. To apply it, run this again with --yes.")
+
+
+def row(change: Change) -> list[str]:
+    before, after = change.before, change.after
+    known = not isinstance(before, str) and not isinstance(after, str)
+    difference = f"{float(after) - float(before):+g}" if known else ""
+    shown = [value if isinstance(value, str) else f"{value:g}" for value in (before, after)]
+    return [change.student, change.name, *shown, difference, ", ".join(change.parts)]
+
+
+def confirmed() -> bool:
+    with suppress(click.Abort):
+        return click.confirm("Apply these changes?")
+    say()
+    return False

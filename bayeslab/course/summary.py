@@ -1,0 +1,69 @@
+"""Where a class stands after grading: what is done, and what still needs the instructor."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from bayeslab.course.folder import Course
+from bayeslab.course.scores import Standing, standings
+from bayeslab.course.settings import Assignment
+
+
+class Summary(Struct):
+    """Each list holds students' ids."""
+
+    students: int = 0
+    max_total: float = 0
+    totals: list[float] = []
+    missing: list[str] = []
+    partial: list[str] = []  # handed in some exercises, and have zero for the others
+    to_mark: list[str] = []
+    other_numbers: list[str] = []
+    late: list[str] = []
+    flagged_free: list[str] = []  # flagged late, in a course that charges only by the day
+    time_unknown: list[str] = []
+    resubmitted: list[str] = []
+    overtaken_marks: list[str] = []
+    grader_errors: dict[str, list[str]] = {}  # by what went wrong
+
+
+def summarise(course: Course, assignment: Assignment) -> Summary:
+    summary = Summary()
+    errors = defaultdict(list)
+    for standing in standings(course, assignment):
+        summary.students += 1
+        summary.max_total = max(summary.max_total, standing.max_total)
+        if standing.state == "missing":
+            summary.missing.append(standing.student.id)
+            continue
+        if standing.total is not None:
+            summary.totals.append(standing.total)
+        _note(summary, standing)
+        for item in standing.items:
+            if item.state == "grader_error":
+                parts = item.result.parts if item.result else []
+                why = (part.message for part in parts if part.status == "grader_error")
+                errors[f"{item.name}: {next(why, 'its key cannot be built.')}"].append(
+                    standing.student.id
+                )
+    summary.grader_errors = dict(errors)
+    return summary
+
+
+def _note(summary: Summary, standing: Standing) -> None:
+    items, policy = standing.items, standing.terms.assignment
+    pending = [p for i in items if i.result for p in i.result.parts if p.status == "pending"]
+    flagged = any(i.work and i.lateness.late and not i.work.submission.arrived_at for i in items)
+    only_by_day = policy.late_percent_per_day and not policy.late_flag_percent
+    for listed, applies in (
+        (summary.partial, any(item.state == "missing" for item in items)),
+        (summary.to_mark, any(part.written for part in pending)),
+        (summary.other_numbers, any(not part.written for part in pending)),
+        (summary.late, any(item.lateness.late for item in items)),
+        (summary.flagged_free, flagged and only_by_day),
+        (summary.time_unknown, any(item.lateness.late is None for item in items)),
+        (summary.resubmitted, any(item.attempts > 1 for item in items)),
+        (summary.overtaken_marks, any(item.overtaken for item in items)),
+    ):
+        if applies:
+            listed.append(standing.student.id)
