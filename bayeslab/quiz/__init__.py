@@ -1,0 +1,1 @@
+"""Quizzes: taking them, tracking mastery, auditing templates and exporting them."""

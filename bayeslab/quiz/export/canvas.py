@@ -1,0 +1,109 @@
+"""Canvas's QTI 1.2 zip: each question is a group, from which a student gets one variant."""
+
+import io
+import math
+import zipfile
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+from bayeslab.answers import Choice, Number, Posed, TrueFalse
+from bayeslab.markup import to_html
+from bayeslab.quiz.export.banks import (
+    Bank,
+    file_stem,
+    fingerprint,
+    for_lms,
+    lms_prompt,
+    options_of,
+)
+from bayeslab.quiz.spelling import centres
+from bayeslab.resources import templates
+
+STEP = 1e-4  # Canvas keeps four decimals of a typed number
+FINEST_TOLERANCE = 5 * STEP
+
+
+def canvas_files(banks: Sequence[Bank]) -> dict[str, bytes]:
+    # Canvas overwrites whatever an earlier import made under the same identifier.
+    named = {f"{bank.name}_{fingerprint(bank)}": bank for bank in banks}
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as package:
+
+        def add(path: str, template: str, **values: Any) -> None:
+            xml = templates().get_template(f"quiz/{template}").render(values)
+            package.writestr(zipfile.ZipInfo(path), xml, zipfile.ZIP_DEFLATED)
+
+        add("imsmanifest.xml", "canvas_manifest.xml", ident=file_stem(banks), quizzes=named)
+        for ident, bank in named.items():
+            groups = {name: _group(variants) for name, variants in bank.questions.items()}
+            values = {"ident": ident, "title": bank.title, "groups": groups}
+            add(f"{ident}/{ident}.xml", "canvas_assessment.xml", **values)
+            add(f"{ident}/assessment_meta.xml", "canvas_settings.xml", **values)
+    return {f"{file_stem(banks)}-canvas.zip": archive.getvalue()}
+
+
+def _group(variants: Sequence[Posed]) -> list[dict[str, Any]]:
+    variants = [for_lms(posed) for posed in variants]
+    # One scale for the whole group, so that it hints at no variant's answer.
+    scale = max(map(_scale, variants))
+    return [_item(posed, scale) for posed in variants]
+
+
+def _scale(posed: Posed) -> int:
+    """The power of ten that brings the precision asked for within Canvas's decimals."""
+    if not isinstance(posed.kind, Number) or posed.kind.whole:
+        return 1
+    shortfall = math.log10(FINEST_TOLERANCE / posed.kind.tolerance(posed.expected.right))
+    return int(10 ** max(math.ceil(round(shortfall, 6)), 0))
+
+
+def _item(posed: Posed, scale: int) -> dict[str, Any]:
+    kind, prompt, explanation = posed.kind, lms_prompt(posed), posed.explanation
+    bounds = None
+    if isinstance(kind, Number):
+        form, scale = "numerical", 1 if kind.whole else scale
+        bounds = _bounds(kind, posed.expected.right, scale)
+        if scale > 1:
+            prompt += f" **Multiply it by {scale:,} before you enter it.**"
+    elif isinstance(kind, TrueFalse):
+        form = "true_false"
+    elif isinstance(kind, Choice):
+        form = "multiple_answers" if kind.many else "multiple_choice"
+    else:
+        form, explanation = "essay", f"{posed.expected.right}\n\n{explanation}"
+    return {
+        "form": form,
+        "text": _html(prompt),
+        "explanation": _html(explanation),
+        "bounds": bounds,
+        "options": [
+            option._replace(
+                text=option.text if form == "true_false" else _html(option.text),
+                why=escape(option.why),
+            )
+            for option in options_of(posed)
+        ],
+    }
+
+
+def _bounds(kind: Number, value: float, scale: int) -> tuple[str, str]:
+    """The least and the greatest four-decimal numbers that the judge accepts."""
+    accepted, tolerance = centres(kind, value), kind.tolerance(value)
+    low = math.ceil(round((min(accepted) - tolerance) * scale / STEP, 6))
+    high = math.floor(round((max(accepted) + tolerance) * scale / STEP, 6))
+    return f"{low * STEP:.4f}", f"{high * STEP:.4f}"
+
+
+def _equation(latex: str, display: bool) -> str:
+    address = quote(quote(latex, safe=""), safe="")  # Canvas decodes it twice
+    return (
+        f'<img class="equation_image" src="/equation_images/{address}" '
+        f'alt="LaTeX: {escape(latex)}" data-equation-content="{escape(latex)}" />'
+    )
+
+
+def _html(markdown: str) -> str:
+    """As a plain string, which the XML template escapes."""
+    return str(to_html(markdown, _equation)).strip()
