@@ -1,0 +1,135 @@
+"""Arithmetic typed as text, read without `eval`.
+
+Every number is a float and the text is short, so evaluation is bounded: 9**9**9**9 overflows.
+"""
+
+import ast
+import math
+import operator
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from bayeslab.errors import UserError
+
+MAX_LENGTH = 500
+MAX_DEPTH = 100
+
+Evaluate = Callable[[Mapping[str, Any]], Any]
+Functions = Mapping[str, Callable[..., Any]]
+
+FUNCTIONS: Functions = {
+    "sqrt": math.sqrt,
+    "exp": math.exp,
+    "log": math.log,
+    "log1p": math.log1p,
+    "abs": abs,
+    "sign": lambda x: float((x > 0) - (x < 0)),
+    "min": min,
+    "max": max,
+    "floor": lambda x: float(math.floor(x)),
+    "ceil": lambda x: float(math.ceil(x)),
+    "gamma": math.gamma,
+    "lgamma": math.lgamma,
+    "pow": math.pow,
+}
+SYNONYMS = {"ln": "log", "maximum": "max", "minimum": "min", "gammaln": "lgamma", "power": "pow"}
+TWO_ARGUMENTS = {"min", "max", "pow"}
+CONSTANTS = {"pi": math.pi, "e": math.e}
+OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+SPELLINGS = str.maketrans(
+    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "²": "**2", "³": "**3"}
+    | {"[": "(", "]": ")"}
+)
+
+
+class Unreadable(UserError):
+    """A typed answer that can't be understood. That is not the same as a wrong one."""
+
+
+def parse(text: str, symbols: Collection[str], functions: Functions = FUNCTIONS) -> Evaluate:
+    """Turn `text` into a function of a mapping from symbols to values."""
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"That is longer than the limit of {MAX_LENGTH} characters.")
+    source = _as_python(text, symbols)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source, mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise Unreadable(
+            f"{text!r} can't be read as arithmetic. Check the brackets, and write every * sign."
+        ) from None
+
+    def build(node: ast.expr, depth: int) -> Evaluate:
+        if depth > MAX_DEPTH:
+            raise Unreadable(f"That is nested deeper than the limit of {MAX_DEPTH}.")
+        match node:
+            case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
+                number = float(str(value))  # by way of text, a huge integer becomes inf
+                return lambda _: number
+            case ast.Name(id=name) if name in symbols:
+                return operator.itemgetter(name)
+            case ast.Name(id=name) if name in CONSTANTS:
+                return lambda _: CONSTANTS[name]
+            case ast.Name(id=name):
+                allowed = f"Use {', '.join(symbols)}." if symbols else "Give a number."
+                raise Unreadable(f"{name!r} has no meaning here. {allowed}")
+            case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
+                apply, operands = OPERATORS[type(op)], [operand]
+            case ast.BinOp(left, ast.Pow(), right):
+                apply, operands = functions["pow"], [left, right]
+            case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+                apply, operands = OPERATORS[type(op)], [left, right]
+            case ast.Call(ast.Name(id=called), operands, []) if called not in symbols:
+                apply = _function(called, len(operands), functions)
+            case _:
+                raise Unreadable(
+                    f"{text!r} is not plain arithmetic. Use + - * / ^, and write every * sign."
+                )
+        first, *rest = (build(operand, depth + 1) for operand in operands)
+        if not rest:
+            return lambda values: apply(first(values))
+        second = rest[0]
+        return lambda values: apply(first(values), second(values))
+
+    return build(tree.body, 0)
+
+
+def value_at(formula: Evaluate, values: Mapping[str, float]) -> float:
+    """NaN where the formula is undefined or overflows."""
+    try:
+        return float(formula(values))
+    except (ArithmeticError, ValueError):
+        return math.nan
+
+
+def _function(called: str, count: int, functions: Functions) -> Callable[..., Any]:
+    name = SYNONYMS.get(called.lower(), called.lower())
+    if name not in functions:
+        raise Unreadable(f"{called!r} is not a known function. Those are {', '.join(functions)}.")
+    if count != 1 + (name in TWO_ARGUMENTS):
+        raise Unreadable(f"{called} takes {'two values' if name in TWO_ARGUMENTS else 'one'}.")
+    return functions[name]
+
+
+def _as_python(text: str, symbols: Collection[str]) -> str:
+    text = re.sub("[α-ω]", lambda letter: _greek_name(letter[0]), text.translate(SPELLINGS))
+    text = re.sub(r"^[^=]*=(?!=)", "", text)  # "w = n / (n + s)"
+    text = re.sub(r"\b(?:np|numpy|math)\.", "", text)
+    for symbol in symbols:
+        if symbol.endswith("2") and symbol[:-1] not in symbols:  # sigma^2 for sigma2
+            text = re.sub(rf"\b{symbol[:-1]}\s*\*\*\s*2\b(?!\.)", symbol, text)
+    return " ".join(re.sub(r"\blambda\b", "lam", text).split())
+
+
+def _greek_name(letter: str) -> str:
+    return unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")

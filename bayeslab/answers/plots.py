@@ -1,0 +1,163 @@
+"""Judging what a figure shows, however it was drawn."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from bayeslab.answers.values import Array, Mismatch, numeric
+
+Point = tuple[float, float]
+# A share of the curve's height: finer than a reader could see.
+CURVE_TOLERANCE = 0.004
+
+
+class Series(Struct):
+    points: list[Point]
+    joined: bool = True
+    marked: bool = False
+
+
+class Surface(Struct):
+    """Heights at scattered points; all three lists have one length."""
+
+    x: list[float]
+    y: list[float]
+    z: list[float]
+
+
+class Drawing(Struct):
+    """Everything on all the axes of all the figures that one call made."""
+
+    series: list[Series] = []
+    verticals: list[float] = []
+    horizontals: list[float] = []
+    notes: list[Point] = []
+    surfaces: list[Surface] = []
+    labelled: str = ""  # which of the axes "x" and "y"
+    legend_entries: int = 0
+
+
+def drawing_of(want: dict[str, Any]) -> Any:
+    """A well-labelled figure that shows exactly `want`, as the sandbox would report it."""
+    drawing = Drawing(
+        series=[Series(list(zip(xs, ys, strict=True))) for xs, ys in want.get("curves", [])],
+        verticals=want.get("marks", []),
+        labelled="xy",
+        legend_entries=99,
+    )
+    if "surface" in want:
+        xs, ys, z = want["surface"]
+        x, y = np.meshgrid(xs, ys, indexing="ij")
+        drawing.surfaces = [Surface(*(np.ravel(values).tolist() for values in (x, y, z)))]
+    return msgspec.to_builtins(drawing)
+
+
+def assert_drawn(
+    got: Any,
+    want: dict[str, Any],
+    axis_labels: str = "xy",
+    legend: bool | int = True,
+    mark_within: float | None = None,
+    either_axis: bool = False,
+) -> None:
+    """Require the curves, marks and surface of `want`, then the labels and the legend."""
+    try:
+        drawing = msgspec.convert(got, Drawing)
+    except msgspec.ValidationError:
+        raise Mismatch("The figure could not be read.") from None
+    if not (drawing.series or drawing.surfaces or drawing.verticals or drawing.horizontals):
+        raise Mismatch("Nothing was drawn.")
+    series = [(np.array(s.points).reshape(-1, 2), s) for s in drawing.series]
+    curves = [np.column_stack(curve) for curve in want.get("curves", [])]
+    everything = np.concatenate([np.empty((0, 2)), *(points for points, _ in series)])
+    for curve in curves:
+        shown = _among(curve, everything, curve)
+        if not shown.all() and not any(s.joined and _traces(p, curve) for p, s in series):
+            x, y = curve[np.argmin(shown)]
+            raise Mismatch(f"A curve through ({x:.5g}, {y:.5g}) is missing, or strays elsewhere.")
+    if "surface" in want and not any(_shows(s, *want["surface"]) for s in drawing.surfaces):
+        raise Mismatch("No contour or mesh shows the right heights at the right points.")
+
+    # Dots that merely make up a curve mark nothing.
+    dots = [p for p, s in series if s.marked and not any(_among(c, p, c).all() for c in curves)]
+    dotted = np.concatenate([np.array(drawing.notes).reshape(-1, 2), *dots])
+    axis = _marked_axis(drawing, dotted, want.get("marks", []), mark_within, either_axis)
+
+    if either_axis and axis == "y":
+        axis_labels = axis_labels.translate(str.maketrans("xy", "yx"))
+    for name in axis_labels:
+        if name not in drawing.labelled:
+            raise Mismatch(f"The data are right, but the {name} axis has no label.", minor=True)
+    needed = max(len(curves), 1) if legend is True else int(legend)
+    if drawing.legend_entries < needed:
+        raise Mismatch(
+            f"The data are right, but the legend has {drawing.legend_entries} entries,"
+            f" and needs {needed}.",
+            minor=True,
+        )
+
+
+def _height_tolerance(curve: Array) -> float:
+    return float(CURVE_TOLERANCE * np.ptp(curve[:, 1]) + 1e-6 * np.abs(curve[:, 1]).max() + 1e-12)
+
+
+def _among(wanted: Array, drawn: Array, curve: Array) -> Any:
+    """Which wanted points are among the drawn ones."""
+    drawn = drawn[np.argsort(drawn[:, 0])]
+    across = 1e-6 * (np.ptp(curve[:, 0]) or 1.0)
+    first = np.searchsorted(drawn[:, 0], wanted[:, 0] - across)
+    last = np.searchsorted(drawn[:, 0], wanted[:, 0] + across, side="right")
+    found = np.zeros(len(wanted), dtype=bool)
+    tolerance = _height_tolerance(curve)
+    # More points than this at one x is a blanket, not a plot.
+    for offset in range(min(int((last - first).max(initial=0)), 40)):
+        at = np.minimum(first + offset, len(drawn) - 1)
+        found |= (first + offset < last) & (np.abs(drawn[at, 1] - wanted[:, 1]) <= tolerance)
+    return found
+
+
+def _traces(line: Array, curve: Array) -> bool:
+    """Whether a line on a grid of its own passes through the curve."""
+    line = line[np.argsort(line[:, 0])]
+    slack = 1e-6 * np.ptp(curve[:, 0])
+    if len(line) < 2 or line[0, 0] > curve[:, 0].min() + slack:
+        return False
+    if line[-1, 0] < curve[:, 0].max() - slack:
+        return False
+    heights = np.interp(curve[:, 0], line[:, 0], line[:, 1])
+    return bool((np.abs(heights - curve[:, 1]) <= _height_tolerance(curve)).all())
+
+
+def _marked_axis(
+    drawing: Drawing, dotted: Array, marks: list[float], within: float | None, either_axis: bool
+) -> str:
+    if not marks:
+        return "x"
+    wanted = np.array(marks)
+    tolerance = within if within is not None else 1e-3 * (np.ptp(wanted) or abs(marks[0]) or 1)
+    axes = [("x", drawing.verticals, dotted[:, 0]), ("y", drawing.horizontals, dotted[:, 1])]
+    missing = []
+    for name, lines, dots in axes[: 1 + either_axis]:
+        # Marking everything marks nothing.
+        pools = [p for p in (np.unique(lines), np.unique(dots)) if p.size <= 4 * len(marks) + 8]
+        places = np.concatenate([[np.inf], *pools])
+        absent = wanted[np.abs(wanted[:, None] - places).min(axis=1) > tolerance * (1 + 1e-9)]
+        if not absent.size:
+            return name
+        missing.append(absent)
+    raise Mismatch(f"No marker, line or note stands out at {min(missing, key=len)[0]:.5g}.")
+
+
+def _shows(surface: Surface, xs: list[float], ys: list[float], z: list[list[float]]) -> bool:
+    points, heights = numeric([surface.x, surface.y, surface.z]), np.array(z)
+    if points is None or points.shape != (3, heights.size):
+        return False
+    x, y = np.meshgrid(xs, ys, indexing="ij")
+    wanted = np.array([x.ravel(), y.ravel(), heights.ravel()])
+    wanted, points = (p[:, np.lexsort(p[1::-1].round(9))] for p in (wanted, points))
+    with np.errstate(all="ignore"):
+        for scaled in (wanted, points):
+            scaled[2] /= np.abs(scaled[2]).max()
+        return bool(np.allclose(points, wanted, rtol=1e-6, atol=[[1e-9], [1e-9], [1e-3]]))

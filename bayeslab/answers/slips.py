@@ -1,0 +1,65 @@
+"""Slips that can happen in any function, recognised with no help from the author."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from bayeslab.answers.values import Array, agree, numeric
+
+SLIPS = {
+    "printed_not_returned": "The function prints its result and returns None. Printing only shows"
+    " a value; `return` hands it to the caller.",
+    "nothing_returned": "The function returns None. Every path through it needs a `return`.",
+    "wrong_shape": "The result has the wrong shape or type. See what the docstring asks for.",
+    "nan_result": "The result holds NaN. That usually comes from 0/0 or inf/inf after numbers"
+    " have underflowed or overflowed, or from 0 * log(0).",
+    "swapped_pair": "The two values are right, but in the wrong order.",
+    "per_cent": "The result is in per cent. Return fractions of 1.",
+    "log_for_value": "The result is the logarithm of what is asked for.",
+    "value_for_log": "A logarithm is asked for, and the result is the value itself.",
+    "rounded": "The result is rounded. Return it in full, and round only for display.",
+    "input_changed": "The values are right, but the function changes an argument in place, which"
+    " spoils the caller's data. Operators such as *= and /= do that to an array.",
+    "not_simulated": "The result is the same on every call, however many replicates are asked for,"
+    " so it does not come from fresh draws. Simulate with the generator that you are given.",
+    "fixed_seed": "Every call gives the same draws, as if a seed were fixed inside the function."
+    " Draw from the generator that you are given, and leave seeding to the caller.",
+    "replicates_ignored": "With few replicates, the results don't vary as they should. Simulate"
+    " exactly as many independent replicates as you are asked for.",
+}
+
+DISGUISES: dict[str, Callable[[Array], Any]] = {
+    "swapped_pair": lambda want: want[::-1] if want.shape[:1] == (2,) else want,
+    "per_cent": lambda want: 100 * want,
+    "log_for_value": np.log,
+    "value_for_log": np.exp,
+}
+
+
+def find_slip(wrong: Sequence[tuple[Any, Any]], printed: bool) -> str | None:
+    """The one slip that explains every (got, want) pair of the wrong cases."""
+    if all(got is None for got, _ in wrong):
+        return "printed_not_returned" if printed else "nothing_returned"
+    arrays = [(numeric(got), numeric(want)) for got, want in wrong]
+    pairs = [(got, want) for got, want in arrays if got is not None and want is not None]
+    if any(want is None for _, want in arrays):
+        return None
+    fitting = [(a, b) for a, b in pairs if a.shape == b.shape or a.size == b.size == 1]
+    if len(fitting) < len(wrong):
+        return "wrong_shape"
+    if all(np.isnan(got).any() for got, _ in pairs):
+        return "nan_result"
+
+    def explains(disguise: Callable[[Array], Any]) -> bool:
+        return all(agree(got.tolist(), disguise(want).tolist()) for got, want in pairs)
+
+    with np.errstate(all="ignore"):
+        for name, disguise in DISGUISES.items():
+            if explains(disguise):
+                return name
+        if len(pairs) > 2 and any(got.any() for got, _ in pairs):
+            for places in range(1, 9):
+                if all(np.array_equal(got, want.round(places)) for got, want in pairs):
+                    return "rounded"
+    return None

@@ -1,0 +1,1 @@
+"""Tools for authors: scaffolding a pack, and proving one."""

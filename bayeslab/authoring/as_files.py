@@ -1,0 +1,103 @@
+"""The end-to-end half of `verify`: the stub, the reference and each mistake as students' files."""
+
+import ast
+from collections.abc import Iterator
+
+from bayeslab.answers import Formula, Number, Written
+from bayeslab.answers.typed import entries
+from bayeslab.handout import render
+from bayeslab.judge.paper import Paper
+from bayeslab.judge.session import Judge, sandboxed
+from bayeslab.keys import CLASSIC, Key
+from bayeslab.keys.building import build_key
+from bayeslab.keys.solutions import solution_source
+from bayeslab.keys.variants import deal
+from bayeslab.pack import Exercise, Item
+from bayeslab.results import ExerciseResult
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.work import read_work, recognise
+
+OWN = 1
+# Shorter code and formulas than this turn up by chance.
+TELLING_LENGTH = 40
+
+
+def try_as_files(item: Item, judge: Judge, sandbox: Sandbox) -> Iterator[str]:
+    """Yields each problem."""
+    table = {CLASSIC: deal(item, "classic", classic=True), OWN: deal(item, "own")}
+    key = build_key(item, "files", table, answers=True)
+    exercise = item if isinstance(item, Exercise) else None
+    paper = Paper(exercise, key)
+    slow = [info.id for info in key.outline if info.form in ("plot", "simulation")]
+
+    def judged(data: bytes, variant: int = OWN, later: list[str] | None = None) -> ExerciseResult:
+        work = read_work(item.name, data)
+        source = sandboxed(sandbox, paper, work, variant)
+        return judge.judge(paper, source, work, variant, later or ())
+
+    for form in ("py", "ipynb"):
+        stub = render(item, key, OWN, form)
+        if recognise(item.name, stub, [item]) and (result := judged(stub)).notes:
+            yield f"the {form} stub does not run cleanly: {result.notes[0]}"
+        for part in result.parts:
+            if part.status != "not_attempted" or part.points or part.message:
+                yield f"{part.id}: the {form} stub is {part.status}. {part.message}"
+    for variant in table:
+        for part in judged(solution_source(item, key, variant).encode(), variant).parts:
+            if part.status != "passed" and not (part.written and part.status == "pending"):
+                problem = part.example.problem if part.example else ""
+                yield f"{part.id}: the reference is {part.status}. {part.message} {problem}"
+    if exercise:
+        for name, part_key in key.parts.items():
+            for known in part_key.mistakes:
+                source = solution_source(item, key, OWN, {name: known.name}).encode()
+                result = judged(source, later=[other for other in slow if other != name])
+                found = next(part for part in result.parts if part.id == name)
+                if found.mistake != known.name or found.points == found.max_points:
+                    yield f"{name}: as a file, {known.name} is {found.status} as {found.mistake}"
+        yield from _omissions(exercise, key)
+        yield from _leaks(exercise, key)
+
+
+def _omissions(exercise: Exercise, key: Key) -> Iterator[str]:
+    for name, part_key in key.parts.items():
+        for known in part_key.mistakes:
+            if not known.why:
+                yield f"{name}: {known.name} has no docstring to explain it"
+    for name in set(exercise.stub.classic) & set(exercise.part_ids):
+        yield f"{name} is both a part and an own number"
+    for cell in exercise.stub.cells:
+        if cell.kind.startswith("hints") and cell.kind[6:] not in exercise.part_ids:
+            yield f"the cell `{cell.kind}` names no part"
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).replace("**", "^")
+
+
+def _leaks(exercise: Exercise, key: Key) -> Iterator[str]:
+    """Search the stub, hints, grader and mistakes' explanations for reference code and answers."""
+    public = [exercise.stub.source, exercise.grader_path.read_text("utf-8")]
+    public += [known.why for part in key.parts.values() for known in part.mistakes]
+    public += [wrong.why for expected in key.answers[OWN].values() for wrong in expected.wrong]
+    text = _squeezed("\n".join(public))
+    source = exercise.reference_path.read_text("utf-8")
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.FunctionDef) and node.name in exercise.function_ids:
+            for statement in node.body:
+                code = _squeezed(ast.get_source_segment(source, statement) or "")
+                if len(code) >= TELLING_LENGTH and code in text:
+                    yield f"{node.name}: line {statement.lineno} of the reference is public"
+    for info in key.outline:
+        if info.kind and not isinstance(info.kind, Written):
+            right = key.answers[CLASSIC][info.id].right
+            if (
+                isinstance(info.kind, Formula)
+                and len(_squeezed(right)) > 10
+                and _squeezed(right) in text
+            ):
+                yield f"{info.id}: its formula is public"
+            if isinstance(info.kind, Number):
+                figures = [f"{number:.4g}" for number in entries(right)]
+                if all(len(figure.lstrip("-0.")) > 3 and figure in text for figure in figures):
+                    yield f"{info.id}: its classic answer is public"

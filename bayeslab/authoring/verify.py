@@ -1,0 +1,85 @@
+"""Proves a pack: every exercise and quiz, over many seeds, on every core."""
+
+import multiprocessing
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+from bayeslab.authoring.as_files import try_as_files
+from bayeslab.authoring.seeds import Tally, try_seed
+from bayeslab.errors import UserError
+from bayeslab.judge.session import with_judge
+from bayeslab.pack import Exercise, Item, Library
+from bayeslab.quiz.audit import audit_quiz
+from bayeslab.sandbox.host import LIBRARIES, Sandbox
+
+SEEDS_PER_JOB = 25
+# A simulated mistake is always to be caught. Its name rests on an estimate, and may rarely slip.
+MISNAMED_SHARE = 0.01
+
+
+def shared_part_ids(library: Library) -> list[str]:
+    owners = Counter(part for item in library.items.values() for part in item.part_ids)
+    return [part for part, count in owners.items() if count > 1]
+
+
+def verify(items: Sequence[Item], seeds: int, jobs: int) -> Iterator[tuple[Item, Tally]]:
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs, mp_context=context)
+    try:
+        in_files = pool.submit(_as_files, [(item.root, item.name) for item in items])
+        batches = {
+            item.name: [
+                pool.submit(
+                    _over_seeds, item.root, item.name, range(start, min(start + step, seeds))
+                )
+                for start in range(0, seeds, step)
+            ]
+            for item in items
+            for step in [SEEDS_PER_JOB if isinstance(item, Exercise) else seeds]
+        }
+        for item in items:
+            tally = Tally(problems=Counter(in_files.result()[item.name]))
+            for batch in batches[item.name]:
+                tally.add(batch.result())
+            tally.problems.update(
+                {
+                    text: n
+                    for text, n in tally.misnamed.items()
+                    if n > max(1, MISNAMED_SHARE * seeds)
+                }
+            )
+            yield item, tally
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _item(root: Path, name: str) -> Item:
+    return Library.open([root], builtin=False).item(name)
+
+
+def _over_seeds(root: Path, name: str, seeds: range) -> Tally:
+    item, tally = _item(root, name), Tally()
+    if isinstance(item, Exercise):
+        for seed in seeds:
+            tally.add(try_seed(item, f"verify {seed}"))
+    else:
+        tally.counts["questions"] = len(item.part_ids) * len(seeds)
+        tally.problems.update(audit_quiz(item, len(seeds)))
+    return tally
+
+
+def _as_files(names: list[tuple[Path, str]]) -> dict[str, list[str]]:
+    problems: dict[str, list[str]] = {}
+    with closing(Sandbox(LIBRARIES, [], own_code=True)) as sandbox:
+        for root, name in names:
+            try:
+                item = _item(root, name)
+                problems[name] = with_judge(lambda judge: list(try_as_files(item, judge, sandbox)))  # noqa: B023
+            except UserError as error:
+                problems[name] = [str(error)]
+    return problems

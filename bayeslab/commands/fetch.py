@@ -1,0 +1,80 @@
+import os
+from pathlib import Path
+
+import click
+
+from bayeslab.handout.bundle import handout_bytes
+from bayeslab.learner.fetching import fetch_from_handout, fetch_to_learn
+from bayeslab.learner.workspace import Workspace
+from bayeslab.pack import Pack
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option(
+    "--dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where to put the files.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["py", "ipynb"], case_sensitive=False),
+    default="py",
+    help="Scripts or notebooks.",
+)
+@click.option("--from", "source", metavar="BUNDLE|URL", help="Your course's handout.")
+@click.option("--student", metavar="ID", help="Your id or e-mail address in the course.")
+@click.option("--classic", is_flag=True, help="Use the textbook's numbers, not your own.")
+@click.option(
+    "--pack",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also use this pack's exercises.",
+)
+def command(
+    names: tuple[str, ...],
+    folder: Path | None,
+    form: str,
+    source: str | None,
+    student: str | None,
+    classic: bool,
+    pack: Path | None,
+) -> None:
+    """Get starter files. A file that you have worked on is never overwritten.
+
+    NAME is an exercise, an assignment or "all". With none, you get the first assignment.
+    """
+    workspace = Workspace(folder or Path.cwd())
+    if source:
+        known = [how["student"] for how in workspace.progress.fetched.values() if "student" in how]
+        if not (student := (student or "").strip() or next(iter(known), None)):
+            raise click.UsageError("Give --student ID too, so that you get your own numbers.")
+        if classic:
+            raise click.UsageError(
+                "A course deals your numbers, so --classic can't go with --from."
+            )
+        data = handout_bytes(Path(source))
+        fetched, on_roster = fetch_from_handout(workspace, data, student, names, form)
+        if not on_roster:
+            click.secho(
+                f"Warning: {student!r} is not on this handout's roster. Unless you joined late,"
+                " fetch again with the right id before you start, to get your own numbers.",
+                fg="yellow",
+                err=True,
+            )
+    elif student:
+        raise click.UsageError("--student goes with --from HANDOUT.zip.")
+    else:
+        if pack:
+            added = Pack.open(pack)
+            workspace.progress.packs = list(
+                dict.fromkeys([*workspace.progress.packs, str(added.root)])
+            )
+            names = names or tuple(exercise.name for exercise in added.exercises)
+        fetched = list(fetch_to_learn(workspace, names, form, classic))
+    for path, is_new in fetched:
+        shown = os.path.relpath(path) if path.drive == Path.cwd().drive else path
+        click.echo(f"wrote  {shown}" if is_new else f"kept   {shown} (it is already there)")
+    where = f" in {folder}" if folder else ""
+    click.echo(f"Fill them in, then run `bayeslab check`{where}.")

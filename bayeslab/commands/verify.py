@@ -1,0 +1,51 @@
+import sys
+from pathlib import Path
+
+import click
+
+from bayeslab.authoring.seeds import Tally
+from bayeslab.authoring.verify import shared_part_ids, verify
+from bayeslab.errors import UserError
+from bayeslab.judge.pool import default_jobs
+from bayeslab.pack import Library
+from bayeslab.pack.library import MANIFEST
+from bayeslab.resources import DATA
+
+
+def _counted(tally: Tally) -> str:
+    counts = [f"{count:,} {what}" for what, count in sorted(tally.counts.items())]
+    return ", ".join(
+        counts + [f"{tally.misnamed.total()} caught but misnamed"] * bool(tally.misnamed)
+    )
+
+
+@click.command()
+@click.argument("pack", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--only", multiple=True, metavar="NAME", help="An exercise, or quiz_TOPIC.")
+@click.option("--seeds", type=click.IntRange(1), default=20, show_default=True)
+@click.option("--jobs", type=click.IntRange(1), help="Processes. By default, one for each core.")
+def command(pack: Path | None, only: tuple[str, ...], seeds: int, jobs: int | None) -> None:
+    """Prove a pack: by default the one in the current folder, or else the built-in one.
+
+    Stubs must score 0 and references full marks. Every mistake must be caught and named as
+    itself, and nothing that students get may hold an answer. Exits with 1 if not.
+    """
+    root = pack or (Path.cwd() if Path(MANIFEST).exists() else DATA)
+    library = Library.open([root], builtin=False)
+    items = [library.item(name) for name in only] or list(library.items.values())
+    if not items:
+        raise UserError(f"{root} has no exercises yet. Add one with `bayeslab new exercise`.")
+    total = Tally()
+    for part in shared_part_ids(Library.open([root]) if pack else library):
+        click.secho(f"FAIL  {part} is a part of two exercises. Rename one.", fg="red")
+        total.problems[part] += 1
+    for item, tally in verify(items, seeds, jobs or default_jobs()):
+        verdict = (
+            click.style("FAIL", fg="red") if tally.problems else click.style("ok  ", fg="green")
+        )
+        click.echo(f"{verdict}  {item.name}: {_counted(tally)}")
+        for problem, count in tally.problems.most_common(12):
+            click.echo(f"        {problem}" + f" ({count} times)" * (count > 1))
+        total.add(tally)
+    click.echo(f"{len(total.problems)} problems over {seeds:,} seeds: {_counted(total)}")
+    sys.exit(1 if total.problems else 0)

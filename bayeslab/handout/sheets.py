@@ -1,0 +1,156 @@
+"""One student's own .py or notebook, both made from the stub."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Mapping
+from string import ascii_lowercase
+from typing import Any
+
+from bayeslab.answers import Formula, Number, TrueFalse
+from bayeslab.keys import Key, PartInfo
+from bayeslab.keys.variants import shaped_like
+from bayeslab.markup import to_text
+from bayeslab.pack import Exercise
+from bayeslab.pack.stubs import StubCell, literal_nodes, slots_in
+from bayeslab.resources import templates
+from bayeslab.work import Header
+
+WIDTH = 98
+LEARNER_KIT = "bayeslab-kit.zip"
+
+
+def kit_name(assignment: str) -> str:
+    """The zip that a notebook's set-up cell installs."""
+    return f"{assignment}.zip" if assignment else LEARNER_KIT
+
+
+def statement(item: object, key: Key, variant: int) -> str:
+    """Everything that the student reads, as Markdown."""
+    return "\n\n".join(
+        cell.text if cell.kind == "markdown" else f"```python\n{cell.text}\n```"
+        for cell in _cells(item, key, variant)
+    )
+
+
+def render(
+    item: object, key: Key, variant: int, format: str, student: str = "", assignment: str = ""
+) -> bytes:
+    header = Header(key.exercise, variant, student, assignment)
+    cells = _cells(item, key, variant)
+    if format == "py":
+        pieces = [
+            f"# %% [markdown]\n{_commented(to_text(text))}"
+            if kind == "markdown"
+            else f"# %%\n{text}"
+            for kind, text in cells
+        ]
+        return "\n\n".join([header.line(), *pieces]).encode() + b"\n"
+    import nbformat.v4 as v4
+
+    def filled(name: str) -> StubCell:
+        page = templates().get_template(f"handout/{name}.txt")
+        return StubCell("code", page.render(header=header, kit=kit_name(assignment)).strip())
+
+    notebook: Any = v4
+    made = {"markdown": notebook.new_markdown_cell, "code": notebook.new_code_cell}
+    cells = [cells[0], filled("setup_cell"), *cells[1:], filled("check_cell")]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    text: str = notebook.writes(
+        notebook.new_notebook(
+            cells=[made[kind](text, id=f"cell-{n}") for n, (kind, text) in enumerate(cells)],
+            metadata={"kernelspec": kernel, "language_info": {"name": "python"}},
+        )
+    )
+    return text.encode() + b"\n"
+
+
+def _commented(text: str) -> str:
+    return "\n".join(f"# {line}".rstrip() for line in text.strip().split("\n"))
+
+
+def _cells(item: object, key: Key, variant: int) -> list[StubCell]:
+    dealt = key.variants[variant]
+    info = {part.id: part for part in key.outline}
+    rules = templates().get_template("handout/rules.md")
+    forms = {part.form for part in key.outline}
+    how = StubCell("markdown", rules.render(forms=forms, is_quiz=bool(dealt.prompts)).strip())
+    if not isinstance(item, Exercise):
+        cells = [StubCell("markdown", f"# Quiz: {key.title}"), how]
+        for part in key.outline:
+            question = f"## {part.title}\n\n{dealt.prompts[part.id]}"
+            options = _lettered(dealt.options.get(part.id, []))
+            cells.append(StubCell("markdown", "\n\n".join([question, *options])))
+            cells.append(StubCell("code", f"{_rule(part, [])}\n{part.id} = ..."))
+        return cells
+    cells = []
+    for kind, text in item.stub.cells:
+        if kind == "markdown":
+            filled = re.sub(
+                r"\{\{ (\w+) \}\}", lambda m: _prose(dealt.numbers.get(m[1], m[0])), text
+            )
+            cells.append(StubCell(kind, filled))
+        elif kind == "numbers":
+            cells.append(StubCell("code", _with_numbers(text, dealt.numbers)))
+        elif kind == "code":
+            lines = text.split("\n")
+            for name, slot in reversed(slots_in(text).items()):
+                lines.insert(slot.line, _rule(info[name], dealt.options.get(name, [])))
+            cells.append(StubCell(kind, "\n".join(lines)))
+    return [*cells, how]
+
+
+def _prose(value: Any) -> str:
+    return ", ".join(map(_prose, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _lettered(options: list[str]) -> list[str]:
+    return [f"({letter}) {text}" for letter, text in zip(ascii_lowercase, options, strict=False)]
+
+
+def _rule(part: PartInfo, options: list[str]) -> str:
+    """The comment above a part. It comes from the grader, so it is the rule that is applied."""
+    text = f"{part.points:g} point{'s' * (part.points != 1)}."
+    if part.kind:
+        quoted = "" if isinstance(part.kind, Number | TrueFalse) else ", in quotes"
+        text += f" Give {part.kind.rule()}{quoted}."
+        text += " Write every * sign." * isinstance(part.kind, Formula)
+    else:
+        text += f" Also tried on cases with {'; '.join(part.edges)}." * bool(part.edges)
+        text += f" Time limit: {part.seconds:g} s."
+    paragraphs = [textwrap.fill(text, WIDTH)] + [
+        textwrap.fill(to_text(option), WIDTH, initial_indent="  ", subsequent_indent=" " * 6)
+        for option in _lettered(options)
+    ]
+    return "# " + "\n".join(paragraphs).replace("\n", "\n# ")
+
+
+def _replace(source: str, values: Mapping[ast.expr, str]) -> str:
+    """Rewrite some expressions, and keep every comment around them."""
+    lines = source.encode().splitlines(keepends=True)  # ast counts columns in bytes
+    for node in sorted(values, key=lambda node: (node.lineno, node.col_offset), reverse=True):
+        first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
+        before, after = lines[first][: node.col_offset], lines[last][node.end_col_offset :]
+        lines[first : last + 1] = [before + values[node].encode() + after]
+    return b"".join(lines).decode()
+
+
+def _with_numbers(code: str, numbers: dict[str, Any]) -> str:
+    written = {
+        node: repr(shaped_like(ast.literal_eval(node), numbers[name]))
+        for name, node, _ in literal_nodes(code)
+    }
+    return "# Your own numbers. Leave them as they are.\n" + _replace(code, written)
+
+
+def fill_answers(source: str, answers: Mapping[str, str]) -> str:
+    """Write typed answers into a sheet, as text, so that none of them can become code."""
+    places = {}
+    for node in ast.parse(source).body:
+        match node:
+            case ast.Assign([ast.Name(id=name)], value) if name in answers:
+                places[name] = value
+    added = "".join(
+        f"\n{name} = {text!r}\n" for name, text in answers.items() if name not in places
+    )
+    return _replace(source, {node: repr(answers[name]) for name, node in places.items()}) + added

@@ -1,0 +1,1 @@
+"""Judges what the sandbox brought back, by running the graders under pytest."""

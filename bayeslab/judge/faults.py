@@ -1,0 +1,67 @@
+"""Puts a fault into words, and finds the student's line."""
+
+import builtins
+import re
+from collections.abc import Collection
+
+from bayeslab.results import Location, Status
+from bayeslab.sandbox import limits
+from bayeslab.sandbox.wire import Fault
+from bayeslab.work import Work
+
+# On a hidden case any other type's name is withheld: code could spell the case out in it.
+KNOWN_TYPES = {name for name in dir(builtins) if name.endswith(("Error", "Warning", "Iteration"))}
+KNOWN_TYPES |= {"LinAlgError", "AxisError", "UFuncTypeError"}
+PLAIN_WORDS = {
+    "exit": "ends the program, with sys.exit(), exit() or os._exit(). Remove that call.",
+    "input": "calls input(), and nobody is there to type. Use the arguments or your own numbers.",
+    "memory": f"uses more than the limit of {limits.MEMORY_BYTES >> 20} MB of memory.",
+    "crash": "crashes the Python process.",
+    "disk": f"writes more than the limit of {limits.SCRATCH_BYTES >> 20} MB"
+    f" or {limits.SCRATCH_FILES} files to disk.",
+    "oversize": "returns more data than can be judged.",
+    "not_a_function": "is not a function: its name is given to something else further down.",
+    "signature": "does not take the arguments of the starter code. Restore its def line.",
+    "missing": "is not defined.",
+}
+CONFINED = " Graded code can't read other files, use the network or start programs."
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str, length: int = 400) -> str:
+    """Students' text, unable to steer a terminal."""
+    return CONTROL.sub("\N{REPLACEMENT CHARACTER}", text[:length])
+
+
+def status_of(fault: Fault) -> Status:
+    return "timeout" if fault.cause == "timeout" else "error"
+
+
+def describe(fault: Fault, parts: Collection[str], hidden: bool, seconds: float = 0) -> str:
+    """What follows "The function" or "Line 3". If `hidden`, none of it is the code's own text."""
+    if fault.cause in PLAIN_WORDS:
+        return PLAIN_WORDS[fault.cause]
+    if fault.cause == "timeout":
+        limit = f"its limit of {seconds:g} s" if seconds else "the time limit for top-level code"
+        return f"runs past {limit}. Look for a loop that never ends, or work that NumPy can do."
+    if fault.cause == "unwritten":
+        if fault.function in parts:
+            return f"needs {fault.function}, which is not written yet."
+        return "reaches `raise NotImplementedError`."
+    kind = fault.type if fault.type in KNOWN_TYPES or not hidden else "an exception"
+    text = "" if hidden or not fault.text else f": {fault.text.rstrip('.')}"
+    if fault.cause == "syntax":
+        return printable(f"has a syntax error{text}.")
+    return printable(f"raises {kind}{text}") + "." + CONFINED * (kind == "PermissionError")
+
+
+def locate(fault: Fault, work: Work | None) -> Location | None:
+    """From the judge's own copy of the file, where there is one."""
+    if work is None:
+        code = printable(fault.code.strip())
+        return Location(f"line {fault.line} of its cell", code) if code else None
+    lines = next((c.source.split("\n") for c in work.cells if c.number == fault.cell), [])
+    if not 0 < fault.line <= len(lines):
+        return None
+    where = f"cell {fault.cell}, line {fault.line}" if fault.cell else f"line {fault.line}"
+    return Location(where, printable(lines[fault.line - 1].strip(), 200))

@@ -1,0 +1,270 @@
+"""Judges other people's work on every core. Batches, the server and Gradescope all use it."""
+
+import multiprocessing
+import os
+import queue
+import statistics
+import threading
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from bayeslab.errors import UserError
+from bayeslab.judge.worker import Done, Order, serve
+from bayeslab.keys import Keyring
+from bayeslab.results import ExerciseResult, PartResult
+from bayeslab.sandbox import limits
+
+if TYPE_CHECKING:
+    from bayeslab.judge.examples import Replayed
+
+HIDDEN_IN_A_PACK = ("reference", "quizzes", ".git")
+# Work that takes this many times the usual is put back, and judged in full when the rest is done.
+# That changes the order, never a grade.
+PATIENCE = 4
+LEAST_PATIENCE, FIRST_PATIENCE = 0.1, 2.0
+OUR_FAULT = "The grader failed on this work. That is our fault, and no points are lost by it."
+
+
+class Task(NamedTuple):
+    exercise: str
+    file_name: str
+    data: bytes
+    variant: int
+    ticket: Any = None
+
+
+class _Entry(NamedTuple):
+    task: Task
+    action: Any
+    hurried: bool
+    finish: Callable[[Done], None]
+
+
+def default_jobs() -> int:
+    """Every core, as far as the memory allows."""
+    import psutil
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    each = limits.MEMORY_BYTES + limits.LIBRARY_BYTES
+    return max(1, min(cores or 1, psutil.virtual_memory().available // each))
+
+
+class JudgePool:
+    """`interactive` keeps a worker free of slow work, so that nobody waits behind a runaway."""
+
+    def __init__(
+        self,
+        keyring: Keyring,
+        hidden: Sequence[Path],
+        jobs: int | None = None,
+        unconfined: bool = False,
+        interactive: bool = False,
+    ) -> None:
+        self._keyring = keyring
+        in_packs = [root / name for root in keyring.library.roots for name in HIDDEN_IN_A_PACK]
+        self._setup = keyring, [*hidden, keyring.folder, *in_packs], unconfined
+        self.jobs = max(jobs or default_jobs(), 1 + interactive)
+        self._slow_places = self.jobs - interactive
+        self._quick: deque[_Entry] = deque()
+        self._slow: deque[_Entry] = deque()
+        self._changed = threading.Condition()
+        self._key_lock = threading.Lock()
+        self._key_faults: dict[str, str | None] = {}
+        self._times: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=15))
+        self._workers: list[_Worker] = []
+        self._threads: list[threading.Thread] = []
+        self._closed = False
+        self.faults: dict[str, str] = {}  # why each exercise's grader failed, for the instructor
+
+    def __enter__(self) -> Self:
+        try:
+            self._workers += (_Worker(self._setup) for _ in range(self.jobs))
+            for worker in self._workers:
+                worker.wait_until_ready()
+        except BaseException:
+            self.__exit__()
+            raise
+        for worker in self._workers:
+            self._threads.append(threading.Thread(target=self._feed, args=[worker], daemon=True))
+            self._threads[-1].start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Work that is not done yet gets no result, and so is graded by the next run."""
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        for worker in self._workers:
+            worker.process.terminate()
+        for thread in self._threads:
+            thread.join()
+        for worker in self._workers:
+            worker.close()
+
+    def run(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, ExerciseResult]]:
+        """In the order in which they finish, with only a few in memory at once."""
+        finished: queue.SimpleQueue[tuple[Task, Done]] = queue.SimpleQueue()
+        put_back: list[Task] = []
+        running = 0
+
+        def start(task: Task, hurried: bool) -> None:
+            nonlocal running
+            running += 1
+            self._enqueue(_Entry(task, "grade", hurried, lambda done: finished.put((task, done))))
+
+        def collect(until: int) -> Iterator[tuple[Task, ExerciseResult]]:
+            nonlocal running
+            while running > until:
+                task, done = finished.get()
+                running -= 1
+                if done.took_long:
+                    put_back.append(task)
+                else:
+                    yield task, self._result(task, done)
+
+        for task in tasks:
+            start(task, hurried=True)
+            yield from collect(4 * self.jobs)
+        yield from collect(self.jobs - 1)
+        while put_back or running:
+            while put_back:
+                start(put_back.pop(0), hurried=False)
+            yield from collect(running - 1)
+
+    def submit(self, task: Task) -> "Future[ExerciseResult]":
+        return self._promise(task, "grade", lambda done: self._result(task, done))
+
+    def figures(self, task: Task) -> "Future[dict[str, bytes]]":
+        """A PNG for each plot that draws something on a practice case."""
+        return self._promise(task, "figures", lambda done: done.value or {})
+
+    def replay(self, task: Task) -> "Future[list[Replayed]]":
+        def cases(done: Done) -> Any:
+            if done.failure:
+                raise UserError(done.failure)
+            return done.value
+
+        return self._promise(task, "replay", cases)
+
+    def _promise(self, task: Task, action: str, unpack: Callable[[Done], Any]) -> "Future[Any]":
+        future: Future[Any] = Future()
+
+        def finish(done: Done) -> None:
+            if done.took_long:
+                self._enqueue(_Entry(task, action, False, finish))
+            elif future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(unpack(done))
+                except UserError as error:
+                    future.set_exception(error)
+
+        self._enqueue(_Entry(task, action, True, finish))
+        return future
+
+    def _enqueue(self, entry: _Entry) -> None:
+        with self._changed:
+            (self._quick if entry.hurried else self._slow).append(entry)
+            self._changed.notify()
+
+    def _feed(self, worker: "_Worker") -> None:
+        while entry := self._next_entry():
+            task = entry.task
+            times = self._times[f"{entry.action} {task.exercise}"]
+            usual = PATIENCE * statistics.median(times.copy()) if times else FIRST_PATIENCE
+            patience = max(usual, LEAST_PATIENCE) if entry.hurried else None
+            done = Done(failure=self._build_keys(task.exercise))
+            if not done.failure:
+                done = worker.ask(Order(entry.action, *task[:4], patience), lambda: self._closed)
+            if done.seconds and (entry.hurried or not times):
+                times.append(done.seconds)
+            with self._changed:
+                self._slow_places += not entry.hurried
+                self._changed.notify()
+            if not self._closed:
+                entry.finish(done)
+
+    def _next_entry(self) -> _Entry | None:
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._closed or self._quick or (self._slow and self._slow_places)
+            )
+            if self._closed:
+                return None
+            if self._quick:
+                return self._quick.popleft()
+            self._slow_places -= 1
+            return self._slow.popleft()
+
+    def _build_keys(self, name: str) -> str | None:
+        """Once, here, so that the workers find them cached. Returns what is wrong, if anything."""
+        if name not in self._key_faults:
+            with self._key_lock:
+                try:
+                    self._keyring.grading(name)
+                    self._keyring.practice(name)
+                    self._key_faults[name] = None
+                except Exception as error:
+                    self._key_faults[name] = str(error)
+        return self._key_faults[name]
+
+    def _result(self, task: Task, done: Done) -> ExerciseResult:
+        if not done.failure:
+            result: ExerciseResult = done.value
+            return result
+        name = task.exercise
+        self.faults[name] = done.failure  # it may quote a reference, so students don't see it
+        points, title, version = {name: 0.0}, name, ""
+        with suppress(UserError):
+            item = self._keyring.library.item(name)
+            title, version = item.title, item.version
+            points = dict.fromkeys(item.part_ids, 0.0) or points
+            if not self._key_faults[name]:
+                points = {info.id: info.points for info in self._keyring.grading(name).outline}
+        parts = [
+            PartResult(p, "grader_error", 0, most, None, OUR_FAULT) for p, most in points.items()
+        ]
+        return ExerciseResult(name, title, version, parts)
+
+
+class _Worker:
+    def __init__(self, setup: tuple[Keyring, list[Path], bool]) -> None:
+        self._setup = setup
+        self._start()
+
+    def _start(self) -> None:
+        # Spawned, not forked: the caller may have threads, and an open gradebook.
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self.process = context.Process(target=serve, args=(theirs, *self._setup), daemon=True)
+        with theirs:
+            self.process.start()
+
+    def wait_until_ready(self) -> None:
+        try:
+            failure = self._pipe.recv().failure
+        except (EOFError, OSError):
+            failure = "A grading process died as it started. Is the machine out of memory?"
+        if failure:
+            raise UserError(failure)
+
+    def ask(self, order: Order, closed: Callable[[], bool]) -> Done:
+        try:
+            self._pipe.send(order)
+            done: Done = self._pipe.recv()
+        except (EOFError, OSError):
+            if not closed():
+                self.close()
+                self._start()
+                with suppress(UserError):
+                    self.wait_until_ready()
+            return Done(failure="A grading process died. Is the machine out of memory?")
+        return done
+
+    def close(self) -> None:
+        self._pipe.close()
+        self.process.join(5)
+        self.process.kill()

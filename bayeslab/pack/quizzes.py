@@ -1,0 +1,86 @@
+"""One topic's question templates. In an assignment, a quiz is graded like an exercise."""
+
+import ast
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayeslab.errors import PackError
+from bayeslab.pack.modules import blamed_on, digest, run_module
+
+if TYPE_CHECKING:
+    from bayeslab.answers import Posed, Question
+
+Template = Callable[[random.Random], "Question"]
+PREFIX = "quiz_"
+REDRAWS = 100
+
+
+def question(template: Template) -> Template:
+    """Mark a function as a question template."""
+    return template
+
+
+@dataclass(frozen=True)
+class Quiz:
+    root: Path
+    topic: str
+
+    @property
+    def name(self) -> str:
+        return PREFIX + self.topic
+
+    @property
+    def path(self) -> Path:
+        return self.root / "quizzes" / f"{self.topic}.py"
+
+    @cached_property
+    def version(self) -> str:
+        return digest(self.path)
+
+    @cached_property
+    def _tree(self) -> ast.Module:
+        with blamed_on(self.root, f"{self.path} can't be read"):
+            return ast.parse(self.path.read_bytes())
+
+    @property
+    def title(self) -> str:
+        return (ast.get_docstring(self._tree) or self.topic).partition("\n")[0].rstrip(".")
+
+    @cached_property
+    def part_ids(self) -> list[str]:
+        """Read without running the file, so that listing quizzes stays quick."""
+        return [
+            node.name
+            for node in self._tree.body
+            if isinstance(node, ast.FunctionDef)
+            and any(ast.unparse(mark).endswith("question") for mark in node.decorator_list)
+        ]
+
+    @property
+    def function_ids(self) -> list[str]:
+        return []
+
+    @cached_property
+    def _templates(self) -> dict[str, Template]:
+        return run_module(self.path)
+
+    def draw(self, question_id: str, seed: str) -> "Posed":
+        """The same seed always gives the same question, with its options in the same order."""
+        from bayeslab.answers.typed import Posed, confusion, deal_options, expect
+
+        for attempt in range(REDRAWS):
+            stream = f"{seed}/{question_id}/{attempt}"
+            with blamed_on(self.root, f"The question {question_id} can't be drawn"):
+                prompt, kind, answer, explanation = self._templates[question_id](
+                    random.Random(stream)
+                )
+                options = deal_options(kind, answer, f"{stream}/options")
+                expected = expect(kind, answer, options)
+                problem = confusion(kind, expected, options)
+            if not problem:
+                return Posed(prompt, kind, options, expected, explanation)
+        raise PackError(f"In {REDRAWS} draws of the question {question_id}, {problem}.")

@@ -1,0 +1,98 @@
+"""The process that holds one student's code: it loads the file, then answers jobs."""
+
+import builtins
+import os
+import random
+import signal
+import sys
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
+from types import FrameType, ModuleType
+from typing import NoReturn
+
+import numpy.random
+
+import bayeslab
+from bayeslab.sandbox import wire
+from bayeslab.sandbox.loading import load
+from bayeslab.sandbox.runner import Fatal, Runner
+
+_entropy = random.Random(0)
+_seed = random.Random.seed
+
+
+def prepare(modules: Iterable[str]) -> None:
+    """What is the same for every student. With a template, it is done once."""
+    for name in modules:
+        with suppress(ImportError):
+            import_module(name)
+
+    def seed(self: random.Random, a: int | None = None, version: int = 2) -> None:
+        _seed(self, _entropy.getrandbits(128) if a is None else a, version)
+
+    # Generators that are given no seed draw it from here, so the same file gets the same grade.
+    vars(random)["_urandom"] = vars(os)["urandom"] = _entropy.randbytes
+    random.Random.seed = seed  # type: ignore[method-assign, assignment]
+    random.seed = vars(random)["_inst"].seed
+    # What notebooks call in passing.
+    vars(builtins)["display"] = vars(bayeslab)["check"] = lambda *_, **__: None
+
+
+def reseed(seed: int) -> None:
+    _entropy.seed(seed + 1)
+    random.seed(seed)
+    numpy.random.seed(seed)
+
+
+def serve(incoming: int, outgoing: int) -> NoReturn:
+    reader, writer = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
+    leave = os._exit
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    sys.argv = ["work.py"]
+    runner = Runner(vars(main), reseed)
+
+    def send(report: wire.Report) -> None:
+        data = wire.frame(report)
+        if len(data) > wire.MAX_FRAME:
+            raise Fatal(wire.Fault("oversize"))
+        writer.write(data)
+        writer.flush()
+
+    def say_where(_: int, frame: FrameType | None) -> None:
+        send(wire.Dying(runner.locate("timeout", reversed(list(traceback.walk_stack(frame))))))
+        leave(1)
+
+    try:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGUSR1, say_where)
+        send(wire.Ready(os.getpid()))
+        while prefix := reader.read(wire.PREFIX):
+            request = wire.decode_request(reader.read(int.from_bytes(prefix)))
+            if isinstance(request, wire.Load):
+                reseed(0)
+                with runner.quiet():
+                    send(load(runner, request, send))
+            else:
+                send(wire.Reply(runner.run(request)))
+    except (Fatal, MemoryError) as error:
+        runner.namespace.clear()  # a hog may have left no room to say so
+        send(wire.Dying(error.fault if isinstance(error, Fatal) else wire.Fault("memory")))
+    finally:
+        leave(0)
+
+
+def silence_standard_streams() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    os.close(nowhere)
+
+
+def main(preload: list[str]) -> NoReturn:
+    """Where there is no fork, a plain child speaks the same protocol on its first two pipes."""
+    incoming, outgoing = os.dup(0), os.dup(1)
+    silence_standard_streams()
+    prepare(preload)
+    serve(incoming, outgoing)

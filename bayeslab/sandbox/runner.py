@@ -1,0 +1,206 @@
+"""Calls a student's functions and reads their variables, in a file's namespace or a kernel's."""
+
+import ast
+import builtins
+import inspect
+import io
+import linecache
+import re
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from bayeslab.answers.arguments import GENERATOR, restore, store
+from bayeslab.answers.plain import plain
+from bayeslab.sandbox.figures import capturing
+from bayeslab.sandbox.wire import Call, Cause, Fault, Job, Outcome
+
+KEPT_PRINT = 400
+KEPT_TEXT = 300
+
+
+class AskedForInput(BaseException):
+    """Not an Exception, so that a loop which asks again after an error still ends."""
+
+
+class OutOfTime(BaseException):
+    pass
+
+
+class Fatal(Exception):
+    """After this fault the process can't be trusted with more work."""
+
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+class _Sink(io.RawIOBase):
+    """Keeps the start of what is printed and drops the rest."""
+
+    kept = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        if len(self.kept) < KEPT_PRINT:
+            self.kept = (self.kept + bytes(data[:KEPT_PRINT]))[:KEPT_PRINT]
+        return len(data)
+
+    def close(self) -> None:
+        pass
+
+
+class _Stream(io.TextIOWrapper):
+    def close(self) -> None:
+        pass
+
+
+def _refuse_input(*_: object) -> str:
+    raise AskedForInput
+
+
+CAUSES: dict[type[BaseException], Cause] = {
+    SystemExit: "exit",
+    AskedForInput: "input",
+    NotImplementedError: "unwritten",
+    MemoryError: "memory",
+    OutOfTime: "timeout",
+    SyntaxError: "syntax",
+}
+
+
+class Runner:
+    def __init__(self, namespace: dict[str, Any], reseed: Callable[[int], None]) -> None:
+        self.namespace = namespace
+        self._reseed = reseed
+        self._sink = _Sink()
+        self._out, self._err = (
+            _Stream(io.BufferedWriter(sink), "utf-8", "replace") for sink in (self._sink, _Sink())
+        )
+
+    @contextmanager
+    def quiet(self) -> Iterator[None]:
+        """Prints and warnings cost nothing, whatever an earlier cell made of them."""
+        with ExitStack() as stack:
+            stack.enter_context(redirect_stdout(self._out))
+            stack.enter_context(redirect_stderr(self._err))
+            stack.enter_context(warnings.catch_warnings(action="ignore"))
+            stack.enter_context(np.errstate(all="warn", under="ignore"))
+            stack.callback(setattr, builtins, "input", builtins.input)
+            builtins.input = _refuse_input
+            yield
+
+    def execute(self, node: ast.stmt, cell: int, flags: int) -> Fault | None:
+        try:
+            module = ast.Module([node], [])
+            exec(
+                compile(module, f"<cell {cell}>", "exec", flags, dont_inherit=True), self.namespace
+            )
+        except BaseException as error:
+            fault = self._fault_of(error)
+            if not fault.line:
+                fault.cell, fault.line = cell, getattr(error, "lineno", None) or node.lineno
+            return fault
+        return None
+
+    def read(self, name: str) -> Outcome:
+        if name not in self.namespace:
+            return Outcome(fault=Fault("missing"))
+        if self.namespace[name] is ...:
+            return Outcome(fault=Fault("unwritten", function=name))
+        try:
+            return Outcome(plain(self.namespace[name]))
+        except BaseException as error:
+            return Outcome(fault=self._fault_of(error))
+
+    def run(self, job: Job) -> list[Outcome]:
+        function = self.namespace.get(job.function)
+        if not callable(function):
+            cause: Cause = "not_a_function" if job.function in self.namespace else "missing"
+            return [Outcome(fault=Fault(cause))] * len(job.calls)
+        # Finding a stub untouched shouldn't cost an import of Matplotlib.
+        names = getattr(getattr(function, "__code__", None), "co_names", ())
+        draws = job.wanted != "value" and names != ("NotImplementedError",)
+        with self.quiet():
+            self._reseed(job.calls[0].seed)
+            return [self._call(job, function, call, draws) for call in job.calls]
+
+    def _call(self, job: Job, function: Callable[..., Any], call: Call, draws: bool) -> Outcome:
+        self._out.flush()
+        self._sink.kept = b""
+        outcome = Outcome()
+        rng = np.random.default_rng(call.seed) if GENERATOR in call.arguments else None
+        arguments = restore(call.arguments, rng)
+        try:
+            if draws:
+                with capturing(picture=job.wanted == "picture") as capture:
+                    outcome.value = capture.finish(function(*arguments))
+            elif call.times:
+                outcome.value = plain(
+                    [plain(function(*restore(call.arguments, rng))) for _ in range(call.times)]
+                )
+            elif (value := function(*arguments)) is ...:
+                outcome.fault = Fault("unwritten", function=job.function)
+            else:
+                outcome.value = plain(value)
+                outcome.changed_input = any(map(_changed, arguments, call.arguments))
+        except BaseException as error:
+            outcome.fault = self._fault_of(error)
+            if type(error) is TypeError and not _accepts(function, arguments):
+                outcome.fault = Fault("signature")
+        self._out.flush()
+        outcome.printed = self._sink.kept.decode(errors="replace")
+        return outcome
+
+    def _fault_of(self, error: BaseException) -> Fault:
+        if isinstance(error, KeyboardInterrupt) and "get_ipython" in self.namespace:
+            raise error  # the notebook's stop button
+        cause = next((c for kind, c in CAUSES.items() if isinstance(error, kind)), "exception")
+        if cause == "memory":
+            traceback.clear_frames(error.__traceback__)
+        fault = self.locate(cause, traceback.walk_tb(error.__traceback__))
+        fault.type = type(error).__name__[:60]
+        if cause in ("memory", "timeout"):
+            raise Fatal(fault) from None
+        text = traceback.format_exception_only(error)[-1].partition(": ")[2].strip()
+        fault.text = text[:KEPT_TEXT].encode(errors="replace").decode()
+        fault.name = str(error.name or "") if isinstance(error, NameError) else ""
+        return fault
+
+    def locate(self, cause: Cause, frames: Iterable[tuple[FrameType, int]]) -> Fault:
+        """A fault at the innermost of the frames that is the student's."""
+        fault = Fault(cause)
+        for frame, line in frames:
+            if frame.f_globals is self.namespace:
+                source = frame.f_code.co_filename
+                cell = re.fullmatch(r"<cell (\d+)>", source)
+                fault.cell, fault.line = int(cell[1]) if cell else 0, line or 0
+                fault.code = "" if cell else linecache.getline(source, fault.line)
+                if not frame.f_code.co_name.startswith("<"):
+                    fault.function = frame.f_code.co_name
+        return fault
+
+
+def _changed(argument: Any, stored: Any) -> bool:
+    if not isinstance(argument, np.ndarray | list):
+        return False
+    try:
+        return bool(store(argument) != stored)
+    except TypeError:
+        return True
+
+
+def _accepts(function: Callable[..., Any], arguments: list[Any]) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:
+        pass  # a built-in that has no signature to inspect
+    return True

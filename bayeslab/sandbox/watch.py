@@ -1,0 +1,124 @@
+"""Waits for a process's messages, and holds it to its limits from outside."""
+
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bayeslab.sandbox import limits
+from bayeslab.sandbox.host import Link, SandboxFailure
+from bayeslab.sandbox.wire import Dying, Fault, Garbled, Ready, Report, take_report
+
+TICK = 0.05
+START_SECONDS = 120
+LAST_WORDS_SECONDS = 0.5
+
+
+class Died(Exception):
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+class TakingLong(Exception):
+    """The work is within its limits so far, but others are waiting."""
+
+
+class Watch:
+    """`used` is CPU time plus time asleep. Waiting for a busy machine's CPU is free."""
+
+    def __init__(self, link: Link, scratch: Path, give_way_at: float | None) -> None:
+        self._link, self._scratch, self._give_way_at = link, scratch, give_way_at
+        self._received = bytearray()
+        self._process: Any = None
+        self._cpu = self.used = 0.0
+        try:
+            ready = self._report_within(START_SECONDS)
+        except Died:
+            ready = None
+        if not isinstance(ready, Ready):
+            raise SandboxFailure("The sandbox could not start a process for the work.")
+        self._pid = ready.pid
+        self._looked = time.monotonic()
+
+    def next(self, seconds: float) -> Report:
+        """The next message. Raises Died if the process ends or oversteps first."""
+        started, used_before = time.monotonic(), None
+        while True:
+            report = self._report_within(TICK)
+            if isinstance(report, Dying):
+                raise Died(report.fault)
+            now = time.monotonic()
+            if now - self._looked >= TICK:
+                self._look(now)
+            if report:
+                return report
+            if self._give_way_at and now > self._give_way_at:
+                raise TakingLong
+            if used_before is None:
+                used_before = self.used  # a tick late, in the student's favour
+            if self.used - used_before > seconds or now - started > seconds * limits.WALL_FACTOR:
+                raise Died(self._where_stuck())
+
+    def _report_within(self, seconds: float) -> Report | None:
+        until = time.monotonic() + seconds
+        try:
+            while not (report := take_report(self._received)):
+                left = until - time.monotonic()
+                if left <= 0 or (chunk := self._link.receive(left)) is None:
+                    return None
+                if not chunk:
+                    raise Died(_fault_of_exit(self._link.end()))
+                self._received += chunk
+        except Garbled:
+            raise Died(Fault("crash")) from None
+        return report
+
+    def _look(self, now: float) -> None:
+        import psutil
+
+        elapsed, self._looked = now - self._looked, now
+        with suppress(psutil.NoSuchProcess):
+            first = self._process is None
+            self._process = self._process or psutil.Process(self._pid)
+            cpu = sum(self._process.cpu_times()[:2])
+            # A plain child's imports came before the work did.
+            spent = min(cpu - self._cpu, elapsed) if first else cpu - self._cpu
+            self._cpu = cpu
+            # Only Linux tells a sleeper from a process that waits for the CPU or the disk.
+            asleep = sys.platform != "linux" or self._process.status() == psutil.STATUS_SLEEPING
+            self.used += spent or (min(elapsed, 2 * TICK) if asleep else 0)
+            if self._process.memory_info().rss > limits.MEMORY_BYTES + limits.LIBRARY_BYTES:
+                raise Died(Fault("memory"))
+        if _overfull(self._scratch):
+            raise Died(Fault("disk"))
+
+    def _where_stuck(self) -> Fault:
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, Died):
+                os.kill(self._pid, signal.SIGUSR1)
+                if isinstance(report := self._report_within(LAST_WORDS_SECONDS), Dying):
+                    report.fault.cause = "timeout"
+                    return report.fault
+        return Fault("timeout")
+
+
+def _fault_of_exit(status: int) -> Fault:
+    return Fault("crash") if status < 0 else Fault("exit")
+
+
+def _overfull(scratch: Path) -> bool:
+    size = count = 0
+    folders = [scratch]
+    for folder in folders:
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                count += 1
+                size += entry.stat(follow_symlinks=False).st_size
+                if count > limits.SCRATCH_FILES or size > limits.SCRATCH_BYTES:
+                    return True
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(Path(entry))
+    return False

@@ -1,0 +1,119 @@
+"""The messages between the judge and the process that runs a student's code."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+MAX_FRAME = 16_000_000
+PREFIX = 4
+
+Cause = Literal[
+    "exception", "syntax", "exit", "input", "unwritten", "missing", "not_a_function",
+    "signature", "memory", "timeout", "crash", "disk", "oversize",
+]  # fmt: skip
+
+
+class Fault(Struct, omit_defaults=True):
+    cause: Cause
+    type: str = ""
+    text: str = ""
+    cell: int = 0
+    line: int = 0  # 0 if no line of the student's is to blame
+    code: str = ""  # that line, where the judge has no file to read it from
+    function: str = ""  # the student's innermost function
+    name: str = ""  # the name that a NameError missed
+
+
+class Outcome(Struct, omit_defaults=True):
+    value: Any = None
+    fault: Fault | None = None
+    printed: str = ""
+    changed_input: bool = False
+
+
+class Call(Struct, array_like=True):
+    arguments: list[Any]
+    seed: int
+    times: int = 0  # if not 0, the value is a list of this many calls' results
+
+
+class Job(Struct, tag=True):
+    """Calls of one function, answered by one Reply."""
+
+    function: str
+    calls: list[Call]
+    wanted: Literal["value", "drawing", "picture"] = "value"
+
+
+class Load(Struct, tag=True):
+    cells: list[tuple[str, int]]
+    numbers: dict[str, Any]  # as stored arguments
+    variables: list[str]
+    skip: list[int] = []  # statements that were fatal before
+    definitions_only_from: int | None = None
+
+
+class Ready(Struct, tag=True):
+    pid: int
+
+
+class Step(Struct, tag=True):
+    """A top-level statement that is about to run, or that failed."""
+
+    index: int
+    names: list[str]  # that it binds
+    cell: int
+    line: int
+    fault: Fault | None = None
+
+
+class Loaded(Struct, tag=True):
+    failed: list[Step]
+    variables: dict[str, Outcome]
+    other_numbers: dict[str, Any]  # the own numbers that the file gives differently
+
+
+class Reply(Struct, tag=True):
+    outcomes: list[Outcome]
+
+
+class Dying(Struct, tag=True):
+    """The last message of a process that can't go on."""
+
+    fault: Fault
+
+
+Request = Load | Job
+Report = Ready | Step | Loaded | Reply | Dying
+
+_encode = msgspec.msgpack.Encoder().encode
+decode_request = msgspec.msgpack.Decoder(Request).decode
+_decode_report = msgspec.msgpack.Decoder(Report).decode
+
+
+class Garbled(Exception):
+    """The far side sent something that is not a message."""
+
+
+def frame(message: Request | Report) -> bytes:
+    body = _encode(message)
+    return len(body).to_bytes(PREFIX) + body
+
+
+def take_report(received: bytearray) -> Report | None:
+    """Remove the first message from `received`, if all of it has arrived."""
+    if len(received) < PREFIX:
+        return None
+    end = PREFIX + int.from_bytes(received[:PREFIX])
+    if end > MAX_FRAME:
+        raise Garbled
+    if len(received) < end:
+        return None
+    body = received[PREFIX:end]
+    del received[:end]
+    try:
+        report: Report = _decode_report(body)
+    except (ValueError, msgspec.DecodeError, RecursionError, TypeError, OverflowError):
+        raise Garbled from None
+    return report

@@ -1,0 +1,6 @@
+"""Students' files: reading them, and telling which exercises they hold."""
+
+from bayeslab.work.reading import MAX_FILE_BYTES, Cell, Header, Work, read_work
+from bayeslab.work.recognising import recognise
+
+__all__ = ["MAX_FILE_BYTES", "Cell", "Header", "Work", "read_work", "recognise"]

@@ -1,0 +1,105 @@
+"""A script or a notebook as cells of text. Nothing is run, and no cell metadata is read."""
+
+import json
+import re
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from bayeslab.errors import UserError
+
+MAX_FILE_BYTES = 50_000_000  # a notebook's saved outputs count
+MAX_CODE_CHARACTERS = 1_000_000
+HEADER_MARK = "# bayeslab "
+HEADER = re.compile(rf"^{HEADER_MARK}(\{{.*\}})[ \t]*$", re.MULTILINE)
+
+
+class Cell(NamedTuple):
+    source: str
+    number: int  # counting every cell of a notebook from 1; 0 for a script
+
+
+class Header(Struct, frozen=True, omit_defaults=True):
+    exercise: str
+    variant: int
+    student: str = ""
+    assignment: str = ""
+
+    def line(self) -> str:
+        return HEADER_MARK + json.dumps(msgspec.to_builtins(self))
+
+
+class Work(Struct, frozen=True):
+    cells: list[Cell]
+    prose: list[Cell] = []
+    headers: dict[str, Header] = {}
+
+    @property
+    def code(self) -> str:
+        return "\n".join(cell.source for cell in self.cells)
+
+
+class _NotebookCell(Struct):
+    cell_type: str = "code"
+    source: str | list[str] | None = None
+    input: str | list[str] | None = None  # before version 4
+
+
+class _Notebook(Struct):
+    cells: list[_NotebookCell] | None = None
+    worksheets: "list[_Notebook] | None" = None  # before version 4
+
+
+def read_work(file_name: str, data: bytes) -> Work:
+    """Goes by the content, whatever the name. Raises UserError for a file that is neither."""
+    if len(data) > MAX_FILE_BYTES:
+        raise UserError(
+            f"{file_name} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Clear its outputs."
+        )
+    text = data.decode(json.detect_encoding(data), "replace")
+    if "\0" in text:
+        raise UserError(f"{file_name} is not a Python script or a notebook.")
+    cells, prose = [], []
+    if text.lstrip().startswith("{"):
+        for number, cell in enumerate(_notebook_cells(file_name, text), 1):
+            source = _with_plain_newlines("".join(cell.source or ""))
+            (cells if cell.cell_type == "code" else prose).append(Cell(source, number))
+    else:
+        cells.append(Cell(_with_plain_newlines(text), 0))
+    if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
+        raise UserError(f"{file_name} has more than {MAX_CODE_CHARACTERS:,} characters of code.")
+    return Work(cells, prose, headers_in("\n".join(cell.source for cell in cells + prose)))
+
+
+def headers_in(text: str) -> dict[str, Header]:
+    headers = {}
+    for line in HEADER.findall(text):
+        try:
+            header = msgspec.json.decode(line, type=Header)
+        except (msgspec.DecodeError, RecursionError):
+            continue  # a damaged header is no header, and the function names decide
+        headers[header.exercise] = header
+    return headers
+
+
+def _with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _notebook_cells(file_name: str, text: str) -> list[_NotebookCell]:
+    # Not nbformat: it rejects or rewrites what real editors save, and is slow to import.
+    try:
+        notebook = msgspec.convert(json.loads(text), _Notebook)
+    except (ValueError, RecursionError) as error:
+        raise UserError(
+            f"{file_name} is a damaged notebook ({error}). Save or download it again."
+        ) from None
+    if notebook.cells is None and notebook.worksheets is None:
+        raise UserError(f"{file_name} is JSON, but not a notebook: it has no cells.")
+    sheets = [notebook, *(notebook.worksheets or [])]
+    cells = [cell for sheet in sheets for cell in sheet.cells or []]
+    for cell in cells:
+        # JSON can hold half of a surrogate pair, which nothing after this could encode.
+        cell.source = "".join(cell.source or cell.input or "").encode(errors="replace").decode()
+    return cells
