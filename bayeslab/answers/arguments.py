@@ -62,9 +62,8 @@ class Expression:
             if word[0] in self.constants:
                 number = repr(self.constants[word[0]]).removesuffix(".0")
                 return f"({number})" if number.startswith("-") else number
-            return (
-                f"np.{word[0]}" if hasattr(np, word[0]) and word[0] in ARRAY_FUNCTIONS else word[0]
-            )
+            function = ARRAY_FUNCTIONS.get(word[0])
+            return f"np.{function.__name__}" if isinstance(function, np.ufunc) else word[0]
 
         body = re.sub(r"\b[A-Za-z_]\w*", filled, self.text).replace("^", "**")
         return f"lambda {', '.join(self.variables)}: {body}"

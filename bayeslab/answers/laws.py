@@ -29,14 +29,19 @@ class Law:
         return _Share(min(max(float(p), 0.0), 1.0), int(reps))
 
     @staticmethod
-    def cuts(points: Sequence[float], probabilities: Sequence[float], error: float = 0) -> "Law":
-        return _Tabled(points, probabilities, error)
+    def cuts(
+        points: Sequence[float], probabilities: Sequence[float], error: float = 0, name: str = ""
+    ) -> "Law":
+        law = _Tabled(points, probabilities, error)
+        law.name = name
+        return law
 
     @staticmethod
     def bounded_mean(mean: float, variance: float, width: float, reps: int) -> "Law":
         return _BoundedMean(mean, variance, width, reps)
 
     error = 0.0
+    name = ""
 
     def interval(self, tail: float) -> tuple[float, float]:
         """Bounds that the number falls below, or above, with probability at most `tail`."""
@@ -111,6 +116,10 @@ def bands_for(laws: Sequence[Law], samples: int, false_alarm: float) -> Bands:
     most = samples - binom.ppf(tail, samples, np.clip(1 - shares - errors, 0, 1))
     return {
         "cuts": [cuts for cuts, _ in tables],
+        "names": [
+            law.name or (f"entry [{index}]" if len(laws) > 1 else "the value")
+            for index, law in enumerate(laws)
+        ],
         "low": ((fewest - 0.5) / samples).tolist(),
         "high": ((most + 0.5) / samples).tolist(),
     }
@@ -140,8 +149,9 @@ def assert_plausible(got: Array, want: Bands) -> None:
     if want["cuts"] is None:
         what = f"Entry [{at}]" if found.size > 1 else "It"
         raise Mismatch(f"{what} is {value:.4g}. A right simulation gives {low:.4g} to {high:.4g}.")
-    cut = [cut for cuts in want["cuts"] for cut in cuts][at]
+    named = zip(want["names"], want["cuts"], strict=True)
+    name, cut = [(name, cut) for name, cuts in named for cut in cuts][at]
     raise Mismatch(
-        f"Of {len(got)} draws, {value:.1%} are at or below {cut:.4g}."
+        f"In {value:.1%} of {len(got)} draws, {name} is at or below {cut:.4g}."
         f" A right simulation gives {max(low, 0):.1%} to {min(high, 1):.1%}."
     )

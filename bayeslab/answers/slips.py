@@ -25,6 +25,8 @@ SLIPS = {
     " so it does not come from fresh draws. Simulate with the generator that you are given.",
     "fixed_seed": "Every call gives the same draws, as if a seed were fixed inside the function."
     " Draw from the generator that you are given, and leave seeding to the caller.",
+    "shared_draw": "The draws of one call move together, as if something random were drawn once"
+    " and then shared. Each draw needs its own.",
     "replicates_ignored": "With few replicates, the results don't vary as they should. Simulate"
     " exactly as many independent replicates as you are asked for.",
 }
@@ -35,6 +37,17 @@ DISGUISES: dict[str, Callable[[Array], Any]] = {
     "log_for_value": np.log,
     "value_for_log": np.exp,
 }
+
+
+def share_a_draw(got: Any) -> bool:
+    """Whether two calls' arrays have means too far apart for their draws to be independent."""
+    calls = numeric(got)
+    if calls is None or calls.ndim != 2 or len(calls) != 2 or calls.shape[1] < 30:
+        return False
+    with np.errstate(all="ignore"):
+        return bool(
+            np.ptp(calls.mean(axis=1)) > 6 * np.sqrt(calls.var(axis=1).sum() / len(calls.T))
+        )
 
 
 def find_slip(wrong: Sequence[tuple[Any, Any]], printed: bool) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab.answers.slips import SLIPS, find_slip
+from bayeslab.answers.slips import SLIPS, find_slip, share_a_draw
 from bayeslab.answers.values import Mismatch, numeric
 from bayeslab.keys.forms import Comparer
 from bayeslab.keys.model import FEW_REPLICATES, ORDINARY, Alternative, PartKey, raised
@@ -92,6 +92,8 @@ class Marking:
             slip = find_slip([(self.gots[i], self.key.cases[i].want) for i in failing], printed)
         elif self.form == "simulation" and self.gots[0] == [None] * self.key.cases[0].times:
             slip = find_slip([(None, None)], printed)
+        elif self.comparer.part.sampling.draws and any(map(share_a_draw, self.gots)):
+            slip = "shared_draw"
         return slip, SLIPS[slip] if slip else ""
 
     def _sampling_habit(self) -> str | None:

@@ -123,7 +123,8 @@ class Judge:
         elif call.when == "call":
             del self._broken[part]
         outcome: Any = "failed" if error else "passed"
-        return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, None, call.when)
+        when: Any = call.when
+        return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, None, when)
 
 
 def with_judge(body: Callable[[Judge], T]) -> T:

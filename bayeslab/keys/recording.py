@@ -55,8 +55,8 @@ class Recorder:
     def record(self, function: Function, case: Case) -> Recorded:
         try:
             answer = self.want(function, case)
-        except Exception as error:
-            return Recorded(raised(type(error).__name__), True, True)
+        except Exception as failure:
+            return Recorded(raised(type(failure).__name__), True, True)
         wrong = bool(self.comparer.mismatch(self.comparer.as_got(answer), case.want, case))
         return Recorded(answer, wrong, wrong and not agree(answer, case.want, FAR))
 
@@ -86,8 +86,8 @@ class SimulationRecorder(Recorder):
         try:
             runs = [self.comparer.observed(call(function, case, seed), case) for seed in seeds]
             found = np.array([statistics(samples, case.want) for samples in runs])
-        except Exception as error:
-            return Recorded(raised(type(error).__name__), True, True)
+        except Exception as failure:
+            return Recorded(raised(type(failure).__name__), True, True)
         low, high, centre = np.array(case.want["low"]), np.array(case.want["high"]), found.mean(0)
         if estimating:
             right_error = (high - low) / (2 * RIGHT_ERRORS)

@@ -151,7 +151,7 @@ def earlier_mistakes(
     """For each known mistake under `part`: where it is, its name, why, and a stand-in."""
     reference = exercise.reference
     for source in exercise.foundations_of(part):
-        if exercise.parts[source].form == "function":
+        if exercise.parts[source].form in ("function", "simulation"):
             for wrong in reference.having("mistake", source):
                 yield source, wrong.__name__, why_of(wrong), wrong
         elif exercise.parts[source].form == "typed" and given is not None:

@@ -130,6 +130,8 @@ def _read_axes(axes: Any, drawing: Drawing) -> None:
     bars = [patch for patch in axes.patches if isinstance(patch, Rectangle)]
     tops = [(b.get_x() + b.get_width() / 2, b.get_y() + b.get_height()) for b in bars]
     add(tops, joined=False, marked=True)
+    # Bars that stand side by side belong to the count between them.
+    add([(round(x), y) for x, y in tops if x != round(x)], joined=False, marked=False)
     for text in axes.texts:
         x, y = getattr(text, "xy", text.get_position())
         drawing.notes.append((float(axes.convert_xunits(x)), float(axes.convert_yunits(y))))

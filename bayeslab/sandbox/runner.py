@@ -72,6 +72,7 @@ CAUSES: dict[type[BaseException], Cause] = {
     MemoryError: "memory",
     OutOfTime: "timeout",
     SyntaxError: "syntax",
+    BaseException: "exception",
 }
 
 
@@ -161,7 +162,7 @@ class Runner:
     def _fault_of(self, error: BaseException) -> Fault:
         if isinstance(error, KeyboardInterrupt) and "get_ipython" in self.namespace:
             raise error  # the notebook's stop button
-        cause = next((c for kind, c in CAUSES.items() if isinstance(error, kind)), "exception")
+        cause = next(cause for kind, cause in CAUSES.items() if isinstance(error, kind))
         if cause == "memory":
             traceback.clear_frames(error.__traceback__)
         fault = self.locate(cause, traceback.walk_tb(error.__traceback__))

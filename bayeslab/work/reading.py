@@ -60,7 +60,8 @@ def read_work(file_name: str, data: bytes) -> Work:
     text = data.decode(json.detect_encoding(data), "replace")
     if "\0" in text:
         raise UserError(f"{file_name} is not a Python script or a notebook.")
-    cells, prose = [], []
+    cells: list[Cell] = []
+    prose: list[Cell] = []
     if text.lstrip().startswith("{"):
         for number, cell in enumerate(_notebook_cells(file_name, text), 1):
             source = _with_plain_newlines("".join(cell.source or ""))
