@@ -71,9 +71,9 @@ def target_weight(rng):
 
 
 def exact_tie(rng):
-    # Floats hold these targets exactly, so rounding error can't move a right answer.
+    # Only at one half is every form exact in floats: even 0.75 upsets s / (1 / w - 1).
     alpha, beta = rng.integers(1, 15, 2)
-    return {"target": rng.choice([0.5, 0.75]), "alpha": alpha, "beta": beta}
+    return {"target": 0.5, "alpha": alpha, "beta": beta}
 
 
 @function(

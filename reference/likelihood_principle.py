@@ -358,7 +358,7 @@ stopping_rule_effect = Answer(
 )
 
 why_capped_is_harder = Answer(
-    "A p-value must rank and weigh every way that the run could have ended; a posterior need not.",
+    "A p-value must weigh every way that the run could have ended; a posterior need not.",
     trials_dependent=(
         "The cap makes the trials depend on each other, which only a posterior can allow for.",
         "The trials are still independent. The cap decides only how many of them are seen.",

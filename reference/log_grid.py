@@ -441,7 +441,7 @@ cut_grid_effect = Answer(
 )
 
 wide_grid_effect = Answer(
-    "All four are unreliable, since only one or two points carry nearly all the weight.",
+    "All four are unreliable, since just a few grid points carry nearly all the weight.",
     wider_is_safe=(
         "All four are reliable, since the range now holds practically the whole posterior.",
         "Covering the posterior is not enough. There must also be many points inside it.",

@@ -127,7 +127,7 @@ def _real_n(target, alpha, beta):
 
 @fair(n_for_weight)
 def no_rounded_tie(target, alpha, beta):
-    if target in (0.5, 0.75) and alpha % 1 == beta % 1 == 0:
+    if target == 0.5 and alpha % 1 == beta % 1 == 0:
         return True
     return 0.02 < _real_n(target, alpha, beta) % 1 < 0.98
 
