@@ -182,7 +182,7 @@ refinement_choice = ...
 # %% [markdown]
 # ## The cost of more unknowns
 #
-# A fuller model of the river has {{ model_parameters }} parameters. You give each an axis of
+# A fuller model of the water has {{ model_parameters }} parameters. You give each an axis of
 # {{ axis_points }} points, and your computer evaluates the posterior at
 # {{ evaluations_per_second }} grid points a second. How many days does the whole grid take? The
 # way this cost grows is called the *curse of dimensionality*.

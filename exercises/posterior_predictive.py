@@ -62,7 +62,9 @@ def plot_predictive(m, k, n, alpha, beta):
     """Draw both sets of probabilities on one pair of labelled axes, with a legend.
 
     Put each probability exactly at its count 0, 1, ..., m, using markers, lines or overlapping
-    bars. plot_predictive(2, 2, 3, 1, 1) shows the two examples above at x = 0, 1 and 2.
+    bars. Don't shift bars to stand side by side.
+
+    plot_predictive(2, 2, 3, 1, 1) shows the two examples above at x = 0, 1 and 2.
     """
     raise NotImplementedError
 
