@@ -96,6 +96,8 @@ def _mathml(latex: str, display: bool) -> str:
         for place in range(len(row) - 1, 0, -1):
             if _needs_gap(row[place - 1], row[place]):
                 row.insert(place, Element("mspace", width="0.17em"))
+            elif row[place].text in SIGNS and row[place - 1].text in {*RELATIONS, *"([,"}:
+                row[place].set("form", "prefix")
     for node in tree.iter("mo"):
         if _is_word(node) or node.text in ("/", "|", "‖"):
             node.attrib |= {"lspace": "0", "rspace": "0"}

@@ -16,7 +16,7 @@ def q_chance_of_lift(rng):
         f"Revenue per visit has independent normal posteriors: mean {a} and standard deviation "
         f"{sd_a} for A, and mean {a + gain} and standard deviation {sd_b} for B. What is the "
         f"probability that B beats A by more than {margin}?",
-        Number(places=2),
+        Number(within=0.01),
         Answer(
             below((gain - margin) / sd),
             margin_ignored=(below(gain / sd), "That is the chance of any lead at all."),

@@ -31,23 +31,24 @@ def q_match_moments(rng):
 
 @question
 def q_gamma_from_moments(rng):
-    formulas = {"shape": "m^2 / s^2", "rate": "m / s^2"}
+    m = rng.randint(2, 30)
+    formulas = {"shape": f"{m}^2 / s^2", "rate": f"{m} / s^2"}
     asked, other = rng.sample(list(formulas), 2)
     shape = asked == "shape"
     return Question(
-        f"Give the {asked} of the Gamma prior that has mean $m$ and standard deviation $s$.",
-        Formula({"m": (2, 9), "s": (0.2, 0.9)}),
+        f"Give the {asked} of the Gamma prior that has mean {m} and standard deviation $s$.",
+        Formula({"s": (0.2, 0.9)}),
         Answer(
             formulas[asked],
             parameters_swapped=(formulas[other], f"That is the {other}."),
-            sd_for_variance=("m^2 / s" if shape else "m / s", "The variance is s squared."),
+            sd_for_variance=(f"{m}^2 / s" if shape else f"{m} / s", "The variance is s squared."),
             inverted=(
-                "s^2 / m^2" if shape else "s^2 / m",
+                f"s^2 / {m}^2" if shape else f"s^2 / {m}",
                 f"That is one over the {asked}. A tighter prior has a larger {asked}.",
             ),
         ),
         "With shape $a$ and rate $b$, the mean is $a / b$ and the variance $a / b^2$. Divide one "
-        "by the other to get $b$, and then $a = m b$.",
+        f"by the other to get $b$, and then $a = {m} b$.",
     )
 
 

@@ -61,20 +61,20 @@ def q_poisson_exposure(rng):
 @question
 def q_normal_posterior_spread(rng):
     asked, wrap = rng.choice([("variance", "1 / ({})"), ("precision (one over variance)", "{}")])
-    variance = wrap != "{}"
+    variance, n = wrap != "{}", rng.randint(3, 40)
     return Question(
-        "A normal mean has a normal prior with variance $w$. You take $n$ readings, each with "
+        f"A normal mean has a normal prior with variance $w$. You take {n} readings, each with "
         f"known variance $v$. Give the posterior {asked} of the mean.",
-        Formula({"n": (2, 30), "v": (0.5, 9), "w": (0.5, 9)}),
+        Formula({"v": (0.5, 9), "w": (0.5, 9)}),
         Answer(
-            wrap.format("1 / w + n / v"),
-            n_dropped=(wrap.format("1 / w + 1 / v"), "Each of the n readings adds precision."),
+            wrap.format(f"1 / w + {n} / v"),
+            n_dropped=(wrap.format("1 / w + 1 / v"), "Each of the readings adds precision."),
             roles_swapped=(
-                wrap.format("n / w + 1 / v"),
-                "It is the readings that count n times, not the prior.",
+                wrap.format(f"{n} / w + 1 / v"),
+                f"It is the readings that count {n} times, not the prior.",
             ),
             variances_added=(
-                "w + v / n" if variance else "1 / (w + v / n)",
+                f"w + v / {n}" if variance else f"1 / (w + v / {n})",
                 "Combining information adds precisions. Adding variances would lose certainty.",
             ),
         ),

@@ -8,7 +8,7 @@ from bayeslab.quiz.claims import Claim, among, which_are_true
 def q_name_the_term(rng):
     source, sign = rng.choice(
         [
-            ("the message is spam", "it contains the word *prize*"),
+            ("the message is spam", "it contains the word “prize”"),
             ("the well is polluted", "its sample turns the strip blue"),
             ("the painting is forged", "its paint contains titanium"),
             ("the bearing is worn", "the motor hums"),

@@ -49,6 +49,10 @@ def q_joint_mode_sigma(rng):
                 f"sqrt(S / (n - {power}))",
                 "This prior favours small σ, so it lowers the peak rather than raising it.",
             ),
+            prior_on_variance=(
+                f"sqrt(S / (n + {2 * power}))",
+                "The prior's power is of σ, not of σ².",
+            ),
             variance_for_sd=(f"S / (n + {power})", "That is σ² at the peak."),
         ),
         rf"With $\mu$ at the average, the log density is "

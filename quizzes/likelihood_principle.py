@@ -59,8 +59,8 @@ def q_stop_at_k_p_value(rng):
 
 @question
 def q_likelihood_area(rng):
-    n = rng.randint(4, 18)
-    k = rng.randint(1, n - 1)
+    n = rng.randint(5, 18)
+    k = rng.randint(2, n - 2)
     return Question(
         rf"After {k} of {n} trials succeed, the likelihood is "
         rf"$L(\theta) = \binom{{{n}}}{{{k}}} \theta^{{{k}}} (1 - \theta)^{{{n - k}}}$. What is "

@@ -92,7 +92,7 @@ def q_log_weights(rng):
 
 @question
 def q_underflow_point(rng):
-    factor = rng.randint(11, 69) / 100
+    factor = rng.randint(11, 49) / 100
     n = floor(-324 / log10(factor)) + 1
     return Question(
         f"A program multiplies $n$ likelihood factors, each equal to {factor}. Suppose that it "

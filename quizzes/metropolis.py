@@ -10,8 +10,8 @@ from bayeslab.quiz.claims import Claim, among, which_are_true
 def q_acceptance_chance(rng):
     here, drop = rng.randint(200, 900), rng.randint(2, 25)
     return Question(
-        f"A Metropolis sampler has a symmetric proposal. The natural log of the unnormalized "
-        f"posterior is ${-here / 10}$ at the current point and ${-(here + drop) / 10}$ at the "
+        f"A Metropolis sampler has a symmetric proposal. The natural log of the posterior "
+        f"density is ${-here / 10}$ at the current point and ${-(here + drop) / 10}$ at the "
         "proposed one. What is the probability of moving?",
         Number(places=3),
         Answer(

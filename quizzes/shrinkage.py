@@ -36,26 +36,28 @@ def q_shrunk_mean(rng):
 
 @question
 def q_data_weight(rng):
-    shares = {"data": "n / (n + a + b)", "prior": "(a + b) / (n + a + b)"}
-    on_data = rng.random() < 0.5
+    a, on_data = rng.randint(3, 19), rng.random() < 0.5
+    size, less = f"b + {a}", f"(b + {a - 2})"
+    shares = {"data": f"n / (n + {size})", "prior": f"({size}) / (n + {size})"}
     asked, other = ("data", "prior") if on_data else ("prior", "data")
     return Question(
-        "After $k$ successes in $n$ trials under a Beta$(a, b)$ prior, the posterior mean is a "
-        "weighted average of the observed share and the prior mean. Give the weight on "
+        f"After $k$ successes in $n$ trials under a Beta$({a}, b)$ prior, the posterior mean is "
+        "a weighted average of the observed share and the prior mean. Give the weight on "
         f"{'the observed share' if on_data else 'the prior mean'}.",
-        Formula({"n": (5, 60), "a": (2, 9), "b": (2, 9)}),
+        Formula({"n": (5, 60), "b": (2, 9)}),
         Answer(
             shares[asked],
             weights_swapped=(shares[other], f"That is the weight on the {other}."),
             mode_for_mean=(
-                "n / (n + a + b - 2)" if on_data else "(a + b - 2) / (n + a + b - 2)",
+                f"{'n' if on_data else less} / (n + b + {a - 2})",
                 "Taking 2 off the prior's size gives the weights of the mode.",
             ),
             ratio_for_weight=(
-                "n / (a + b)" if on_data else "(a + b) / n",
+                f"n / ({size})" if on_data else f"({size}) / n",
                 "That is the ratio of the two weights. Each is a share of their total.",
             ),
         ),
+        r"Under Beta$(a, b)$ the mean is "
         r"$\frac{a + k}{a + b + n} = \frac{n}{a + b + n} \cdot \frac{k}{n} + "
         r"\frac{a + b}{a + b + n} \cdot \frac{a}{a + b}$, so the prior acts as $a + b$ trials.",
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bayeslab.quiz.history import Attempt, read_history
 
-LEVEL = 0.9
+LEVEL = 0.95
 REMEMBERED = 20  # older answers say little about what the learner knows now
 DAY = 86_400
 FORGOTTEN_AFTER_DAYS = 30

@@ -1,7 +1,7 @@
 import pytest
-from support_quiz import quiz_of
 
 from bayeslab.quiz.audit import audit_quiz
+from support_quiz import quiz_of
 
 
 def asks(kind, answer):

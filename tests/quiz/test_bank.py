@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from scipy import optimize, stats
-from support_quiz import built_in, draws, numbers_in
 
 from bayeslab import Choice, Formula
 from bayeslab.markup import to_text
 from bayeslab.pack import Library
 from bayeslab.quiz.audit import audit_quiz, giveaways
-from bayeslab.quiz.export.banks import for_lms
+from bayeslab.quiz.export.banks import Bank, for_lms
+from support_quiz import built_in, draws, numbers_in
 
 QUIZZES = Library.open().quizzes
 
@@ -34,7 +34,7 @@ def test_every_topic_has_questions_with_their_own_ids():
 @pytest.mark.parametrize("name", built_in())
 def test_questions_vary_and_read_cleanly_in_a_terminal(name):
     sample = draws(name, 20)
-    assert len({posed.prompt for posed in sample}) > 1
+    assert len({(posed.prompt, *sorted(posed.options)) for posed in sample}) > 2
     for posed in sample:
         whys = [wrong.why for wrong in posed.expected.wrong]
         text = " ".join([*map(to_text, [posed.prompt, posed.explanation, *posed.options]), *whys])
@@ -45,7 +45,7 @@ def test_questions_vary_and_read_cleanly_in_a_terminal(name):
 def test_formulas_offered_as_choices_cannot_be_guessed():
     for name in built_in():
         if isinstance(draws(name, 1)[0].kind, Formula):
-            sample = [for_lms(posed) for posed in draws(name, 300)]
+            sample = for_lms(Bank("", "", {name: draws(name, 300)})).questions[name]
             assert all(isinstance(posed.kind, Choice) for posed in sample), name
             assert list(giveaways(sample)) == [], name
 

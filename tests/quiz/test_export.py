@@ -5,7 +5,6 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
-from support_quiz import quiz_of
 
 from bayeslab import Choice, Number, TrueFalse
 from bayeslab.answers import judge_typed
@@ -14,14 +13,15 @@ from bayeslab.pack import Library
 from bayeslab.quiz.export import FORMATS, export_quizzes
 from bayeslab.quiz.export.banks import draw_bank, for_lms
 from bayeslab.quiz.spelling import spell
+from support_quiz import quiz_of
 
 QUIZZES = list(Library.open().quizzes.values())
 VARIANTS = 3
 
 
 def drawn(quizzes):
-    banks = [draw_bank(quiz, VARIANTS, "seed") for quiz in quizzes]
-    return [for_lms(p) for bank in banks for variants in bank.questions.values() for p in variants]
+    banks = [for_lms(draw_bank(quiz, VARIANTS, "seed")) for quiz in quizzes]
+    return [p for bank in banks for variants in bank.questions.values() for p in variants]
 
 
 def moodle(quizzes, folder):
@@ -144,8 +144,8 @@ def test_a_seed_repeats_and_another_overwrites_nothing(tmp_path, format):
     ("quizzes", "format", "variants", "message"),
     [
         (QUIZZES, "pdf", 1, "Use moodle-xml"),
-        (QUIZZES, "exam", 0, "1 to 200"),
-        (QUIZZES, "exam", 10**9, "1 to 200"),
+        (QUIZZES, "exam", 0, "1 to 1000"),
+        (QUIZZES, "exam", 10**9, "1 to 1000"),
         ([], "exam", 1, "no quiz"),
     ],
 )

@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
-from support_quiz import built_in, draws, numbers_in
 
 from bayeslab import Formula
 from bayeslab.answers.expressions import parse
+from support_quiz import built_in, draws, numbers_in
 
 UNIT = np.linspace(0, 1, 20_001)[1:-1]
 
@@ -34,7 +34,8 @@ def q_exponential_log_posterior(text, n, s, r):
     return prior - constant + n * stats.expon.logpdf(s / n, scale=1 / r)
 
 
-def q_data_weight(text, n, a, b):
+def q_data_weight(text, n, b):
+    (a,) = numbers_in(text)
     on_data = stats.beta.mean(a + n, b) - stats.beta.mean(a, b + n)
     return on_data if text.endswith("observed share.") else 1 - on_data
 
@@ -55,7 +56,8 @@ def q_lasso_penalty(text, v, b, n):
     return penalty(text, n, v, lambda mu: -abs(mu) / b, np.sign)
 
 
-def q_normal_posterior_spread(text, n, v, w):
+def q_normal_posterior_spread(text, v, w):
+    (n,) = numbers_in(text)
     mu = np.linspace(-20, 20, 8001)
     density = stats.norm.pdf(mu, 0, w**0.5) * stats.norm.pdf(0, mu, v**0.5) ** n
     variance = np.average(mu**2, weights=density)
@@ -77,8 +79,9 @@ def q_predictive_variance(text, v, w):
     return (w + v * np.eye(m)).mean()  # the covariance matrix of the new readings
 
 
-def q_gamma_from_moments(text, m, s):
-    shape = optimize.brentq(lambda a: stats.gamma.std(a, scale=m / a) - s, 0.1, 1e4)
+def q_gamma_from_moments(text, s):
+    (m,) = numbers_in(text)
+    shape = optimize.brentq(lambda a: stats.gamma.std(a, scale=m / a) - s, 0.1, 1e6)
     return shape if "shape" in text else shape / m
 
 

@@ -17,7 +17,7 @@ def test_mastery_is_the_beta_posterior(tmp_path, right, wrong):
         record(tmp_path / "state", attempt)
     posterior = stats.beta(1 + right, 1 + wrong)
     assert masteries(tmp_path / "state", ["a"])["a"] == pytest.approx(
-        (posterior.mean(), *posterior.interval(0.9), right + wrong), abs=1e-8
+        (posterior.mean(), *posterior.interval(0.95), right + wrong), abs=1e-8
     )
 
 

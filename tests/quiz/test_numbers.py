@@ -7,9 +7,9 @@ from itertools import count
 import numpy as np
 import pytest
 from scipy import integrate, optimize, special, stats
-from support_quiz import built_in, draws, numbers_in
 
 from bayeslab import Number
+from support_quiz import built_in, draws, numbers_in
 
 UNIT = np.linspace(0, 1, 20_001)[1:-1]
 RATES = np.linspace(0, 15, 60_001)[1:]

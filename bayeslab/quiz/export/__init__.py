@@ -12,7 +12,7 @@ from bayeslab.quiz.export.moodle import moodle_files
 
 WRITERS = {"moodle-xml": moodle_files, "canvas-qti": canvas_files, "exam": exam_files}
 FORMATS = tuple(WRITERS)
-MAX_VARIANTS = 200
+MAX_VARIANTS = 1000
 
 
 def export_quizzes(

@@ -44,7 +44,16 @@ def file_stem(banks: Sequence[Bank]) -> str:
     return f"{banks[0].name if len(banks) == 1 else 'quizzes'}-{fingerprint(banks)}"
 
 
-def for_lms(posed: Posed) -> Posed:
+def for_lms(bank: Bank) -> Bank:
+    rng = random.Random(fingerprint(bank))
+    questions = {
+        name: [_markable(posed, rng) for posed in variants]
+        for name, variants in bank.questions.items()
+    }
+    return bank._replace(questions=questions)
+
+
+def _markable(posed: Posed, rng: random.Random) -> Posed:
     """The question in a form that an LMS can mark fairly.
 
     An LMS would compare a formula, or a list of numbers, as text. Such a question becomes a
@@ -57,7 +66,7 @@ def for_lms(posed: Posed) -> Posed:
     if len(expected.wrong) < 2:
         prompt = f"{posed.prompt}\n\nGive {kind.rule()}."
         return Posed(prompt, Written(), [], Expected(texts[0]), posed.explanation)
-    options = random.Random(fingerprint(posed)).sample(texts, len(texts))
+    options = rng.sample(texts, len(texts))
     right, *others = ([options.index(text)] for text in texts)
     wrong = [Wrong(w.name, at, w.why) for w, at in zip(expected.wrong, others, strict=True)]
     return Posed(posed.prompt, Choice(), options, Expected(right, wrong), posed.explanation)

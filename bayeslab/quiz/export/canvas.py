@@ -27,7 +27,7 @@ FINEST_TOLERANCE = 5 * STEP
 
 def canvas_files(banks: Sequence[Bank]) -> dict[str, bytes]:
     # Canvas overwrites whatever an earlier import made under the same identifier.
-    named = {f"{bank.name}_{fingerprint(bank)}": bank for bank in banks}
+    named = {f"{bank.name}_{fingerprint(bank)}": for_lms(bank) for bank in banks}
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as package:
 
@@ -45,7 +45,6 @@ def canvas_files(banks: Sequence[Bank]) -> dict[str, bytes]:
 
 
 def _group(variants: Sequence[Posed]) -> list[dict[str, Any]]:
-    variants = [for_lms(posed) for posed in variants]
     # One scale for the whole group, so that it hints at no variant's answer.
     scale = max(map(_scale, variants))
     return [_item(posed, scale) for posed in variants]

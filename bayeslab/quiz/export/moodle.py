@@ -23,10 +23,9 @@ def moodle_files(banks: Sequence[Bank]) -> dict[str, bytes]:
     categories = {
         # A doubled slash is Moodle's way to keep one inside a category's name.
         f"$course$/top/{bank.title.replace('/', '//')}/{name}": {
-            f"{name} {number}": _question(for_lms(posed))
-            for number, posed in enumerate(variants, 1)
+            f"{name} {number}": _question(posed) for number, posed in enumerate(variants, 1)
         }
-        for bank in banks
+        for bank in map(for_lms, banks)
         for name, variants in bank.questions.items()
     }
     xml = templates().get_template("quiz/moodle.xml").render(categories=categories)

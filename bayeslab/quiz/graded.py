@@ -1,0 +1,43 @@
+"""A quiz that a course set: the student's own questions, no verdicts, answers into the sheet."""
+
+from pathlib import Path
+
+from bayeslab.errors import UserError
+from bayeslab.keys import Key
+from bayeslab.quiz.dialogue import Stop, listen, pose, say
+from bayeslab.quiz.sheet import read_answers, write_answer
+from bayeslab.work import read_work
+
+PASS = ("", "skip")
+
+
+def fill_in(sheet: Path, key: Key, variant: int) -> None:
+    header = read_work(sheet.name, sheet.read_bytes()).headers.get(key.exercise)
+    if header and header.variant != variant:
+        raise UserError(
+            f"{sheet.name} was fetched for {header.student or 'another id'}, whose questions are"
+            " not yours. Move it out of this folder, and fetch again with your own id."
+        )
+    given, dealt = read_answers(sheet), key.variants[variant]
+    say(key.title, "bold")
+    say(f"This quiz is graded, so it shows no verdicts. Your answers go into {sheet.name}.")
+    say("Press Enter to leave a question as it is, or type quit to stop.", "dim")
+    try:
+        for number, part in enumerate(key.outline, 1):
+            assert part.kind, "every part of a quiz is typed"
+            options = dealt.options.get(part.id, [])
+            heading = f"Question {number} of {len(key.outline)}"
+            pose(heading, dealt.prompts[part.id], part.kind, options)
+            if part.id in given:
+                say(f"Your answer so far: {given[part.id]}")
+            typed = listen(part.kind, options, PASS)
+            if typed not in PASS:
+                write_answer(sheet, part.id, typed)
+                say("Saved.", "dim")
+    except (Stop, KeyboardInterrupt):
+        say("Stopped.")
+    given = read_answers(sheet)
+    answered = sum(part.id in given for part in key.outline)
+    say()
+    say(f"{answered} of {len(key.outline)} questions have an answer in {sheet.name}.", "bold")
+    say("Run this again to change any. They are not handed in until you run `bayeslab submit`.")
