@@ -61,8 +61,7 @@ def plug_in_pmf(m, k, n, alpha, beta):
 def plot_predictive(m, k, n, alpha, beta):
     """Draw both sets of probabilities on one pair of labelled axes, with a legend.
 
-    Put each probability exactly at its count 0, 1, ..., m, using markers, lines or overlapping
-    bars. Don't shift bars to stand side by side.
+    Put each probability at its count 0, 1, ..., m, using markers, lines or bars.
 
     plot_predictive(2, 2, 3, 1, 1) shows the two examples above at x = 0, 1 and 2.
     """
