@@ -1,0 +1,60 @@
+import shlex
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import click
+
+from bayeslab.commands import program
+from bayeslab.course.folder import Course
+from bayeslab.demo import classroom
+from bayeslab.errors import UserError
+from bayeslab.reports.class_report import CLASS_PAGE, FEEDBACK, report_folder
+from bayeslab.reports.pages import page_name
+
+DEFAULT = "bayeslab-demo"
+
+
+@click.command("demo")
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+def command(folder: Path | None) -> None:
+    """Run the whole flow on a made-up class of 30, in a new folder (by default bayeslab-demo)."""
+    if folder is None:
+        names = (Path(DEFAULT if number == 1 else f"{DEFAULT}-{number}") for number in count(1))
+        folder = next(filter(is_free, names))
+    elif not is_free(folder):
+        raise UserError(f"{folder} is in use, and the demo overwrites nothing. Name a new folder.")
+    where = str(folder.absolute()) if str(folder).startswith("-") else str(folder)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        roster = Path(scratch, "roster.csv")
+        roster.write_bytes(classroom.roster())
+        step("init", where, "--roster", str(roster), shown=["init", where, "--roster", roster.name])
+    (folder / "roster.csv").write_bytes(classroom.roster())
+    (folder / ".gitignore").write_text("*\n")  # the submissions hold the answers
+    course = Course(folder)
+    assignment = course.assignment(next(iter(course.settings.assignments)))
+    name, submissions = assignment.name, str(Path(where, "submissions"))
+
+    step("-C", where, "handout", name, "--out", str(Path(where, f"{name}.zip")))
+    classroom.write_submissions(course, assignment, Path(submissions))
+    click.secho(f"\n# The class hands in right, mistaken and broken work: {submissions}", dim=True)
+    # This code is our own, so it may run even on a machine that can't confine it.
+    for arguments in (["grade", name, submissions], ["report", name]):
+        step("-C", where, *arguments, "--unconfined", shown=["-C", where, *arguments])
+
+    reports = report_folder(course, name)
+    click.secho("\nOpen these in a browser:", bold=True)
+    click.echo(f"  the class report      {(reports / CLASS_PAGE).as_uri()}")
+    page = reports / FEEDBACK / page_name(classroom.MISTAKEN)
+    click.echo(f"  a student's feedback  {page.as_uri()}")
+
+
+def is_free(folder: Path) -> bool:
+    return not any(folder.iterdir()) if folder.is_dir() else not folder.exists()
+
+
+def step(*arguments: str, shown: list[str] | None = None) -> None:
+    click.secho(f"\n$ bayeslab {shlex.join(shown or arguments)}", bold=True)
+    if program.main(list(arguments), "bayeslab", standalone_mode=False) not in (None, 0, 1):
+        raise click.Abort

@@ -1,0 +1,173 @@
+import io
+import secrets
+from pathlib import Path
+
+import click
+
+from bayeslab.commands._course import open_course, unconfined_option
+from bayeslab.commands._reports import (
+    assignment_argument,
+    chosen_assignment,
+    draw_figures,
+    figures_option,
+)
+from bayeslab.course.folder import Course
+from bayeslab.course.records import RosterFile
+from bayeslab.course.scores import standings
+from bayeslab.course.settings import SETTINGS_FILE, Assignment
+from bayeslab.errors import UserError
+from bayeslab.files import write_atomically
+from bayeslab.lms.rosters import read_roster
+from bayeslab.lms.uploads import WRITERS
+from bayeslab.quiz.export import FORMATS, export_quizzes
+from bayeslab.reports.class_report import report_folder
+from bayeslab.reports.insight import Insight
+from bayeslab.reports.spreadsheets import grades_csv, parts_csv
+from bayeslab.reports.uploads import Upload, lms_upload, write_feedback_zip
+
+TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
+
+
+@click.command("export")
+@assignment_argument
+@click.option(
+    "--to",
+    "target",
+    type=click.Choice(TARGETS, case_sensitive=False),
+    metavar="TARGET",
+    help="What to write. [default: the LMS that the roster came from, or csv]",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    help="The file to write, or a folder for it. [default: reports/ASSIGNMENT in the course]",
+)
+@click.option(
+    "--gradebook",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The LMS's export or worksheet to fill in. [default: the newest that the course has read]",
+)
+@click.option("--column", help="The LMS's column. [default: the one named like the assignment]")
+@click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students with no work.")
+@figures_option
+@unconfined_option
+@click.option("--quiz", "topics", multiple=True, metavar="TOPIC", help="Repeat it, or say all.")
+@click.option(
+    "--variants",
+    type=int,
+    default=20,
+    show_default=True,
+    help="Versions of each quiz question, or of an exam.",
+)
+def command(
+    name: str | None,
+    target: str | None,
+    out: Path | None,
+    gradebook: Path | None,
+    column: str | None,
+    missing_as_zero: bool,
+    figures: bool,
+    unconfined: bool,
+    topics: tuple[str, ...],
+    variants: int,
+) -> None:
+    """Write grades, feedback, an autograder or quizzes, for use elsewhere.
+
+    \b
+    TARGET is one of:
+      canvas, moodle, blackboard, brightspace   that LMS's own file, filled in
+      csv, parts                                grades by student, or by part
+      feedback                                  a zip of pages, named for re-upload
+      gradescope                                an autograder
+      moodle-xml, canvas-qti, exam              quizzes
+    """
+    if topics or target in FORMATS:
+        if target is None or target not in FORMATS:
+            raise UserError(f"With --quiz, choose --to from: {', '.join(FORMATS)}.")
+        for path in write_quizzes(name, topics, target, variants, out):
+            click.echo(f"Wrote {path}")
+        return
+
+    course = open_course()
+    assignment = chosen_assignment(course, name)
+    export = course.roster.export()
+    if gradebook:
+        data = gradebook.read_bytes()
+        export = RosterFile(read_roster(gradebook.name, data).lms, gradebook.name, None, data)
+    target = target or (export.lms if export and export.lms in WRITERS else "csv")
+    if target in WRITERS:
+        upload = lms_upload(
+            course,
+            assignment,
+            target,
+            export=export if gradebook else None,
+            column=column,
+            missing_as_zero=missing_as_zero,
+        )
+    elif gradebook or column or missing_as_zero:
+        raise UserError(
+            f"--gradebook, --column and --missing-as-zero are for {', '.join(WRITERS)}."
+        )
+    else:
+        if target == "feedback" and figures:
+            draw_figures(course, assignment, unconfined)
+        upload = other_file(course, assignment, target, figures)
+
+    out = out or report_folder(course, assignment.name)
+    path = out / upload.file_name if out.is_dir() or not out.suffix else out
+    if gradebook and path.exists() and path.samefile(gradebook):
+        raise UserError(f"The upload holds only part of {gradebook}. Give --out another name.")
+    write_atomically(path, upload.data)
+    click.echo(f"Wrote {path} ({upload.students:,} student{'s' * (upload.students != 1)})")
+    for note in upload.notes:
+        click.echo(note)
+
+
+def other_file(course: Course, assignment: Assignment, target: str, figures: bool) -> Upload:
+    everyone = sum(1 for _ in course.roster)
+    if target == "csv":
+        data = grades_csv(assignment, Insight(standings(course, assignment)))
+        return Upload(f"{assignment.name}-grades.csv", data, everyone, [])
+    if target == "parts":
+        data = parts_csv(standings(course, assignment))
+        return Upload(f"{assignment.name}-parts.csv", data, everyone, [])
+    if target == "gradescope":
+        from bayeslab.reports.gradescope.bundle import autograder_zip, cautions
+
+        data = autograder_zip(course, assignment)
+        return Upload(f"{assignment.name}-autograder.zip", data, everyone, cautions(assignment))
+    stream = io.BytesIO()
+    named = write_feedback_zip(course, assignment, stream, figures)
+    notes = [
+        f"{count:,} named for {f'upload to {lms.title()}' if lms else 'their student id'}."
+        for lms, count in named.items()
+    ]
+    return Upload(f"{assignment.name}-feedback.zip", stream.getvalue(), named.total(), notes)
+
+
+def write_quizzes(
+    name: str | None, topics: tuple[str, ...], target: str, variants: int, out: Path | None
+) -> list[Path]:
+    """In a course, its secret makes the same variants each time. Elsewhere they are new."""
+    import hmac
+
+    from bayeslab.pack import Library
+
+    here = Path.cwd()
+    in_course = any((folder / SETTINGS_FILE).is_file() for folder in (here, *here.parents))
+    if name or in_course or click.get_current_context().obj:
+        course = open_course()
+        library, seed = course.library, hmac.digest(course.secret, b"quiz export", "sha256").hex()
+        topics = topics or tuple(course.assignment(name).quizzes if name else ())
+        out = out or report_folder(course, "quizzes")
+    else:
+        library, seed = Library.open(), secrets.token_hex(16)
+    known = ", ".join(library.quizzes)
+    if not topics:
+        raise UserError(f"Name a quiz with --quiz: all, {known}.")
+    wanted = library.quizzes if "all" in topics else [t.removeprefix("quiz_") for t in topics]
+    for topic in wanted:
+        if topic not in library.quizzes:
+            raise UserError(f"There is no quiz {topic!r}. Choose from: all, {known}.")
+    quizzes = [library.quizzes[topic] for topic in dict.fromkeys(wanted)]
+    return export_quizzes(quizzes, target, variants, seed, out or Path())

@@ -1,0 +1,84 @@
+from pathlib import Path
+
+import click
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from bayeslab.commands._course import open_course, unconfined_option
+from bayeslab.commands._reports import (
+    assignment_argument,
+    chosen_assignment,
+    draw_figures,
+    figures_option,
+)
+from bayeslab.reports.class_report import (
+    CLASS_PAGE,
+    FEEDBACK,
+    GRADES,
+    report_folder,
+    write_report,
+)
+from bayeslab.reports.insight import Insight
+from bayeslab.reports.pages import STATES, printable
+from bayeslab.terminal import console, points
+
+LONGEST_TABLE = 200
+
+
+@click.command("report")
+@assignment_argument
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write. [default: reports/ASSIGNMENT in the course]",
+)
+@figures_option
+@unconfined_option
+def command(name: str | None, out: Path | None, figures: bool, unconfined: bool) -> None:
+    """Show the class table, and write the class report, a CSV and each student's feedback page."""
+    course = open_course()
+    assignment = chosen_assignment(course, name)
+    folder = out or report_folder(course, assignment.name)
+    if figures:
+        draw_figures(course, assignment, unconfined)
+    insight = write_report(course, assignment, folder, figures)
+
+    if len(insight.students) <= LONGEST_TABLE:
+        console().print(class_table(insight))
+        click.echo("  ".join(f"{n} {item}" for n, item in enumerate(assignment.items, 1)) + "\n")
+    else:
+        click.echo(f"With over {LONGEST_TABLE} students, the class table is in the files only.\n")
+    summary = f"{len(insight.totals):,} of {len(insight.students):,} graded"
+    if insight.median is not None:
+        summary += f", median {points(insight.median)} of {points(insight.max_total)}"
+    if insight.missing:
+        summary += f"; {len(insight.missing):,} with no work"
+    if insight.unsettled:
+        summary += f"; {len(insight.unsettled):,} with no grade yet"
+    click.echo(f"{summary}.")
+    if hardest := insight.reteach:
+        parts = (f"{part.id} ({part.share_right:.0%} right)" for part in hardest)
+        click.echo(f"Hardest: {', '.join(parts)}.")
+    click.echo(f"\nClass report  {folder / CLASS_PAGE}")
+    click.echo(f"Feedback      {folder / FEEDBACK}")
+    click.echo(f"Grades        {folder / GRADES}")
+
+
+def class_table(insight: Insight) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column("Student", overflow="fold")
+    table.add_column("Name")
+    for heading in [*map(str, range(1, len(insight.titles) + 1)), "Total"]:
+        table.add_column(heading, justify="right", no_wrap=True)
+    table.add_column("")
+    for row in insight.students:
+        note = row.note if row.late else ""
+        table.add_row(
+            Text(printable(row.student.id)),
+            Text(printable(row.student.name)),
+            *("-" if score is None else points(score) for score in row.scores),
+            Text("-" if row.total is None else points(row.total), "bold"),
+            Text(note if row.state == "graded" else STATES[row.state].lower(), "yellow"),
+        )
+    return table

@@ -1,0 +1,80 @@
+"""The grade columns of an LMS's gradebook, and what each is out of."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from bayeslab.errors import UserError
+from bayeslab.lms.tables import Table, plain
+
+CANVAS = re.compile(r"(?P<name>.+) \(\d+\)")
+BLACKBOARD = re.compile(
+    r"(?P<name>.+?) ?\[Total Pts: (?:up to )?(?P<most>[\d.,]+) ?(?P<display>.*)\] ?\|\d+"
+)
+BRIGHTSPACE = re.compile(r"(?P<name>.+) Points(?: Grade)?(?: ?<.*?MaxPoints:(?P<most>[\d.,]+).*>)?")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    header: str
+    index: int | None = None  # None for one that the upload creates
+    maximum: float | None = None
+
+
+def read_number(text: str) -> float | None:
+    """As the LMSs read it: the last point or comma is the decimal mark."""
+    found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", "".join(text.split()))
+    return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
+
+
+def canvas_columns(table: Table) -> list[Column]:
+    points = next((r for r in table.rows if plain("".join(r[:2])) == "pointspossible"), None)
+    return [
+        Column(found["name"], found[0], index, read_number(points[index]) if points else None)
+        for index, found in _headed(table, CANVAS)
+    ]
+
+
+def blackboard_columns(table: Table) -> list[Column]:
+    return [
+        Column(found["name"], found[0], index, read_number(found["most"]))
+        for index, found in _headed(table, BLACKBOARD)
+    ]
+
+
+def brightspace_columns(table: Table) -> list[Column]:
+    return [
+        Column(name, f"{name} Points Grade", index, read_number(found["most"] or ""))
+        for index, found in _headed(table, BRIGHTSPACE)
+        if not (name := found["name"]).endswith("Subtotal")
+    ]
+
+
+def choose(columns: Sequence[Column], wanted: str | None, guesses: Sequence[str]) -> Column | None:
+    """The column that was asked for, or else the one named like the assignment, if any."""
+    keys: list[Callable[[str], str]] = [str.strip, plain]
+    for title in [wanted] if wanted else guesses:
+        for key in keys:
+            found = [c for c in columns if key(title) in (key(c.name), key(c.header))]
+            if len(found) > 1:
+                titles = " and ".join(repr(column.header) for column in found)
+                raise UserError(f"{title!r} could be {titles}. Give the whole title to --column.")
+            if found:
+                return found[0]
+    if wanted:
+        raise UserError(
+            f"The gradebook has no column {wanted!r}. {listing(columns)} "
+            "Export it again if the column is new, and pass that file with --gradebook."
+        )
+    return None
+
+
+def listing(columns: Sequence[Column]) -> str:
+    return f"Its grade columns: {', '.join(column.name for column in columns) or 'none'}."
+
+
+def _headed(table: Table, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
+    for index, title in enumerate(table.header):
+        if found := pattern.fullmatch(title.strip()):
+            yield index, found

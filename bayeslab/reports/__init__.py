@@ -1,0 +1,1 @@
+"""What comes out of the gradebook: tables, pages, files for an LMS and signs of copying."""

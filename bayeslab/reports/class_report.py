@@ -1,0 +1,59 @@
+"""The class report, and the folder that `report` writes."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from bayeslab.course.folder import Course
+from bayeslab.course.scores import Standing, standings
+from bayeslab.course.settings import Assignment
+from bayeslab.reports.feedback import feedback_page
+from bayeslab.reports.insight import Insight
+from bayeslab.reports.pages import STATES, page_name, render
+from bayeslab.reports.spreadsheets import grades_csv
+from bayeslab.terminal import points
+
+CLASS_PAGE = "index.html"
+GRADES = "grades.csv"
+FEEDBACK = "feedback"
+
+
+def class_report_body(
+    course: Course, assignment: Assignment, insight: Insight, link: Callable[[str], str]
+) -> Markup:
+    """To go in a page styled by reports/style.css. `link` gives a student id's address."""
+    values = {"course": course.settings.title, "assignment": assignment, "insight": insight}
+    return Markup(render("class.html", **values, link=link, points=points, states=STATES))
+
+
+def report_folder(course: Course, name: str) -> Path:
+    """The default place for what is written about an assignment: private, and out of git."""
+    reports = course.folder / "reports"
+    reports.mkdir(mode=0o700, exist_ok=True)
+    if not (reports / ".gitignore").exists():
+        (reports / ".gitignore").write_text("*\n")
+    (reports / name).mkdir(mode=0o700, exist_ok=True)
+    return reports / name
+
+
+def write_report(course: Course, assignment: Assignment, folder: Path, figures: bool) -> Insight:
+    """The class page, the CSV and a page for each student."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (folder / FEEDBACK).mkdir(mode=0o700, exist_ok=True)
+
+    def with_pages_written() -> Iterator[Standing]:
+        for standing in standings(course, assignment):
+            page = feedback_page(course, standing, figures=figures)
+            (folder / FEEDBACK / page_name(standing.student.id)).write_bytes(page.encode())
+            yield standing
+
+    insight = Insight(with_pages_written())
+    body = class_report_body(
+        course, assignment, insight, lambda student: f"{FEEDBACK}/{quote(page_name(student))}"
+    )
+    page = render("class_page.html", assignment=assignment, content=body)
+    (folder / CLASS_PAGE).write_bytes(page.encode())
+    (folder / GRADES).write_bytes(grades_csv(assignment, insight))
+    return insight

@@ -1,0 +1,1 @@
+"""A Gradescope autograder: a copy of the course with no work in it, and the ordinary grading."""

@@ -1,0 +1,13 @@
+"""What setup.sh (`prepare`) and run_autograder (`grade`) call, given Gradescope's root folder."""
+
+import sys
+from pathlib import Path
+
+from bayeslab.errors import UserError
+from bayeslab.reports.gradescope.running import grade, prepare
+
+if __name__ == "__main__":
+    try:
+        {"prepare": prepare, "grade": grade}[sys.argv[1]](Path(sys.argv[2]))
+    except UserError as error:
+        sys.exit(f"bayeslab: {error}")

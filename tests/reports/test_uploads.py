@@ -1,0 +1,144 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+from support_course import add_result, make_course
+from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, rows_of
+
+from bayeslab.course.records import RosterFile, WorkFile
+from bayeslab.errors import UserError
+from bayeslab.lms.columns import read_number
+from bayeslab.reports.uploads import lms_upload
+
+FOUR = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1}
+
+
+@pytest.fixture
+def course(tmp_path, coin_pack):
+    course = make_course(tmp_path, coin_pack)
+    add_result(course, "ada", FOUR)
+    return course
+
+
+def upload(course, lms, export, **options):
+    data = export.encode() if isinstance(export, str) else export
+    file = RosterFile(lms, "export.csv", None, data)
+    return lms_upload(course, course.assignment("first"), lms, export=file, **options)
+
+
+@pytest.mark.parametrize("state", ["grader_error", "pending", "queued"])
+def test_what_is_not_judged_is_never_a_zero(course, state):
+    if state == "queued":
+        file = WorkFile("coin.py", b"", ["coin"])
+        course.gradebook.store("bob", "first", [file], token="t", source="folder")
+    else:
+        add_result(course, "bob", {"coin_update": state})
+    sent = upload(course, "canvas", CANVAS, missing_as_zero=True)
+    assert [(row[3], row[-1]) for row in rows_of(sent.data)[1:]] == [("ada", "8"), ("cy", "0")]
+    assert any(note.endswith("): bob") for note in sent.notes)
+
+
+def test_an_earned_zero_is_uploaded(course):
+    add_result(course, "bob", {"coin_update": 0})
+    assert [row[-1] for row in rows_of(upload(course, "canvas", CANVAS).data)[1:]] == ["8", "0"]
+
+
+def test_an_excused_student_stays_excused(course):
+    sent = upload(course, "canvas", CANVAS.replace("3.00,,50", "3.00,EX,50"))
+    assert rows_of(sent.data)[1:] == [] and sent.students == 0
+    assert "excused" in sent.notes[0]
+
+
+def test_a_new_canvas_column_comes_with_its_maximum(course):
+    sent = upload(course, "canvas", CANVAS.replace("First (", "Homework ("))
+    assert [(row[0], row[-1]) for row in rows_of(sent.data)] == [
+        ("Student", "first"),
+        ("    Points Possible", "5"),
+        ("Quill, Ada", "4"),
+    ]
+    assert "Quiz 0, Homework" in sent.notes[0]
+
+
+def test_columns_are_chosen_by_name_and_never_guessed(course):
+    assert rows_of(upload(course, "canvas", CANVAS, column="quiz 0").data)[1][-1] == "2.4"
+    with pytest.raises(UserError, match="Its grade columns: Quiz 0, First"):
+        upload(course, "canvas", CANVAS, column="HW 9")
+    twice = CANVAS.replace("Quiz 0", "First")
+    with pytest.raises(UserError, match="could be"):
+        upload(course, "canvas", twice)
+    assert rows_of(upload(course, "canvas", twice, column="First (5501)").data)[1][-1] == "8"
+    with pytest.raises(UserError, match="Midterm, HW 1"):
+        upload(course, "blackboard", BLACKBOARD)
+
+
+def test_points_do_not_go_in_a_percentage_column(course):
+    with pytest.raises(UserError, match="shows Percentage"):
+        upload(course, "blackboard", BLACKBOARD.replace("20 Score", "20 Percentage"), column="HW 1")
+
+
+def as_european(text):
+    saved = io.StringIO()
+    rows = [[cell.replace(".00", ",00") for cell in row] for row in rows_of(text.encode())]
+    csv.writer(saved, delimiter=";").writerows([["Grades"], [], *rows, []])
+    return saved.getvalue().encode("utf-8-sig")
+
+
+def as_workbook(text):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in rows_of(text.encode()):
+        book.active.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("save", [as_european, as_workbook])
+@pytest.mark.parametrize(
+    ("lms", "export", "column", "grade"),
+    [("canvas", CANVAS, 5, "8"), ("moodle", MOODLE, 4, "80"), ("brightspace", BRIGHTSPACE, 2, "4")],
+    ids=["canvas", "moodle", "brightspace"],
+)
+def test_exports_as_spreadsheets_save_them(course, save, lms, export, column, grade):
+    assert [row[column] for row in rows_of(upload(course, lms, save(export)).data)[1:]] == [grade]
+
+
+def test_a_translated_worksheet_needs_its_column_named(course):
+    header = (
+        "ID,Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet,Kommentar"
+    )
+    german = header + "\n" + MOODLE.split("\n", 1)[1].replace("Participant ", "Teilnehmer/in")
+    with pytest.raises(UserError, match="--column"):
+        upload(course, "moodle", german)
+    assert rows_of(upload(course, "moodle", german, column="Bewertung").data)[1][4] == "80"
+
+
+def test_another_assignments_worksheet_is_refused(course):
+    add_result(course, "bob", FOUR, source="moodle", prefix="Bob Marsh_99_assignsubmission_file/")
+    with pytest.raises(UserError, match="another Moodle assignment"):
+        upload(course, "moodle", MOODLE)
+
+
+def test_a_moodle_gradebook_export(course):
+    export = "First name,Last name,Email address,Last downloaded from this course\n"
+    sent = upload(course, "moodle", export + "Ada,Quill,ada@example.edu,1\n")
+    assert rows_of(sent.data) == [["Email address", "first"], ["ada@example.edu", "4"]]
+
+
+def test_a_student_whom_the_export_lacks_is_named(course):
+    older = "".join(line for line in CANVAS.splitlines(True) if "Quill" not in line)
+    assert any("--gradebook): ada" in note for note in upload(course, "canvas", older).notes)
+
+
+def test_the_wrong_systems_file_or_none_is_refused(course):
+    with pytest.raises(UserError, match="not a Moodle export"):
+        upload(course, "moodle", CANVAS)
+    with pytest.raises(UserError, match="--gradebook"):
+        lms_upload(course, course.assignment("first"), "canvas")
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [("20", 20), ("100,00", 100), ("1,000.50", 1000.5), ("7.5", 7.5), ("(read only)", None)],
+)
+def test_read_number(text, number):
+    assert read_number(text) == number
