@@ -1,11 +1,19 @@
 import re
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bayeslab.authoring.scaffold import new_exercise, new_pack
+from bayeslab.judge.paper import Paper
+from bayeslab.keys import Keyring
+from bayeslab.pack import Library
+from bayeslab.sandbox import limits
+from bayeslab.sandbox.host import LIBRARIES, Sandbox
+from bayeslab.sandbox.session import Errand
+from support_judge import judge_text
 
 ROOT = Path(__file__).parent.parent
 
@@ -41,3 +49,35 @@ def run():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def keyring(coin_pack, tmp_path_factory):
+    """A course's keys for the coin pack and the built-in one, with only a few variants."""
+    folder = tmp_path_factory.mktemp("private")
+    return Keyring(Library.open([coin_pack]), b"secret", folder, range(4))
+
+
+@pytest.fixture(scope="session")
+def sandbox(keyring):
+    with closing(Sandbox(LIBRARIES, [keyring.folder], own_code=False)) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def short_limits(monkeypatch):
+    """So that tests of endless loops end soon."""
+    monkeypatch.setattr(limits, "STATEMENT_SECONDS", 0.4)
+    monkeypatch.setattr(limits, "LATER_STATEMENT_SECONDS", 0.2)
+    original = Paper.errand
+    monkeypatch.setattr(Paper, "errand", lambda *args: Errand(original(*args).job, 0.4))
+
+
+@pytest.fixture
+def grade(keyring, sandbox):
+    """Judges source text on the hidden cases, as a course does."""
+
+    def grade(text, exercise="coin", variant=1):
+        return judge_text(sandbox, Paper.for_grading(keyring, exercise), text, variant)
+
+    return grade
