@@ -54,7 +54,7 @@ def which_are_true(rng: Random, setting: str, *claims: Claim) -> Question:
         f"{setting} Which statements are true?".strip(),
         Choice(many=True),
         Answer([claim.true for claim in true], **_mistakes(false)),
-        "\n\n".join(claim.why for claim in true),
+        "\n\n".join(f"{claim.true} {claim.why}" for claim in true),
     )
 
 

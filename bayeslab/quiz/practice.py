@@ -51,14 +51,13 @@ def _give_verdict(posed: Posed, typed: str) -> bool:
         say("✓ Right.", "bold green")
         return True
     say(f"✗ Not quite. {answer}", "bold red")
-    whys = [verdict.message]
-    if isinstance(kind, Choice) and kind.many and verdict.mistake:
+    if isinstance(kind, Choice) and verdict.mistake:
         chosen = kind.read(typed, posed.options)
-        mistakes = sorted((w.value, w.why) for w in expected.wrong if w.value[0] in chosen)
-        whys = [f"Not {spell(kind, option)}: {why}" for option, why in mistakes]
-    for why in whys:
-        if why != posed.explanation and not why.startswith("That is not the right"):
-            say(why, "yellow", label="  ")
+        for option, why in sorted((w.value, w.why) for w in expected.wrong):
+            if option[0] in chosen:
+                say(f"Not {spell(kind, option)}: {why}", "yellow", label="  ")
+    elif (verdict.mistake or isinstance(kind, Choice)) and verdict.message != posed.explanation:
+        say(verdict.message, "yellow", label="  ")
     return False
 
 
