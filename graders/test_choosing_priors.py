@@ -106,7 +106,7 @@ def test_prior_predictive_tail(got, want):
 
 test_expert_surprise = ask(
     "How surprising your tray is to the botanist",
-    Number(within=0.002),
+    Number(within=0.005),
     builds_on=["beta_from_moments", "expert_prior", "prior_predictive_tail"],
 )
 

@@ -112,7 +112,12 @@ test_spin_bayes_factor = ask(
 test_spin_chance_biased = ask(
     "The probability that your coin is biased",
     Number(within=0.002),
-    builds_on=["log_evidence_binomial", "bayes_factor_point", "spin_bayes_factor"],
+    builds_on=[
+        "log_evidence_binomial",
+        "bayes_factor_point",
+        "model_probabilities",
+        "spin_bayes_factor",
+    ],
 )
 
 

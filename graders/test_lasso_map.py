@@ -127,6 +127,7 @@ def repeated_column(rng):
     return case
 
 
+@np.errstate(over="ignore", invalid="ignore")  # faulty sweeps can diverge
 def objective(beta, case):
     residuals = np.array(case.y) - np.array(case.X) @ beta
     return residuals @ residuals / 2 + case.lam * np.abs(beta).sum()

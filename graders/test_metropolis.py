@@ -61,7 +61,9 @@ test_gamma_log_ratio = ask(
 def walk(rng, distances):
     """A Normal target, a start that many standard deviations from its peak, and a step size."""
     m, s = round(rng.choice([-1, 1]) * rng.uniform(5, 15), 1), round(rng.uniform(2.5, 3), 1)
-    log_target = Expression("-((t - m) / s)**2 / 2 - c", "t", m=m, s=s, c=rng.integers(3, 9))
+    log_target = Expression(
+        "-(t - m)**2 / w - c", "t", m=m, w=round(2 * s**2, 1), c=rng.integers(3, 9)
+    )
     start = m + rng.choice([-1, 1]) * s * rng.uniform(*distances)
     return log_target, round(start, 1), round(s * rng.uniform(1.7, 2), 1)
 
@@ -80,7 +82,7 @@ def state_and_distance(state, case):
     one_step,
     points=3,
     count=1,
-    calls=2400,
+    calls=1800,
     observe=state_and_distance,
     builds_on=["acceptance_probability"],
 )
@@ -91,7 +93,7 @@ def test_metropolis_step(got, want):
 
 def short_chain(rng):
     log_target, start, step_size = walk(rng, distances=(3, 3.5))
-    return {"log_target": log_target, "start": start, "step_size": step_size, "n_steps": 6}
+    return {"log_target": log_target, "start": start, "step_size": step_size, "n_steps": 4}
 
 
 def end_and_last_step(chain, case):
@@ -100,17 +102,18 @@ def end_and_last_step(chain, case):
             "A chain holds start and then one state for every step, rejected or not."
             f" That makes {case.n_steps + 1} states here, and yours has {len(chain)}."
         )
-    chain = as_array(chain, (case.n_steps + 1,))
+    chain = as_array(chain, (case.n_steps + 1,)).tolist()
     assert abs(chain[0] - case.start) < 1e-9, "The first state of the chain should be start."
-    before, after = case.log_target(chain[-2:])
-    return [chain[-1], abs(chain[-1] - chain[-2]), after - before]
+    before, after = chain[-2:]
+    rise = case.log_target(after) - case.log_target(before) if after != before else 0.0
+    return [after, abs(after - before), rise]
 
 
 @simulation(
     short_chain,
     points=3,
     count=1,
-    calls=1300,
+    calls=900,
     observe=end_and_last_step,
     builds_on=["acceptance_probability", "metropolis_step"],
 )

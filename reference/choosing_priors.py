@@ -205,7 +205,7 @@ def binomial_averaged_over_prior(n, mu, sd, size):
     weights = special.softmax(-(z**2) / 2)
     counts = np.array([0, n // 6, n // 3, n // 2, 2 * n // 3, 5 * n // 6, n - 1])
     below = special.bdtr(counts[:, None], n, special.expit(mu + sd * z)) @ weights
-    return Law.cuts(counts + 0.5, below, error=1e-8)
+    return Law.cuts(counts + 0.5, below, error=1e-8, name="the count")
 
 
 @mistake(simulate_prior_counts)

@@ -27,7 +27,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy import special
 
-from bayeslab import Answer, expects, mistake
+from bayeslab import Answer, expects, mistake, route
 
 
 def log_choose(n, k):
@@ -210,6 +210,14 @@ def spin_chance_biased(spun_heads, spins, bias_shape, prior_biased):
         model_priors_ignored=(factor / (1 + factor), "That starts from even odds on the models."),
         odds_for_probability=(odds, "Those are the posterior odds. Turn them into a probability."),
     )
+
+
+@route(spin_chance_biased)
+def chance_from_both_evidences(spun_heads, spins, bias_shape, prior_biased):
+    fair_coin = log_binomial(spun_heads, spins, 0.5)
+    biased_coin = log_evidence_binomial(spun_heads, spins, bias_shape, bias_shape)
+    priors = np.array([1 - prior_biased, prior_biased])
+    return model_probabilities(np.array([fair_coin, biased_coin]), priors)[1]
 
 
 def factors_by_strength(k, n, theta0, strengths):

@@ -114,12 +114,13 @@ def _law_of_walk(log_target, start, step_size, n_steps):
     below = after.cumsum()[cells - offsets[0]]
     lengths = np.array([6, 12, 20])
     shorter = [before @ (stays + (moves * (jumps <= length)).sum(axis=1)) for length in lengths]
+    distances = [1e-9, *spacing * (lengths + 0.5)]
     changes = [-0.7, 0.7]
     lower = [before @ (stays * (c > 0) + (moves * (rises <= c)).sum(axis=1)) for c in changes]
     return [
-        Law.cuts(start + spacing * (cells + 0.5), below, error=1e-3),
-        Law.cuts([1e-9, *spacing * (lengths + 0.5)], [before @ stays, *shorter], error=1e-3),
-        Law.cuts(changes, lower, error=5e-3),
+        Law.cuts(start + spacing * (cells + 0.5), below, error=1e-3, name="the last state"),
+        Law.cuts(distances, [before @ stays, *shorter], error=1e-3, name="the last step's length"),
+        Law.cuts(changes, lower, error=5e-3, name="the last change in log density"),
     ]
 
 

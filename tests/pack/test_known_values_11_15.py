@@ -144,6 +144,7 @@ def test_binomial_evidence():
     assert evidence.bayes_factor_point(38, 50, 2, 2, 0.5) == approx(200.720700976)
     assert evidence.bayes_factor_point(3, 12, 1, 1, 0.5) == approx(1.43216783217)
     assert evidence.spin_chance_biased(38, 50, 2, 0.1).value == approx(200.720701 / 209.720701)
+    assert evidence.chance_from_both_evidences(38, 50, 2, 0.1) == approx(200.720701 / 209.720701)
 
 
 def test_poisson_evidence_exactly_and_on_a_grid():
@@ -208,12 +209,12 @@ def test_law_of_a_long_chain_is_the_target():
 def test_law_of_a_short_chain_matches_many_walkers(start, step_size):
     rng, size = np.random.default_rng(0), 500_000
     after = np.full(size, start)
-    for _ in range(6):
+    for _ in range(4):
         before, proposed = after, rng.normal(after, step_size)
         accepted = np.log(rng.random(size)) < normal_target(proposed) - normal_target(before)
         after = np.where(accepted, proposed, before)
     observed = [after, abs(after - before), normal_target(after) - normal_target(before)]
-    laws = metropolis.law_of_short_chain(normal_target, start, step_size, 6)
+    laws = metropolis.law_of_short_chain(normal_target, start, step_size, 4)
     for values, law in zip(observed, laws, strict=True):
         points, probabilities = law.table()
         shares = [np.mean(values <= point) for point in points]
