@@ -3,6 +3,7 @@
 import getpass
 import shlex
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -59,6 +60,12 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in table:
         line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
         say(line.rstrip(), bold=row is header)
+
+
+def show_faults(faults: dict[str, str], *, err: bool = False) -> None:
+    for exercise, fault in faults.items():
+        say(f"The grader of {exercise} failed", bold=True, err=err)
+        say(textwrap.indent(fault.strip(), "  ") + "\n", err=err)
 
 
 @contextmanager

@@ -111,11 +111,13 @@ def show_summary(course: Course, assignment: Assignment, *, err: bool) -> None:
             summary.other_numbers,
             f"To judge them on those: {command_line(f'regrade {name} ID --accept-numbers')}",
         ),
+        (
+            "Grader error, so no grade yet",
+            summary.grader_errors,
+            "Mend the pack (`bayeslab verify` helps), and run this command again.",
+        ),
     ):
         _section(title, students, err, advice)
-    for problem, students in summary.grader_errors.items():
-        advice = f"{problem}\n  Find the fault with `bayeslab verify`, and run this command again."
-        _section("Grader error, so no grade yet", students, err, advice)
     if changed := outdated(course, assignment):
         say(f"\nChanged since grading: {', '.join(changed)}", bold=True, err=err)
         say(f"  See who that affects with: {command_line(f'regrade {name}')}", err=err)

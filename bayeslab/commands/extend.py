@@ -44,7 +44,10 @@ def command(
             )
             for e in history
         ]
-        say_table(("student", "due", "by", "comment"), rows) if rows else say("No extensions.")
+        if rows:
+            say_table(("student", "due", "by", "comment"), rows)
+        else:
+            say("No extensions.")
         return
     if ways > 1 or student is None:
         raise click.UsageError("Give a student, and one of UNTIL, --days and --clear.")
@@ -56,6 +59,5 @@ def command(
     extend(course, assignment, student, due, comment=comment, author=author())
     terms = terms_for(course, assignment, student.id)
     closes = f", and closes at {show_time(terms.close, zone)}" if terms.close else ""
-    say(
-        f"For {student.id}, {name} is due at {show_time(terms.due or assignment.due, zone)}{closes}."
-    )
+    until_then = show_time(terms.due or assignment.due, zone)
+    say(f"For {student.id}, {name} is due at {until_then}{closes}.")

@@ -2,7 +2,14 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import jobs_option, open_course, progress_bar, say, unconfined_option
+from bayeslab.commands._course import (
+    jobs_option,
+    open_course,
+    progress_bar,
+    say,
+    show_faults,
+    unconfined_option,
+)
 from bayeslab.commands._graded import print_json, show_intake, show_summary
 from bayeslab.course.batch import take_in
 from bayeslab.course.grading import grade_queue
@@ -54,7 +61,7 @@ def command(
     try:
         with progress_bar("Grading") as progress:
             intake = take_in(course, assignment, paths, times=times, assigned=assigned)
-            graded = grade_queue(
+            judged = grade_queue(
                 course,
                 assignment,
                 hidden=paths,
@@ -67,5 +74,6 @@ def command(
         raise click.exceptions.Exit(130) from None
     if as_json:
         print_json(course, assignment, intake)
-    show_intake(intake, graded, err=as_json)
+    show_faults(judged.faults, err=as_json)
+    show_intake(intake, judged.pieces, err=as_json)
     show_summary(course, assignment, err=as_json)

@@ -9,6 +9,7 @@ from bayeslab.commands._course import (
     progress_bar,
     say,
     say_table,
+    show_faults,
     unconfined_option,
 )
 from bayeslab.course.regrading import Change, Regrade
@@ -47,7 +48,8 @@ def command(
         say("There is no stored work to grade again.")
         return
     with progress_bar("Regrading") as progress:
-        regrade.run(jobs=jobs, unconfined=unconfined, progress=progress)
+        judged = regrade.run(jobs=jobs, unconfined=unconfined, progress=progress)
+    show_faults(judged.faults)
     changes = list(regrade.changes())
     if changes:
         say_table(("student", "name", "before", "after", "change", "parts"), map(row, changes))

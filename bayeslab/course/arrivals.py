@@ -78,7 +78,8 @@ def read_arrivals(course: Course, path: Path) -> dict[str, datetime]:
     when = [table.column(*TIME_TITLES) or 0]
     if (day := table.column("date")) not in (None, when[0]) and when[0] == table.column("time"):
         when.insert(0, day or 0)
-    directory, times = course.roster.directory(), {}
+    directory = course.roster.directory()
+    times: dict[str, datetime] = {}
     for line, row in zip(table.lines, table.rows, strict=True):
         text = " ".join(clean(row[column]) for column in when).strip()
         if not text:

@@ -9,10 +9,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from bayeslab.course.arrivals import Worksheets, read_arrivals
+from bayeslab.course.claims import Claim, Piece
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import digest_of
 from bayeslab.course.intake import sort_unpacked
-from bayeslab.course.matching import Claim, Matcher, Piece
+from bayeslab.course.matching import Groups, Matcher
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.senders import Senders
 from bayeslab.course.settings import Assignment
@@ -86,9 +87,6 @@ def take_in(
     return intake
 
 
-Groups = list[tuple[Claim, list[Piece]]]
-
-
 def _match(
     course: Course,
     paths: Sequence[Path],
@@ -102,7 +100,7 @@ def _match(
     for path in paths:
         matcher.add(path)
     intake.unused = [UnusedFile(None, name, reason) for name, reason in matcher.unreadable]
-    return matcher.sorted_groups()
+    return matcher.groups()
 
 
 def _enrol_folders(course: Course, groups: Groups, intake: Intake) -> bool:

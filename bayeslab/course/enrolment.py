@@ -48,7 +48,7 @@ def identify(roster: Roster, class_list: ClassList) -> list[str | None]:
             # A number in one system may be someone else's in another.
             fits = directory.by_id(alias)
             found |= namesakes(person, fits) if alias.isdigit() else fits
-        return found
+        return found - exact.get(id_key(person.id), set())  # by_id has ruled on that one
 
     def by_name(person: Person) -> set[str]:
         """Only between lists that have no kind of id in common."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from bayeslab.course.folder import Course
 from bayeslab.course.records import Work
@@ -12,6 +13,11 @@ from bayeslab.results import ExerciseResult
 COMMIT_SECONDS = 0.5  # a kill costs at most this much judging, and never a submission
 Verdicts = list[tuple[int, ExerciseResult]]
 Progress = Callable[[int, int], None]  # done, out of
+
+
+class Judged(NamedTuple):
+    pieces: int
+    faults: dict[str, str]  # why each exercise's grader failed; not for students
 
 
 def judge(
@@ -24,10 +30,10 @@ def judge(
     jobs: int | None = None,
     unconfined: bool = False,
     progress: Progress | None = None,
-) -> None:
+) -> Judged:
     """Judge `total` pieces of work, and pass the verdicts to `keep` a batch at a time."""
     if not total:
-        return
+        return Judged(0, {})
     from bayeslab.judge.pool import JudgePool
 
     if progress:
@@ -46,6 +52,7 @@ def judge(
                     batch, due = [], time.monotonic() + COMMIT_SECONDS
         finally:
             keep(batch)
+    return Judged(total, pool.faults)
 
 
 def grade_queue(
@@ -56,19 +63,18 @@ def grade_queue(
     jobs: int | None = None,
     unconfined: bool = False,
     progress: Progress | None = None,
-) -> int:
-    """Grade what has no verdict or met a grader error. Returns how many pieces of work that was."""
+) -> Judged:
+    """Grade what has no verdict or met a grader error."""
     book, items = course.gradebook, set(assignment.items)
     wanted = {work for work, _, exercise, _ in book.versions(assignment.name) if exercise in items}
     queue = [work for work in book.queue(assignment.name, faulty_too=True) if work in wanted]
-    judge(
+    return judge(
         *(course, filter(None, map(book.work, queue)), len(queue), book.record),
         hidden=hidden,
         jobs=jobs,
         unconfined=unconfined,
         progress=progress,
     )
-    return len(queue)
 
 
 def outdated(course: Course, assignment: Assignment) -> list[str]:

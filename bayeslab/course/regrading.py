@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import read_result
-from bayeslab.course.grading import Progress, Verdicts, judge
+from bayeslab.course.grading import Judged, Progress, Verdicts, judge
 from bayeslab.course.records import Student, Work
 from bayeslab.course.scores import Standing, standing
 from bayeslab.course.settings import Assignment
@@ -53,10 +53,10 @@ class Regrade:
 
     def run(
         self, *, jobs: int | None = None, unconfined: bool = False, progress: Progress | None = None
-    ) -> None:
+    ) -> Judged:
         stored = filter(None, map(self.course.gradebook.work, self.queue))
         work = (replace(w, variant=self.variants.get(w.id, w.variant)) for w in stored)
-        judge(
+        return judge(
             *(self.course, work, len(self.queue), self._hold),
             jobs=jobs,
             unconfined=unconfined,

@@ -74,7 +74,7 @@ def standing(
             course,
             name,
             terms,
-            [attempt for attempt in work if attempt.exercise == name],
+            work,
             [mark for mark in marks if mark.exercise == name],
         )
         for name in assignment.items
@@ -106,8 +106,9 @@ def order(work: Work) -> tuple[float, int]:
 
 
 def _item(
-    course: Course, name: str, terms: Terms, attempts: list[Work], marks: list[Mark]
+    course: Course, name: str, terms: Terms, handed_in: Sequence[Work], marks: list[Mark]
 ) -> ItemStanding:
+    attempts = [work for work in handed_in if work.exercise == name]
     blank = course.blank(name)
     nothing = ItemStanding(
         name=name,
@@ -130,13 +131,35 @@ def _item(
             charges[work.digest] = charge
     candidates = [work for work in attempts if not is_untouched(work)] or attempts
     if terms.assignment.attempt == "last":
+        candidates = [
+            work for work in candidates if not _is_borrowed(work, handed_in)
+        ] or candidates
         newest = max(map(order, candidates))
         candidates = [work for work in candidates if order(work) == newest]
     options = []
     for work in candidates:
         option = replace(nothing, state="queued", work=work, lateness=charges[work.digest])
-        options.append(_with_result(option, work.result, marks) if work.result else option)
+        if work.result:
+            option = _with_result(option, _priced(work.result, blank), marks)
+        options.append(option)
     return options[0] if len(options) == 1 else max(options, key=_promise)
+
+
+def _is_borrowed(work: Work, handed_in: Sequence[Work]) -> bool:
+    """One function copied into another exercise's file must not displace the real attempt."""
+    parts = work.result.parts if work.result else []
+    tried = sum(part.status != "not_attempted" for part in parts)
+    shared = any(w.digest == work.digest and w.exercise != work.exercise for w in handed_in)
+    return shared and 2 * tried < len(parts)
+
+
+def _priced(result: ExerciseResult, blank: ExerciseResult | None) -> ExerciseResult:
+    """A grader that can't even be loaded doesn't know what its parts are worth."""
+    if blank is None or result.settled or result.max_score:
+        return result
+    fault = result.parts[0]
+    parts = [replace(p, status=fault.status, message=fault.message) for p in blank.parts]
+    return replace(result, parts=parts)
 
 
 def _leniency(charge: Lateness) -> tuple[bool, float]:
@@ -146,10 +169,10 @@ def _leniency(charge: Lateness) -> tuple[bool, float]:
 def _promise(item: ItemStanding) -> tuple[float, bool, tuple[float, int] | None]:
     """The most that an attempt can come to, so that none is passed over while it might win."""
     most = item.max_score
-    if item.result and item.result.max_score:
+    if item.result:
         most = sum(p.max_points if p.status in UNJUDGED else p.points for p in item.result.parts)
     kept = round(most * (100 - item.lateness.percent), 6)
-    return kept, item.state == "graded", item.work and order(item.work)
+    return kept, item.state == "graded", order(item.work) if item.work else None
 
 
 def _with_result(item: ItemStanding, result: ExerciseResult, marks: list[Mark]) -> ItemStanding:
@@ -160,15 +183,19 @@ def _with_result(item: ItemStanding, result: ExerciseResult, marks: list[Mark]) 
                 in_force[part.id] = mark
         result = replace(result, parts=[_marked(p, in_force.get(p.id)) for p in result.parts])
     state: State = "graded"
-    if any(part.status == "grader_error" for part in result.parts) or not result.parts:
+    if any(part.status == "grader_error" for part in result.parts):
         state = "grader_error"
     elif any(part.status == "pending" and part.max_points for part in result.parts):
         state = "pending"
-    max_score = item.max_score if state == "grader_error" and item.max_score else result.max_score
     newest = {mark.part: mark for mark in marks}
     overtaken = any(m.points is not None and m.part not in in_force for m in newest.values())
     return replace(
-        item, state=state, result=result, marks=in_force, max_score=max_score, overtaken=overtaken
+        item,
+        state=state,
+        result=result,
+        marks=in_force,
+        max_score=result.max_score,
+        overtaken=overtaken,
     )
 
 

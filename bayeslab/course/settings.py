@@ -114,6 +114,8 @@ def read_settings(folder: Path) -> Settings:
 
 def _convert(table: dict[str, Any], shape: type[Table], prefix: str) -> Table:
     for key in table:
+        if prefix and key in ("timezone", "packs"):
+            raise mistake(prefix + key, "move it to the top of the file, above every [table].")
         require_known(prefix + key, key, shape.__struct_fields__, "setting")
     try:
         return msgspec.convert(table, shape, strict=False)

@@ -1,7 +1,5 @@
 """Where a class stands after grading: what is done, and what still needs the instructor."""
 
-from collections import defaultdict
-
 from msgspec import Struct
 
 from bayeslab.course.folder import Course
@@ -24,12 +22,11 @@ class Summary(Struct):
     time_unknown: list[str] = []
     resubmitted: list[str] = []
     overtaken_marks: list[str] = []
-    grader_errors: dict[str, list[str]] = {}  # by what went wrong
+    grader_errors: list[str] = []
 
 
 def summarise(course: Course, assignment: Assignment) -> Summary:
     summary = Summary()
-    errors = defaultdict(list)
     for standing in standings(course, assignment):
         summary.students += 1
         summary.max_total = max(summary.max_total, standing.max_total)
@@ -39,14 +36,6 @@ def summarise(course: Course, assignment: Assignment) -> Summary:
         if standing.total is not None:
             summary.totals.append(standing.total)
         _note(summary, standing)
-        for item in standing.items:
-            if item.state == "grader_error":
-                parts = item.result.parts if item.result else []
-                why = (part.message for part in parts if part.status == "grader_error")
-                errors[f"{item.name}: {next(why, 'its key cannot be built.')}"].append(
-                    standing.student.id
-                )
-    summary.grader_errors = dict(errors)
     return summary
 
 
@@ -56,6 +45,7 @@ def _note(summary: Summary, standing: Standing) -> None:
     flagged = any(i.work and i.lateness.late and not i.work.submission.arrived_at for i in items)
     only_by_day = policy.late_percent_per_day and not policy.late_flag_percent
     for listed, applies in (
+        (summary.grader_errors, standing.state == "grader_error"),
         (summary.partial, any(item.state == "missing" for item in items)),
         (summary.to_mark, any(part.written for part in pending)),
         (summary.other_numbers, any(not part.written for part in pending)),

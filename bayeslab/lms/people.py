@@ -54,4 +54,4 @@ class Directory:
 
     def by_name(self, name: str) -> set[str]:
         spaced, joined = name_key(name), "".join(_words(name))
-        return set(self._by_name.get(spaced) or self._by_name.get(joined, ()))
+        return set(self._by_name.get(spaced) or self._by_name.get(joined) or ())

@@ -12,7 +12,7 @@ from bayeslab.lms.tables import Table, decode, plain, read_table
 # In order of preference: the first that a row fills in becomes the student's id.
 IDS = [
     *("sis user id", "org defined id", "sid", "student id", "student number", "student no"),
-    *("id number", "id", "roster identifier", "identifier", "user id", "uid", "student #"),
+    *("id number", "id", "roster identifier", "identifier", "user id", "uid"),
     *("sis login id", "username", "login", "login id", "net id", "github username"),
 ]
 NAMES = ["name", "full name", "student name", "student"]
@@ -136,6 +136,8 @@ def _people(file_name: str, table: Table, lms: str) -> Iterator[Person]:
     elif lms == "moodle" and _is_worksheet(table):
         number = _identifier(table)
     titles = ["username", *IDS] if lms == "blackboard" else IDS
+    if table.column("name", "full name") is not None:
+        titles = [*titles, "student"]
     ids = [c for c in dict.fromkeys(map(table.column, titles)) if c is not None and c != number]
     emails = [c for c, title in enumerate(table.header) if _is_email_title(title)]
     names = [c for c in (table.column(*GIVEN_NAMES), table.column(*FAMILY_NAMES)) if c is not None]

@@ -35,7 +35,7 @@ def _parse(text: str, default: datetime, dayfirst: bool) -> datetime:
 
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # an unknown zone is otherwise dropped
-        return _in_range(parser.parse(text, default, dayfirst=dayfirst))
+        return _in_range(parser.parse(text, default=default, dayfirst=dayfirst))
 
 
 def _in_range(moment: datetime) -> datetime:

@@ -1,0 +1,107 @@
+import sqlite3
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from datetime import datetime
+
+import pytest
+
+from bayeslab.course import database
+from bayeslab.course.create import create_course
+from bayeslab.course.folder import Course
+from bayeslab.course.intake import receive
+from bayeslab.course.policy import attempts_used
+from bayeslab.errors import UserError
+from support_course import add_result, coin_code, configure, make_course, zipped
+
+
+@pytest.fixture
+def course(tmp_path, coin_pack):
+    return make_course(tmp_path, coin_pack)
+
+
+def upload(course, token, score=2, now=None):
+    files = [("a.zip", zipped({"a.py": coin_code(score, token), "notes.txt": "hello"}))]
+    when = now and datetime.fromisoformat(now)
+    return receive(course, course.assignment("first"), "ada", files, token=token, now=when)
+
+
+def test_course_files_are_private_and_out_of_git(course):
+    add_result(course, "ada", {})
+    files = [path for path in course.private.rglob("*") if path.is_file()]
+    assert not any(path.stat().st_mode & 0o077 for path in [course.folder, course.private, *files])
+    subprocess.run(["git", "init", "-q"], cwd=course.folder, check=True)
+    seen = subprocess.check_output(
+        ["git", "ls-files", "-o", "--exclude-standard"], cwd=course.folder
+    )
+    assert seen.split() == [b".gitignore", b"course.toml"]
+
+
+def test_init_never_replaces_a_course_and_a_bad_roster_leaves_nothing(course, tmp_path):
+    secret = course.secret
+    with pytest.raises(UserError, match="already a course"):
+        create_course(course.folder)
+    assert Course(course.folder).secret == secret
+    (tmp_path / "bad.csv").write_text("a,b\n1,2\n")
+    with pytest.raises(UserError, match="no header row"):
+        create_course(tmp_path / "other", tmp_path / "bad.csv")
+    assert not (tmp_path / "other").exists()
+
+
+def test_a_newer_gradebook_is_refused(course):
+    course.db.execute("PRAGMA user_version = 99")
+    with pytest.raises(UserError, match=r"format 99.*Upgrade"):
+        Course(course.folder)
+
+
+def test_an_older_gradebook_is_copied_and_migrated_all_or_nothing(course, monkeypatch):
+    work, known = add_result(course, "ada", {"coin_update": 2}), database.MIGRATIONS
+    step = "ALTER TABLE students ADD COLUMN pronouns"
+    monkeypatch.setattr(database, "MIGRATIONS", [*known, f"{step}; SELECT nonsense"])
+    with pytest.raises(UserError):
+        Course(course.folder)
+    monkeypatch.setattr(database, "MIGRATIONS", [*known, step])
+    migrated = Course(course.folder)
+    assert migrated.db.value("PRAGMA user_version") == len(known) + 1
+    assert migrated.gradebook.work(work.id) == work
+    with closing(sqlite3.connect(f"{course.db.path}.format-{len(known)}")) as copy:
+        assert copy.execute("SELECT count(*) FROM work").fetchone() == (1,)
+
+
+def test_an_upload_is_stored_before_grading_and_once(course):
+    first = upload(course, "token")
+    assert upload(course, "token") == first
+    [work] = Course(course.folder).gradebook.work_in(first.id)
+    assert course.gradebook.queue() == [work.id]
+    assert course.gradebook.data(work).decode() == coin_code(2, "token")
+    assert [file.name for file in first.unused] == ["a.zip/notes.txt"]
+
+
+def test_uploads_are_taken_only_between_release_and_close(course):
+    course = configure(course, "release = 2027-02-01\nclose = 2027-02-02")
+    with pytest.raises(UserError, match="not released"):
+        upload(course, "a", now="2027-02-01 04:59Z")
+    first = upload(course, "a", now="2027-02-01 05:00Z")
+    with pytest.raises(UserError, match="closed at 2027-02-02 23:59 EST"):
+        upload(course, "b", now="2027-02-03 05:00Z")
+    assert upload(course, "a", now="2027-02-03 05:00Z") == first
+
+
+def test_racing_uploads_cannot_pass_the_attempt_limit(course):
+    course = configure(course, "max_attempts = 2")
+
+    def attempt(token):
+        with suppress(UserError):
+            upload(course, token)
+
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(attempt, "abcdefgh"))
+    assert attempts_used(course, course.assignment("first"), "ada") == {"coin": 2}
+
+
+def test_a_grader_error_uses_no_attempt(course):
+    course = configure(course, "max_attempts = 1")
+    add_result(course, "ada", {"coin_update": "grader_error"})
+    upload(course, "a")
+    with pytest.raises(UserError, match="no attempts left"):
+        upload(course, "b")
