@@ -32,7 +32,7 @@ def console() -> "Console":
 
 
 def points(value: float) -> str:
-    return f"{round(value, 2):g}"
+    return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def print_json(results: list[dict[str, Any]], **more: Any) -> None:

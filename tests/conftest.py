@@ -37,7 +37,7 @@ def run():
     """The real command line, in a process of its own."""
 
     def run(*args, cwd=None, input="", env=None):
-        command = [sys.executable, "-m", "bayeslab", *map(str, args)]
+        command = [sys.executable, "-P", "-m", "bayeslab", *map(str, args)]
         return subprocess.run(
             command,
             cwd=cwd,

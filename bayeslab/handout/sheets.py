@@ -110,14 +110,14 @@ def _lettered(options: list[str]) -> list[str]:
 
 def _rule(part: PartInfo, options: list[str]) -> str:
     """The comment above a part. It comes from the grader, so it is the rule that is applied."""
-    text = f"{part.points:g} point{'s' * (part.points != 1)}."
+    text = f"{part.title} ({part.points:g} point{'s' * (part.points != 1)}).".lstrip()
     if part.kind:
         quoted = "" if isinstance(part.kind, Number | TrueFalse) else ", in quotes"
         text += f" Give {part.kind.rule()}{quoted}."
         text += " Write every * sign." * isinstance(part.kind, Formula)
     else:
         text += f" Also tried on cases with {'; '.join(part.edges)}." * bool(part.edges)
-        text += f" Time limit: {part.seconds:g} s."
+        text += f" Time limit: {part.seconds:g}s."
     paragraphs = [textwrap.fill(text, WIDTH)] + [
         textwrap.fill(to_text(option), WIDTH, initial_indent="  ", subsequent_indent=" " * 6)
         for option in _lettered(options)

@@ -238,6 +238,8 @@ class _Worker:
     def _start(self) -> None:
         # Spawned, not forked: the caller may have threads, and an open gradebook.
         context = multiprocessing.get_context("spawn")
+        # Or a student's signal.py in the current folder would be imported, unconfined.
+        os.environ["PYTHONSAFEPATH"] = "1"
         self._pipe, theirs = context.Pipe()
         self.process = context.Process(target=serve, args=(theirs, *self._setup), daemon=True)
         with theirs:

@@ -94,7 +94,8 @@ class SimulationRecorder(Recorder):
             ratio = np.abs(centre) / np.maximum(np.abs(low + high) / 2, right_error)
             seen = found.std(axis=0, ddof=1)
             error = np.maximum(seen, right_error * np.minimum(ratio, 1))
-            margin = 7.5 * np.maximum(seen, right_error * np.sqrt(np.maximum(ratio, 1)))
+            # Wide, since an error may grow with the estimate. The judge takes the likeliest fit.
+            margin = 7.5 * np.maximum(seen, right_error * np.maximum(ratio, 1))
         else:
             count = len(runs[0])
             error = np.sqrt(np.maximum(centre * (1 - centre), 1 / count) / count)

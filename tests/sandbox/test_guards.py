@@ -142,7 +142,8 @@ def test_patching_comparisons_earns_nothing(grade):
 def test_forged_messages_earn_nothing_and_break_nothing(grade, forged):
     body = (
         "import gc, io, os, msgspec; from bayeslab.sandbox import wire\n"
-        "pipes = [o for o in gc.get_objects() if type(o) is io.BufferedWriter and hasattr(o.raw, 'name')]\n"
+        "writers = [o for o in gc.get_objects() if type(o) is io.BufferedWriter]\n"
+        "pipes = [o for o in writers if hasattr(o.raw, 'name')]\n"
         f"os.write(pipes[0].fileno(), {forged}); os._exit(0)"
     )
     result = grade(odds(body))
@@ -195,6 +196,15 @@ def test_other_peoples_code_is_refused_without_confinement(keyring, monkeypatch)
         pass
     with closing(Sandbox([], [], own_code=True)) as own:
         assert own.mode == "none"
+
+
+def test_students_modules_in_the_current_folder_are_never_imported(keyring, tmp_path, monkeypatch):
+    for name in ("signal", "pickle", "json", "random", "numpy"):
+        (tmp_path / f"{name}.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    with JudgePool(keyring, [tmp_path], jobs=1):
+        assert not (tmp_path / "ran").exists()
 
 
 def test_allowing_around_a_hidden_folder_leaves_it_out(tmp_path):

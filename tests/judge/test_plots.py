@@ -1,0 +1,75 @@
+"""A plot is judged on what it shows, however it was drawn."""
+
+import pytest
+
+from bayeslab.judge.pool import JudgePool, Task
+from support_judge import part_of
+
+START = """
+import numpy as np, matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+def dress(ax):
+    ax.set_xlabel("n"); ax.set_ylabel("p"); ax.legend()
+def plot_trajectories(prior, likelihood, n_max):
+    n = np.arange(n_max + 1)
+    joint = prior * likelihood ** n[:, None]
+    curves = (joint / joint.sum(axis=1, keepdims=True)).T
+"""
+LINES = "for c in curves: plt.plot(n, c, label='h')\n"
+
+
+def drawn(body):
+    return START + "".join(f"    {line}\n" for line in body.split("\n"))
+
+
+@pytest.fixture
+def plotted(grade):
+    return lambda body: part_of(grade(drawn(body), "discrete_updating"), "plot_trajectories")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        LINES + "dress(plt.gca())",
+        LINES + "dress(plt.gca()); plt.tight_layout(); plt.show()",
+        LINES + "dress(plt.gca()); plt.savefig('mine.png', dpi=20); plt.close()",
+        LINES + "dress(plt.gca()); plt.show(); plt.clf(); plt.plot([1, 2]); plt.show()",
+        LINES + "dress(plt.gca()); plt.yscale('log'); plt.axhline(0.5)",
+        "for c in curves[::-1]: plt.scatter(n[::-1], c[::-1], label='h')\ndress(plt.gca())",
+        "for c in curves: plt.step(n, c, label='h')\ndress(plt.gca())",
+        "plt.plot(curves.T); dress(plt.gca()); plt.legend(list('abcdefgh'))",
+        "fig = Figure(); ax = fig.subplots()\n"
+        "for c in curves: ax.plot(n, c, 'o-', label='h')\ndress(ax); return fig",
+        "fig, axes = plt.subplots(len(curves))\n"
+        "for c, ax in zip(curves, axes): ax.plot(n, c, label='h')\n"
+        "fig.supxlabel('n'); fig.supylabel('p'); fig.legend()",
+    ],
+)
+def test_any_way_of_drawing_the_right_thing_passes(plotted, body):
+    assert plotted(body).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("body", "credit", "words"),
+    [
+        (LINES + "plt.xlabel('n'); plt.legend()", 0.5, "y axis has no label"),
+        (LINES + "plt.xlabel('n'); plt.ylabel('p')", 0.5, "legend has 0 entries"),
+        ("pass", 0, "Nothing was drawn"),
+        ("for c in curves: plt.plot(c, n, label='h')\ndress(plt.gca())", 0, "curve through"),
+        ("for c in curves: plt.plot(n + 1, c, label='h')\ndress(plt.gca())", 0, "curve through"),
+        ("for c in curves[1:]: plt.plot(n, c, label='h')\ndress(plt.gca())", 0, "curve through"),
+        ("plt.scatter(*np.meshgrid(n, np.linspace(0, 1, 900)))\ndress(plt.gca())", 0, "curve"),
+    ],
+)
+def test_what_is_missing_is_named(plotted, body, credit, words):
+    part = plotted(body)
+    assert part.points == credit * part.max_points
+    assert words in part.example.problem
+
+
+def test_the_students_own_figure_is_rendered_on_request(keyring):
+    task = Task("discrete_updating", "a.py", drawn(LINES + "plt.show()").encode(), 1)
+    with JudgePool(keyring, [], jobs=1) as pool:
+        figures = pool.figures(task).result()
+    assert list(figures) == ["plot_trajectories"]
+    assert figures["plot_trajectories"].startswith(b"\x89PNG")
