@@ -1,4 +1,4 @@
-"""The client of a course server. It follows no redirect, so a token goes only where it was meant."""
+"""The client of a course server. It follows no redirect, so a token goes nowhere else."""
 
 import ipaddress
 import json

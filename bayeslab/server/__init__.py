@@ -1,0 +1,1 @@
+"""The course server. Only `app` and the views import Flask."""

@@ -1,0 +1,59 @@
+"""What `fetch`, `submit` and `status` talk to."""
+
+import msgspec
+from flask import Blueprint, Response, request
+
+from bayeslab.course.records import Submission
+from bayeslab.server.context import (
+    ROW_ID,
+    download,
+    me,
+    now,
+    site,
+    visible_assignment,
+    visible_submission,
+)
+from bayeslab.server.limits import UPLOAD_BYTES
+from bayeslab.server.progress import progress, receipt
+
+views = Blueprint("api", __name__, url_prefix="/api")
+
+
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), mimetype="application/json")
+
+
+def _receipt(submission: Submission) -> Response:
+    found = receipt(site().course, submission, now())
+    return _json(msgspec.structs.asdict(found) | {"ask_again_in": site().poll_seconds})
+
+
+@views.get("/status")
+def status() -> Response:
+    course, released = site().course, site().released(now()).values()
+    return _json(
+        {
+            "course": course.settings.title,
+            "student": me().id,
+            "name": me().name,
+            "upload_bytes": UPLOAD_BYTES,
+            "assignments": [progress(course, each, me(), now()) for each in released],
+        }
+    )
+
+
+@views.get("/assignments/<name>/handout")
+def handout(name: str) -> Response:
+    return download(f"{name}.zip", site().handout(visible_assignment(name)))
+
+
+@views.post("/assignments/<name>/submissions")
+def submit(name: str) -> Response:
+    """The body is one script, notebook or zip."""
+    files = [(request.args.get("file", name)[:200], request.get_data())]
+    return _receipt(site().hand_in(visible_assignment(name), me().id, files, now()))
+
+
+@views.get(f"/submissions/<{ROW_ID}:number>")
+def submission(number: int) -> Response:
+    return _receipt(visible_submission(number))

@@ -1,0 +1,131 @@
+"""Feeds stored uploads to the judge. The gradebook is the queue, so a restart loses nothing."""
+
+import logging
+import threading
+from collections import Counter, deque
+from concurrent.futures import Future
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, Self
+
+from bayeslab.course.folder import Course
+from bayeslab.course.records import Work
+from bayeslab.judge.pool import JudgePool
+from bayeslab.reports.figures import keep_figures
+
+PLACES_EACH = 2  # in the pool at once, so that others wait behind two of a student's tasks at most
+BYTES_IN_POOL = 200_000_000
+RETRY_SECONDS = 5
+# Grader errors are among them, so each is tried again once after a restart.
+UNGRADED = """SELECT w.id, s.student FROM work w JOIN submissions s ON s.id = w.submission
+    LEFT JOIN verdicts v ON v.work = w.id
+    WHERE w.id > ? AND s.source = 'server' AND coalesce(v.faulty, 1) ORDER BY w.id"""
+
+log = logging.getLogger("bayeslab.server")
+
+
+class Job(NamedTuple):
+    work: int
+    student: str
+    draws: bool = False  # its figures, where the others ask for a verdict
+
+
+class Running(NamedTuple):
+    work: Work
+    size: int
+    future: Future[Any]
+
+
+class GradingQueue:
+    """One thread owns the state. Other threads only send it messages."""
+
+    def __init__(self, course: Course, pool: JudgePool) -> None:
+        self._course, self._pool = course, pool
+        self._messages: SimpleQueue[Job | None] = SimpleQueue()
+        self._lines: dict[str, deque[Job]] = {}
+        self._running: dict[Job, Running] = {}
+        self._known: set[Job] = set()
+        self._newest = 0
+        self._closed = False
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        self.wake()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        self.wake()
+        self._thread.join()
+
+    @property
+    def backlog(self) -> int:
+        return len(self._known)
+
+    @property
+    def faults(self) -> dict[str, str]:
+        """Why graders failed. It may quote a reference, so it is for instructors alone."""
+        return dict(self._pool.faults)
+
+    def wake(self) -> None:
+        self._messages.put(None)
+
+    def draw(self, work: Work) -> None:
+        self._messages.put(Job(work.id, work.submission.student, draws=True))
+
+    def _run(self) -> None:
+        while not self._closed:
+            self._read_messages()
+            try:
+                self._keep_finished()
+                for work, student in self._course.db.rows(UNGRADED, self._newest):
+                    self._line_up(Job(work, student))
+                    self._newest = work
+                self._start_waiting()
+            except Exception:  # a full disk, say: every step above can be taken again
+                log.exception("Grading is held up, and will be tried again.")
+
+    def _read_messages(self) -> None:
+        try:
+            job = self._messages.get(timeout=RETRY_SECONDS)
+            while True:
+                if job:
+                    self._line_up(job)
+                job = self._messages.get_nowait()
+        except Empty:
+            return
+
+    def _line_up(self, job: Job) -> None:
+        if job not in self._known:
+            self._known.add(job)
+            self._lines.setdefault(job.student, deque()).append(job)
+
+    def _keep_finished(self) -> None:
+        done = {job: run for job, run in self._running.items() if run.future.done()}
+        if verdicts := [(j.work, run.future.result()) for j, run in done.items() if not j.draws]:
+            self._course.gradebook.record(verdicts)
+        for job, run in done.items():
+            del self._running[job]
+            self._known.remove(job)
+            if job.draws:
+                keep_figures(self._course, run.work, run.future.result())
+
+    def _start_waiting(self) -> None:
+        taken = Counter(job.student for job in self._running)
+        room = BYTES_IN_POOL - sum(run.size for run in self._running.values())
+        for student, line in list(self._lines.items()):
+            while line and taken[student] < PLACES_EACH and room > 0:
+                room -= self._start(line[0])
+                line.popleft()
+                taken[student] += 1
+            if not line:
+                del self._lines[student]
+
+    def _start(self, job: Job) -> int:
+        work = self._course.gradebook.work(job.work)
+        assert work  # work is never deleted
+        task = self._course.task(work)
+        future: Future[Any] = self._pool.figures(task) if job.draws else self._pool.submit(task)
+        self._running[job] = Running(work, len(task.data), future)
+        future.add_done_callback(lambda _: self.wake())
+        return len(task.data)

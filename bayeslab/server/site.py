@@ -1,0 +1,139 @@
+"""A course as it is served: its settings kept current, its handouts and its uploads."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from bayeslab.course.folder import Course
+from bayeslab.course.handouts import class_handout
+from bayeslab.course.intake import receive
+from bayeslab.course.policy import terms_for
+from bayeslab.course.records import Student, Submission
+from bayeslab.course.scores import Standing
+from bayeslab.course.settings import SETTINGS_FILE, Assignment, Settings, read_settings
+from bayeslab.errors import PackError, UserError
+from bayeslab.handout import build_wheel
+from bayeslab.pack import Quiz
+from bayeslab.reports.figures import undrawn
+from bayeslab.server import limits
+from bayeslab.server.queue import GradingQueue
+
+Files = Sequence[tuple[str, bytes]]
+# Later than this, the same files are recorded again. They still use no attempt and are no later.
+RETRY_WINDOW = timedelta(minutes=10)
+NEWEST_UPLOAD = """SELECT id, token, stored_at FROM submissions
+    WHERE assignment = ? AND student = ? AND source = 'server' ORDER BY id DESC LIMIT 1"""
+STORED = """SELECT total(length(data)) FROM files WHERE digest IN (
+    SELECT digest FROM submissions s JOIN work w ON w.submission = s.id
+    WHERE s.assignment = ? AND s.student = ?)"""
+
+
+def build_keys(course: Course, settings: Settings) -> None:
+    """Ahead of any request for them, because two threads must not run one reference at once."""
+    for assignment in settings.assignments.values():
+        for name in assignment.items:
+            with suppress(PackError):  # such work gets a grader error, and instructors the reason
+                course.blank(name)
+                course.keyring.grading(name)
+                course.keyring.practice(name)
+
+
+class Site:
+    def __init__(self, course: Course, queue: GradingQueue, address: str) -> None:
+        self.course, self.queue, self.address = course, queue, address
+        self.settings_problem = ""
+        self.requests = limits.RateLimit(limits.REQUESTS_A_MINUTE, "requests")
+        self.uploads = limits.RateLimit(limits.UPLOADS_A_MINUTE, "uploads")
+        self.bad_tokens = limits.RateLimit(limits.BAD_TOKENS_A_MINUTE, "wrong links")
+        self._settings_stamp: tuple[int, int] | None = None
+        self._reloading = threading.Lock()
+        self._packing = threading.Lock()
+        self._handouts: dict[str, tuple[tuple[list[str], list[Student]], bytes]] = {}
+
+    def follow_settings(self) -> None:
+        """Apply an edit of course.toml. One with a mistake leaves the old settings in force."""
+        if not self._reloading.acquire(blocking=False):
+            return
+        try:
+            stat = (self.course.folder / SETTINGS_FILE).stat()
+            if (stamp := (stat.st_mtime_ns, stat.st_size)) != self._settings_stamp:
+                self._settings_stamp = stamp
+                self._adopt(read_settings(self.course.folder))
+                self.settings_problem = ""
+        except (UserError, OSError) as error:
+            self.settings_problem = str(error)
+        finally:
+            self._reloading.release()
+
+    def _adopt(self, settings: Settings) -> None:
+        if settings.packs != self.course.settings.packs:
+            raise UserError("The packs have changed. Restart the server to use them.")
+        build_keys(self.course, settings)
+        self.course.settings, self.course.gradebook.zone = settings, settings.zone
+
+    def released(self, now: datetime) -> dict[str, Assignment]:
+        return {n: a for n, a in self.course.settings.assignments.items() if a.is_released(now)}
+
+    def practice_quizzes(self, now: datetime) -> dict[str, Quiz]:
+        """Those on a released exercise. Never one that is set, since practice shows the answers."""
+        graded = {t for a in self.course.settings.assignments.values() for t in a.quizzes}
+        taught = {name for a in self.released(now).values() for name in a.exercises}
+        return {t: quiz for t, quiz in self.course.library.quizzes.items() if t in taught - graded}
+
+    @cached_property
+    def edition(self) -> tuple[str, bytes]:
+        return build_wheel(full=False)
+
+    def handout(self, assignment: Assignment) -> bytes:
+        made_from = assignment.items, list(self.course.roster)
+        with self._packing:
+            kept = self._handouts.get(assignment.name)
+            if not kept or kept[0] != made_from:
+                kept = made_from, class_handout(self.course, assignment)
+                self._handouts[assignment.name] = kept
+        return kept[1]
+
+    def draw_figures(self, standing: Standing) -> bool:
+        """Ask for those that aren't drawn yet. True if there are any."""
+        wanted = undrawn(self.course, [standing])
+        for work in wanted:
+            self.queue.draw(work)
+        return bool(wanted)
+
+    @property
+    def poll_seconds(self) -> float:
+        """How long to wait before asking for feedback again: longer in a rush."""
+        return min(0.1 + self.queue.backlog / 100, 10)
+
+    def hand_in(
+        self, assignment: Assignment, student: str, files: Files, now: datetime
+    ) -> Submission:
+        """It is on disk when this returns."""
+        self.uploads.charge(student)
+        if self.course.db.value(STORED, assignment.name, student) > limits.STORED_BYTES:
+            raise UserError(
+                f"Your uploads for {assignment.name} are past the limit of "
+                f"{limits.STORED_BYTES // 10**6} MB in all. Send your work to your instructor."
+            )
+        token = self._upload_token(assignment, student, files, now)
+        submission = receive(self.course, assignment, student, files, token=token, now=now)
+        self.queue.wake()
+        return submission
+
+    def _upload_token(
+        self, assignment: Assignment, student: str, files: Files, now: datetime
+    ) -> str:
+        """The same files as last time are a retry, and so get last time's token and receipt."""
+        digests = sorted(hashlib.sha256(data).digest() for _, data in files)
+        content = hashlib.sha256(b"".join(digests)).hexdigest()
+        rows = self.course.db.rows(NEWEST_UPLOAD, assignment.name, student)
+        previous, token, stored_at = rows[0] if rows else (0, "", "")
+        if token.startswith(content) and (
+            now - datetime.fromisoformat(stored_at) < RETRY_WINDOW
+            or terms_for(self.course, assignment, student).is_closed(now)
+        ):
+            return str(token)
+        return f"{content} after {previous}"

@@ -1,0 +1,146 @@
+"""The main pages in headless Chromium, at the size of a phone."""
+
+import shutil
+
+import pytest
+
+from bayeslab.server.limits import UPLOAD_BYTES
+from support_course import coin_code
+from support_server import PATIENCE_SECONDS, sketch_code
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with playwright.sync_playwright() as driver:
+        launched = driver.chromium.launch(executable_path=CHROMIUM)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def signed_in(server, browser):
+    """Opens a private link. No page may raise, break its policy or load from elsewhere."""
+    context = browser.new_context(viewport={"width": 360, "height": 740})
+    faults, requests = [], []
+
+    def open_link(client):
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(client.link)
+        expect(page.get_by_role("heading", level=1)).to_have_text("Assignments")
+        assert client.token not in page.url
+        return page
+
+    yield open_link
+    context.close()
+    assert not faults
+    assert all(url.startswith((server.address, "data:")) for url in requests)
+
+
+def fits(page):
+    page.wait_for_load_state()
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_student_reads_downloads_uploads_and_sees_feedback_arrive(server, signed_in, tmp_path):
+    page = signed_in(server.student())
+    assert fits(page)
+    page.get_by_role("link", name="First steps").click()
+    page.get_by_role("link", name="A coin of unknown bias").click()
+    expect(page.locator("math").first).to_be_visible()
+    assert fits(page)
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Download the script").click()
+    work = tmp_path / saving.value.suggested_filename
+    work.write_text(saving.value.path().read_text("utf-8") + coin_code(4), "utf-8")
+
+    page.go_back()
+    large = tmp_path / "large.ipynb"
+    large.write_bytes(bytes(UPLOAD_BYTES))
+    chooser = page.locator("input[type=file]")
+    chooser.set_input_files(large)
+    assert "over 25 MB" in chooser.evaluate("input => input.validationMessage")
+    chooser.set_input_files(work)
+    assert fits(page)
+    page.get_by_role("button", name="Hand in").click()
+    expect(page.get_by_text("4 / 5")).to_be_visible()
+    assert fits(page)
+    page.get_by_role("link", name="See what counts").click()
+    expect(page.locator(".big")).to_have_text("4 / 5")
+    page.get_by_role("button", name="Sign out").click()
+    page.goto(f"{server.address}/assignments")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Sign in")
+
+
+def test_a_graded_quiz_by_keyboard_alone(server, signed_in):
+    student = server.student()
+    page = signed_in(student)
+    page.goto(f"{server.address}/assignments/limited/quizzes/quiz_graded")
+    answer = int(page.locator("mn").first.text_content()) + 1
+    beta_is_first = "Beta" in page.locator(".option").first.text_content()
+    assert fits(page)
+    keys = ["Tab", "Enter", "Tab", "Tab"]  # skip to the content, and pass the link back
+    keys += [*str(answer), "Enter"]  # Enter in a field must not hand in
+    keys += ["Tab", "Space" if beta_is_first else "ArrowDown", "Tab", "Space", "Tab", "Enter"]
+    for key in keys:
+        page.keyboard.press(key)
+    expect(page.locator(".badge.passed")).to_have_count(3)
+    assert len(server.course.gradebook.submissions("limited", student.id)) == 1
+
+
+def test_a_practice_quiz(server, signed_in):
+    page = signed_in(server.student())
+    page.get_by_role("link", name="Practice").click()
+    page.get_by_role("link", name="The coin questions").click()
+    page.get_by_label("Normal").check()
+    page.get_by_role("button", name="Check my answers").click()
+    expect(page.get_by_text("It has the wrong support.")).to_be_visible()
+    assert fits(page)
+
+
+def test_another_link_does_not_silently_change_the_account(server, signed_in):
+    student = server.student()
+    page = signed_in(student)
+    page.goto(server.student().link)
+    expect(page.get_by_text(f"You are signed in as {student.id.title()}")).to_be_visible()
+
+
+def test_an_instructor_watches_marks_and_downloads(server, signed_in):
+    student, page = server.student(), signed_in(server.instructor())
+    name = f"{student.id.title()} Quill"
+    page.clock.install()
+    page.goto(f"{server.address}/teach/essay")
+    row = page.get_by_role("row").filter(has_text=name)
+    page.get_by_text("Everyone").locator("+ details summary").click()
+    expect(row).to_contain_text("No work")
+    student.hand_in("essay", sketch_code("It has two ends."))
+    page.clock.fast_forward(30_000)
+    expect(row).to_contain_text("Waits for a mark")
+    assert fits(page)
+    page.clock.resume()
+
+    page.get_by_role("link", name="Marking").click()
+    page.get_by_role("link", name="Why is it straight?").click()
+    card = page.locator("section").filter(has_text=name)
+    card.get_by_label("Points").fill("2")
+    card.get_by_label("Comment").fill("Well put")
+    assert fits(page)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Saved 1 mark.")).to_be_visible()
+
+    page.goto(f"{server.address}/teach/essay/student?id={student.id}")
+    expect(page.get_by_role("img", name="What sketch_plot draws")).to_be_visible()
+    expect(page.locator(".big")).to_have_text("3 / 3")
+    assert fits(page)
+    page.get_by_role("link", name="Grades").click()
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Grades (CSV)").click()
+    assert f"{student.id}@example.edu,graded,3,3" in saving.value.path().read_text("utf-8")
