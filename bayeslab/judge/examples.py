@@ -29,8 +29,7 @@ def call_text(part: str, case: Case) -> str:
 
 def likely_to_fail(key: PartKey, mark: Mark) -> list[int]:
     """Indexes of the practice cases worth trying, smallest first."""
-    indexes = [index for index, case in enumerate(key.cases) if case.kind == mark.kind]
-    indexes.sort(key=lambda index: len(repr(key.cases[index].arguments)))
+    indexes = key.smallest_first(mark.kind)
     known = next((known for known in key.mistakes if known.name == mark.mistake), None)
     return ([i for i in indexes if known.wrong[i]][:1] if known else []) or indexes
 

@@ -8,12 +8,15 @@ from typing import Any, Literal
 from bayeslab.answers.arguments import store
 from bayeslab.keys import Key, Keyring, PartInfo
 from bayeslab.keys.forms import Comparer, comparer_for
-from bayeslab.keys.model import Case
+from bayeslab.keys.model import ORDINARY, Case
 from bayeslab.keys.variants import as_given
 from bayeslab.pack import Exercise
 from bayeslab.pack.parts import Part, ask, parts_in
 from bayeslab.sandbox.session import Errand
 from bayeslab.sandbox.wire import Call, Job
+
+PROBE = "probe of "
+PROBE_SECONDS = 0.2
 
 
 @dataclass
@@ -54,6 +57,27 @@ class Paper:
                 for _, cases in groupby(part.cases, key=lambda case: case.kind)
             ]
             for name, part in self.key.parts.items()
+        }
+
+    @cached_property
+    def probes(self) -> dict[str, Case]:
+        """For each function, the small practice case that most mistakes get wrong."""
+        probes = {}
+        for name, part in self.practice.parts.items() if self.practice else ():
+            if self.info[name].form == "function":
+                exposed = {
+                    index: sum(known.wrong[index] for known in part.mistakes)
+                    for index in part.smallest_first(ORDINARY)
+                }
+                probes[name] = part.cases[max(exposed, key=exposed.__getitem__)]
+        return probes
+
+    @cached_property
+    def probe_errands(self) -> dict[str, list[Errand]]:
+        """They run before any hidden case is sent, and usually spare a second process."""
+        return {
+            PROBE + name: [Errand(self.errand(name, [case]).job, PROBE_SECONDS)]
+            for name, case in self.probes.items()
         }
 
     def errand(self, part: str, cases: list[Case], picture: bool = False) -> Errand:

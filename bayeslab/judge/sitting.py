@@ -12,7 +12,7 @@ from bayeslab.answers.typed import as_typed, entries
 from bayeslab.judge.examples import example_of, likely_to_fail
 from bayeslab.judge.faults import describe, locate, printable, status_of
 from bayeslab.judge.marking import Mark, Marking
-from bayeslab.judge.paper import Paper
+from bayeslab.judge.paper import PROBE, Paper
 from bayeslab.results import PartResult, Status
 from bayeslab.sandbox.session import Source
 from bayeslab.sandbox.wire import Fault, Outcome, Step
@@ -39,7 +39,8 @@ class Sitting:
         later: Collection[str] = (),
     ) -> None:
         self.paper, self.source, self.work, self.variant = paper, source, work, variant
-        self.evidence = source.run({p: e for p, e in paper.errands.items() if p not in later})
+        errands = {part: todo for part, todo in paper.errands.items() if part not in later}
+        self.evidence = source.run(paper.probe_errands | errands)
         self._results = {part: self.result_of(part, "pending", "Running…") for part in later}
         self._unexplained: dict[str, Mark] = {}
         self._blamed: set[int] = set()
@@ -127,7 +128,13 @@ class Sitting:
             key = self.paper.key.parts[part]
             tried = [(key.cases[index], outcomes[index]) for index in likely_to_fail(key, mark)]
             return self._with_example(result, tried)
-        if not mark.fault or mark.fault.cause == "exception":  # a runaway isn't run twice
+        if mark.fault and mark.fault.cause != "exception":
+            return result  # a runaway isn't run again
+        if (probe := self.paper.probes.get(part)) and probe.kind == mark.kind:
+            outcome = self.evidence.outcomes[PROBE + part][0]
+            if not outcome.fault or outcome.fault.cause == "exception":
+                result = self._with_example(result, [(probe, outcome)])
+        if not result.example:
             self._unexplained[part] = mark
         return result
 

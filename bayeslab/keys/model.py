@@ -40,6 +40,10 @@ class PartKey(Struct, frozen=True):
     mistakes: list[Alternative]
     carried: list[Alternative]
 
+    def smallest_first(self, kind: str) -> list[int]:
+        indexes = [index for index, case in enumerate(self.cases) if case.kind == kind]
+        return sorted(indexes, key=lambda index: len(repr(self.cases[index].arguments)))
+
 
 class PartInfo(Struct, frozen=True):
     id: str

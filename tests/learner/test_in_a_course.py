@@ -90,7 +90,7 @@ def test_the_handout_holds_no_answer(handout, course_keys, coin_pack):
         files |= {name: wheel.read(name) for name in wheel.namelist()}
     assert not [n for n in files if {"reference", "quizzes"} & set(n.split("/")[:-1])]
     everything = b"".join(data for name, data in files.items() if "/templates/new/" not in name)
-    for hidden in (course_keys.secret, b"b + n - k", b"(k + 1) / (n + 2)", b"example.edu"):
+    for hidden in (course_keys.secret, b"b + n - k", b"(k + 1) / (n + 2)", b"Ada@"):
         assert hidden not in everything
     for name in ("coin", "quiz_coins"):
         assert decode_key(files[f"keys/{name}.key"]).answers == {}

@@ -1,0 +1,74 @@
+"""The real `foundations` assignment: grading's CPU time against that of the students' own code."""
+
+import random
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import click
+import matplotlib.pyplot as plt
+import numpy as np
+
+from bayeslab.answers.arguments import restore
+from bayeslab.keys import Key
+from bayeslab.keys.solutions import solution_source
+from cohort import BAYESLAB, new_course, write
+from timing import row, timed
+
+
+def own_seconds(source: str, key: Key) -> float:
+    """The file and its calls on the hidden cases, in a warm process with no judge or sandbox."""
+    calls = [
+        (name, restore(list(case.arguments.values()), np.random.default_rng(0)), case.times or 1)
+        for name, part in key.parts.items()
+        for case in part.cases
+    ]
+    started, namespace = time.process_time(), {}
+    exec(source, namespace)
+    for name, arguments, times in calls:
+        try:
+            for _ in range(times):
+                namespace[name](*arguments)
+        except Exception:
+            continue  # some mistakes raise
+        finally:
+            plt.close("all") if plt.get_fignums() else None
+    return time.process_time() - started
+
+
+@click.command()
+@click.option("--size", default=500, show_default=True)
+def main(size: int) -> None:
+    plt.switch_backend("agg")
+    warnings.simplefilter("ignore")
+    rng, own = random.Random(0), 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        root, students = Path(folder), [f"s{number}" for number in range(size)]
+        course = new_course(root, students)
+        for name in course.assignment("foundations").items:
+            exercise, key = course.library.item(name), course.keyring.grading(name)
+            course.keyring.practice(name)  # as `handout` would have
+            for student in students:
+                mistakes = {
+                    part: rng.choice(cases.mistakes).name
+                    for part, cases in key.parts.items()
+                    if rng.random() < 0.15
+                }
+                source = solution_source(
+                    exercise, key, course.keyring.variant_of(student), mistakes
+                )
+                write(root / "in" / student / f"{name}.py", f"{source}\nAUTHOR = {student!r}\n")
+                own += own_seconds(source, key)
+        timing = timed([([BAYESLAB, "-C", course.folder, "grade", "foundations", "in"], root)])
+        if course.db.value("SELECT count(*) FROM verdicts WHERE NOT faulty") != 5 * size:
+            raise click.ClickException("some work was not graded")
+    row(
+        f"`foundations`, {size} students",
+        f"{timing.seconds:.0f} s; {timing.cpu_seconds:.0f} s of CPU,"
+        f" {timing.cpu_seconds / own:.2f}× the {own:.0f} s of the students' own code",
+    )
+
+
+if __name__ == "__main__":
+    main()
