@@ -95,4 +95,6 @@ def read_arrivals(course: Course, path: Path) -> dict[str, datetime]:
                 raise UserError(f"{student} has two times. Keep that of the work you downloaded.")
         except UserError as error:
             raise UserError(f"{path}, row {line}: {error}") from error
+    if not times:
+        raise UserError(f"{path} has a header but no times.")
     return times

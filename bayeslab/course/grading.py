@@ -39,9 +39,9 @@ def judge(
     if progress:
         progress(0, total)
     batch: Verdicts = []
-    due = time.monotonic() + COMMIT_SECONDS
     secrets = [course.folder, *(path.resolve() for path in hidden)]
     with JudgePool(course.keyring, secrets, jobs=jobs, unconfined=unconfined) as pool:
+        due = time.monotonic() + COMMIT_SECONDS
         try:
             for done, (task, result) in enumerate(pool.run(map(course.task, work)), 1):
                 batch.append((task.ticket, result))

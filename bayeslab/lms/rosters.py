@@ -159,7 +159,9 @@ def _people(file_name: str, table: Table, lms: str) -> Iterator[Person]:
         addresses = [text for column in emails if "@" in (text := clean(row[column]))]
         name = " ".join(" ".join(row[column] for column in names).split())
         own_number = "" if number is None else clean(row[number])
-        if lms == "canvas" and (not own_number or _is_test_student(name, known)):
+        if lms == "canvas" and (
+            not own_number or (row is table.rows[-1] and _is_test_student(name, known))
+        ):
             continue
         if _is_note(row) or not (known or addresses or name or own_number):
             continue
@@ -185,7 +187,8 @@ def _people(file_name: str, table: Table, lms: str) -> Iterator[Person]:
 
 
 def _is_test_student(name: str, ids: list[str]) -> bool:
-    return name_key(name) == "student test" or any(re.fullmatch("[0-9a-f]{40}", i) for i in ids)
+    """Canvas lists it last. Its name may be translated, but its only id is then a hash."""
+    return name_key(name) == "student test" or bool(re.fullmatch("[0-9a-f]{40}", "".join(ids)))
 
 
 def _is_note(row: list[str]) -> bool:
@@ -193,7 +196,7 @@ def _is_note(row: list[str]) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
     if any("@" in cell for cell in cells):
         return False
-    return plain(cells[0]) in ("total", "totals", "average", "count") or (
+    return plain(cells[0]) in ("", "total", "totals", "average", "count") or (
         len(cells) == 1
         and bool(row[0].strip())
         and bool(re.search(r"[:#]|\s.*\d|\d.*\s", cells[0]))

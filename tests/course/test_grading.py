@@ -166,22 +166,28 @@ def test_extend_goes_by_the_wall_clock(course, say, run):
     assert (refused.returncode, "Nobody on the roster" in refused.stderr) == (2, True)
 
 
-def big_class(tmp_path, coin_pack, size):
-    expected = {f"s{number:03}": (0, 2, 3, 4)[number % 4] for number in range(size)}
-    files = {f"{student}/a.py": coin_code(score, student) for student, score in expected.items()}
-    course = make_course(tmp_path, coin_pack, students=expected)
-    return course, write_tree(tmp_path / "in", files), expected
+def big_class(size):
+    return {f"s{number:04}": (0, 2, 3, 4)[number % 4] for number in range(size)}
+
+
+def hand_in(folder, scores):
+    return write_tree(folder, {f"{who}/a.py": coin_code(score, who) for who, score in scores})
+
+
+def rows(course, table):
+    return course.db.value(f"SELECT count(*) FROM {table}")
 
 
 def assert_graded_once(course, expected):
     assert totals(course) == expected
-    for table in ("submissions", "work", "verdicts"):
-        assert course.db.value(f"SELECT count(*) FROM {table}") == len(expected)
+    assert {rows(course, table) for table in ("submissions", "work", "verdicts")} == {len(expected)}
     assert course.db.value("PRAGMA integrity_check") == "ok"
 
 
 def test_two_graders_at_once_share_one_gradebook(tmp_path, coin_pack):
-    course, folder, expected = big_class(tmp_path, coin_pack, 20)
+    expected = big_class(20)
+    course = make_course(tmp_path, coin_pack, students=expected)
+    folder = hand_in(tmp_path / "in", expected.items())
     graders = [start_grading(course, folder, "--jobs", "1") for _ in range(2)]
     assert [grader.wait() for grader in graders] == [0, 0]
     assert_graded_once(course, expected)
@@ -189,21 +195,18 @@ def test_two_graders_at_once_share_one_gradebook(tmp_path, coin_pack):
 
 def test_killing_grade_loses_and_doubles_nothing(tmp_path, coin_pack):
     """Set BAYESLAB_KILLS for a longer run."""
-    course, folder, expected = big_class(tmp_path, coin_pack, 20 * KILLS)
-    rng = random.Random(5)
-
-    def verdicts():
-        return course.db.value("SELECT count(*) FROM verdicts")
-
+    expected, rng = big_class(30 * KILLS), random.Random(5)
+    course = make_course(tmp_path, coin_pack, students=expected)
     for kill in range(KILLS):
-        kept, grader = verdicts(), start_grading(course, folder)
-        # Most kills come while it stores or starts up, and every third among the verdicts.
-        while kill % 3 == 2 and grader.poll() is None and verdicts() == kept:
+        # More work arrives each time, so that every run has some to store and some to grade.
+        folder = hand_in(tmp_path / "in", list(expected.items())[kill::KILLS])
+        kept, grader = rows(course, "verdicts"), start_grading(course, folder)
+        while kill % 3 == 2 and grader.poll() is None and rows(course, "verdicts") == kept:
             time.sleep(0.01)
-        time.sleep(rng.uniform(0, 0.6))
+        time.sleep(rng.uniform(0, (0.4, 1.2, 0.1)[kill % 3]))
         with suppress(ProcessLookupError):
             os.killpg(grader.pid, signal.SIGKILL)
         grader.wait()
-        assert verdicts() >= kept
+        assert rows(course, "verdicts") >= kept
     assert start_grading(course, folder).wait() == 0
     assert_graded_once(course, expected)
