@@ -105,10 +105,10 @@ def ab_expected_losses(post_a, post_b):
 # %% [markdown]
 # ## Should we switch?
 #
-# If every future visitor bought something, the shop would earn {{ traffic_worth }}. Call this the
-# traffic's *worth*: a page with rate $\theta$ earns $\theta$ times as much. Switching has a one-off
-# cost of {{ switching_cost }}, and keeping A is free. The Bayes decision takes the action with the
-# highest expected profit, and Beta$(\alpha, \beta)$ has mean $\alpha / (\alpha + \beta)$.
+# If every future visitor bought something, the shop would earn {{ traffic_worth }} euros. That is
+# the traffic's *worth*: a page with rate $\theta$ earns $\theta$ times as much. Switching costs
+# {{ switching_cost }} euros, once, and keeping A is free. The Bayes decision takes the action with
+# the highest expected profit, and Beta$(\alpha, \beta)$ has mean $\alpha / (\alpha + \beta)$.
 
 
 # %%

@@ -132,8 +132,9 @@ flat_prior_meaning = ...  # what does a flat prior on theta say about the log-od
 #
 # $$P(K = j) = \binom{n}{j} \frac{B(a + j, b + n - j)}{B(a, b)},$$
 #
-# where $B$ is the Beta function. If the count that you then observe lies far out in a tail, the
-# prior and the data are in conflict.
+# where $B$ is the Beta function (`scipy.special.beta`), the constant in the Beta density
+# $\theta^{a - 1} (1 - \theta)^{b - 1} / B(a, b)$. If the count that you then observe lies far out
+# in a tail, the prior and the data are in conflict.
 
 
 # %%

@@ -42,8 +42,8 @@ kernel_decay = 3
 # ## Beta-Binomial, in batches
 #
 # Each customer who gets a quote books the repair with probability $\theta$. For $k$ bookings from
-# $n$ quotes the likelihood's kernel is $\theta^k (1 - \theta)^{n - k}$. Times a Beta$(a, b)$ prior
-# that is $\theta^{a + k - 1} (1 - \theta)^{b + n - k - 1}$, the kernel of Beta$(a + k, b + n - k)$.
+# $n$ quotes the likelihood's kernel is $\theta^k (1 - \theta)^{n - k}$. Times a Beta$(a, b)$ prior,
+# it is $\theta^{a + k - 1} (1 - \theta)^{b + n - k - 1}$, the kernel of Beta$(a + k, b + n - k)$.
 #
 # The data come in weekly batches, and the posterior after one week is the prior for the next. In
 # week `i` you gave `quotes[i]` quotes and took `bookings[i]` bookings. Before the first week your
@@ -88,7 +88,7 @@ pooled_batches_choice = ...
 # Customers walk in at a rate of $\lambda$ an hour. Watching the door for $t$ hours, the *exposure*,
 # gives a count $y$ that is Poisson with mean $\lambda t$:
 #
-# $$P(y \mid \lambda) = \frac{(\lambda t)^y e^{-\lambda t}}{y!}.$$
+# $$P(y \mid \lambda) = \frac{(\lambda t)^y e^{-\lambda t}}{y!}$$
 #
 # Separate spells are independent given $\lambda$. You counted `walk_ins[i]` customers in
 # `hours_watched[i]` hours, and your prior is the Gamma whose (shape, rate) is `walk_in_prior`.

@@ -144,7 +144,7 @@ def interval_coverages(n, theta, level):
 
     The credible interval is the equal-tailed one under a flat prior.
 
-    interval_coverages(5, 0.3, 0.8) is about (0.837, 0.669, 0.669).
+    interval_coverages(4, 0.1, 0.8) is about (0.656, 0.292, 0.948).
     """
     raise NotImplementedError
 

@@ -42,7 +42,7 @@ laplace_scale = 0.6
 # %% [markdown]
 # ## One number
 #
-# Everything here rests on a small problem: given $z$ and $t \ge 0$, which $u$ minimises
+# Everything here rests on a small problem: given $z$ and $t \ge 0$, which $u$ minimizes
 #
 # $$\frac{1}{2} (z - u)^2 + t |u| \, ?$$
 #
@@ -53,7 +53,7 @@ laplace_scale = 0.6
 
 # %%
 def soft_threshold(z, t):
-    """The u that minimises (z - u)**2 / 2 + t * abs(u), for numbers z and t >= 0.
+    """The u that minimizes (z - u)**2 / 2 + t * abs(u), for numbers z and t >= 0.
 
     soft_threshold(3.0, 1.0) is 2.0.
     """
@@ -63,7 +63,7 @@ def soft_threshold(z, t):
 def plot_threshold_rules(zs, t):
     """Draw two curves over the increasing array zs, with labelled axes and a legend.
 
-    The lasso's curve is the soft threshold of each z at t. Ridge's is z / (1 + t), which minimises
+    The lasso's curve is the soft threshold of each z at t. Ridge's is z / (1 + t), which minimizes
     (z - u)**2 / 2 + t * u**2 / 2. With t = 1 they pass through (3, 2) and (3, 1.5).
     """
     raise NotImplementedError
@@ -115,7 +115,7 @@ laplace_dead_zone = ...  # the largest sample mean whose MAP is zero, in n, sigm
 # $$L(\beta) = \frac{1}{2} \sum_i (y_i - (X \beta)_i)^2 + \lambda \sum_j |\beta_j|.$$
 #
 # For one value of $\lambda$, this is a multiple of the negative log posterior (plus a constant),
-# and then its minimiser is the MAP.
+# and then its minimizer is the MAP.
 
 
 # %%
@@ -137,7 +137,7 @@ bakery_penalty = ...  # the lambda at which the lasso is the bakery's MAP
 # 1. Write the negative log posterior, and scale it until the sum of squares has 1/2 in front.
 
 # %% [markdown]
-# No formula minimises $L$ in all coefficients at once, but there is one for a single coefficient.
+# No formula minimizes $L$ in all coefficients at once, but there is one for a single coefficient.
 # Hold the others fixed, and let $r$ be what they leave unexplained:
 # $r = y - \sum_{k \ne j} X_k \beta_k$, where $X_k$ is column $k$. As a function of $\beta_j$ alone,
 #
@@ -150,8 +150,9 @@ bakery_penalty = ...  # the lambda at which the lasso is the bakery's MAP
 def lasso_coordinate(X, y, beta, j, lam):
     """The best value of coefficient j (counted from 0) while the others stay as in beta.
 
-    Return that one number, and leave beta unchanged. Columns may have any length but zero.
-    With X = [[1, 0], [1, 2]] and y = [3, 1], beta = [1, -1], j = 0 and lam = 0.5 give 2.75.
+    Return that one number, and leave beta unchanged. No column of X is all zeros.
+    For the arrays X = [[1, 0], [1, 2]], y = [3, 1] and beta = [1, -1], with j = 0 and lam = 0.5,
+    it is 2.75.
     """
     raise NotImplementedError
 
@@ -170,17 +171,17 @@ def lasso_coordinate(X, y, beta, j, lam):
 
 # %%
 def lasso_fit(X, y, lam):
-    """Coefficients of shape (p,) that minimise L, for lam > 0.
+    """Coefficients of shape (p,) that minimize L, for lam > 0.
 
-    The minimiser need not be unique, so any beta is right whose L is within 0.01% of the least.
-    With X = [[1, 0], [1, 2]] and y = [3, 1], lam = 0.5 gives about [2.25, -0.5].
+    The minimizer need not be unique, so any beta is right whose L is within 0.01% of the least.
+    For the arrays X = [[1, 0], [1, 2]] and y = [3, 1], lam = 0.5 gives about [2.25, -0.5].
     """
     raise NotImplementedError
 
 
 bakery_effects = ...  # the MAP of the bakery's three coefficients
 bakery_silencing_penalty = ...  # the least lambda at which all three are zero
-lasso_zero_meaning = ...  # a coefficient's MAP is exactly zero: what does its posterior say?
+lasso_zero_meaning = ...  # a coefficient's MAP is exactly zero: what does the posterior say?
 
 # %% hints lasso_fit
 # 1. Use two loops: the outer over sweeps, the inner over the coefficients.

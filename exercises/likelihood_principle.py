@@ -118,7 +118,7 @@ stopping_rule_effect = ...  # with the same data and prior, what differs between
 #
 # Real studies often mix the two rules: stop at the $r$-th success, or after $n_{\max}$ trials,
 # whichever comes first. Cara tests another lighter in this way, against the same claim, with $r$ =
-# {{ capped_goal }} and $n_{\max}$ = {{ capped_limit }}. She reaches her last success on trial
+# {{ capped_goal }} and $n_{\max}$ = {{ capped_limit }}. She reaches her $r$-th success on trial
 # {{ capped_stop }}, and stops. For her p-value, a longer run counts as more extreme.
 
 

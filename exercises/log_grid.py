@@ -78,7 +78,8 @@ exact_rate_summary = ...  # your exact posterior's [mean, mode, lower, upper], w
 # divide by the sum. But a float can't hold a positive number below about $5 \times 10^{-324}$.
 # Anything much smaller *underflows* to 0.0. Find out how much data it takes.
 #
-# Each of your three grids has 500 points, ends included, as in `np.linspace(*good_range, 500)`.
+# Your own numbers include three ranges for the rate. A grid over one of them has 500 points, ends
+# included, as in `np.linspace(*good_range, 500)`.
 
 
 # %%
@@ -191,8 +192,8 @@ cut_grid_interval = ...  # its 95% interval, [lower, upper]
 
 cut_grid_effect = ...  # what has cut_range done to the summaries?
 
-# The steps over wide_range are so long that the rule for the ends matters. Here take the first grid
-# point at which the cumulative weight reaches the quantile, and don't interpolate.
+# For the interval's ends here, take the first grid point at which the cumulative weight reaches
+# the quantile. Don't interpolate.
 wide_grid_summary = ...  # [mean, mode, lower, upper] on the grid over wide_range, at level 0.95
 
 wide_grid_effect = ...  # what has wide_range done to the summaries?

@@ -87,6 +87,7 @@ offset_maps = ...  # your five MAP estimates, one for each tau2 in offset_prior_
 #
 # The same $\lambda$ works in regression, when each $y_i$ has independent Normal noise of variance
 # $\sigma^2$ and each coefficient has an independent Normal prior with mean 0 and variance $\tau^2$.
+# Setting the objective's gradient to zero gives a linear system, which `np.linalg.solve` solves.
 
 # %%
 ridge_minimizer_formula = ...  # the mu that minimizes the sensor's objective; write lam for lambda

@@ -129,9 +129,9 @@ def chain_grid_gap(chain, burn_in, grid, weights):
 
 # %% [markdown]
 # Now find your lighthouse. Run 50,000 steps from 0 with a step size of 2, and drop the first 1,000
-# states. Compare the chain with a grid posterior on 2,001 points from $-15$ to $15$: the gap should
-# be about 0.02 or less. Then try step sizes of 0.01 and 200, and watch both the gap and the share
-# of steps that move.
+# states. Compare the chain with a grid posterior on 2,001 points from $-15$ to $15$, made as in
+# `log_grid`: the gap should be about 0.02 or less. Then try step sizes of 0.01 and 200, and watch
+# both the gap and the share of steps that move.
 
 # %%
 lighthouse_mean = ...  # the posterior mean of theta

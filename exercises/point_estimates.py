@@ -12,8 +12,8 @@ after = ["conjugate_pairs"]
 # You manage the water supply of a town. Your posterior for next summer's daily demand $\theta$, in
 # megalitres, is Gamma with shape {{ demand_shape }} and rate {{ demand_rate }}.
 #
-# The first three functions must be right to within 0.002. A formula, `scipy.stats`, an optimizer or
-# a fine grid will all do.
+# The first three functions, here and in the next section, must be right to within 0.002. A formula,
+# `scipy.stats`, an optimizer or a fine grid will all do.
 
 # %%
 import numpy as np
@@ -35,7 +35,7 @@ plan_losses = np.array([[0, 30, 200], [15, 20, 90], [60, 60, 65], [10, 55, 150]]
 # | Loss | Best estimate |
 # |---|---|
 # | squared, $(d - \theta)^2$ | the mean |
-# | absolute, $\lvert d - \theta \rvert$ | the median, with half of the mass on each side |
+# | absolute, the distance from $d$ to $\theta$ | the median, with half of the mass on each side |
 # | 1 unless $d$ is within a hair of $\theta$ | the mode, or MAP, where the density is highest |
 #
 # They coincide for a symmetric posterior with one peak, and part company for a skewed one. The

@@ -275,7 +275,7 @@ def one_effect_vanishes(recipes, rises, noise_variance, laplace_scale):
 
 
 lasso_zero_meaning = Answer(
-    "It peaks at zero, yet all its probability is on other values.",
+    "Its joint peak is there, yet all the probability is on other values.",
     point_mass=(
         "It puts more than half of its probability on exactly zero.",
         "The prior is a density, so the posterior is one too, and gives any single value none.",

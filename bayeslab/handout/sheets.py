@@ -16,7 +16,7 @@ from bayeslab.pack.stubs import StubCell, literal_nodes, slots_in
 from bayeslab.resources import templates
 from bayeslab.work import Header
 
-WIDTH = 98
+WIDTH = 100
 LEARNER_KIT = "bayeslab-kit.zip"
 
 
@@ -74,14 +74,16 @@ def _cells(item: object, key: Key, variant: int) -> list[StubCell]:
     info = {part.id: part for part in key.outline}
     rules = templates().get_template("handout/rules.md")
     forms = {part.form for part in key.outline}
-    how = StubCell("markdown", rules.render(forms=forms, is_quiz=bool(dealt.prompts)).strip())
+    has_formula = any(isinstance(part.kind, Formula) for part in key.outline)
+    text = rules.render(forms=forms, has_formula=has_formula, is_quiz=bool(dealt.prompts))
+    how = StubCell("markdown", text.strip())
     if not isinstance(item, Exercise):
         cells = [StubCell("markdown", f"# Quiz: {key.title}"), how]
         for part in key.outline:
             question = f"## {part.title}\n\n{dealt.prompts[part.id]}"
             options = _lettered(dealt.options.get(part.id, []))
             cells.append(StubCell("markdown", "\n\n".join([question, *options])))
-            cells.append(StubCell("code", f"{_rule(part, [])}\n{part.id} = ..."))
+            cells.append(StubCell("code", f"{_rule(part)}\n{part.id} = ..."))
         return cells
     cells = []
     for kind, text in item.stub.cells:
@@ -93,10 +95,7 @@ def _cells(item: object, key: Key, variant: int) -> list[StubCell]:
         elif kind == "numbers":
             cells.append(StubCell("code", _with_numbers(text, dealt.numbers)))
         elif kind == "code":
-            lines = text.split("\n")
-            for name, slot in reversed(slots_in(text).items()):
-                lines.insert(slot.line, _rule(info[name], dealt.options.get(name, [])))
-            cells.append(StubCell(kind, "\n".join(lines)))
+            cells.append(StubCell(kind, _with_rules(text, info, dealt.options)))
     return [*cells, how]
 
 
@@ -108,21 +107,37 @@ def _lettered(options: list[str]) -> list[str]:
     return [f"({letter}) {text}" for letter, text in zip(ascii_lowercase, options, strict=False)]
 
 
-def _rule(part: PartInfo, options: list[str]) -> str:
-    """The comment above a part. It comes from the grader, so it is the rule that is applied."""
+def _with_rules(code: str, info: dict[str, PartInfo], options: dict[str, list[str]]) -> str:
+    """Above each part: its rule, then any question that the stub asks, then its options."""
+    lines = code.split("\n")
+    for name, slot in reversed(slots_in(code).items()):
+        top = slot.line
+        while top and lines[top - 1].startswith("#"):
+            top -= 1
+        if name in options:
+            lines[slot.line], _, question = lines[slot.line].partition("  # ")
+            asked = [_comment(question[:1].upper() + question[1:])] if question else []
+            listed = [_comment(to_text(text), "  ", 6) for text in _lettered(options[name])]
+            lines[slot.line : slot.line] = asked + listed
+        gap = [""] if top and lines[top - 1] else []
+        lines[top:top] = [*gap, _rule(info[name])]
+    return "\n".join(lines)
+
+
+def _rule(part: PartInfo) -> str:
+    """It comes from the grader, so it is the rule that is applied."""
     text = f"{part.title} ({part.points:g} point{'s' * (part.points != 1)}).".lstrip()
     if part.kind:
         quoted = "" if isinstance(part.kind, Number | TrueFalse) else ", in quotes"
-        text += f" Give {part.kind.rule()}{quoted}."
-        text += " Write every * sign." * isinstance(part.kind, Formula)
-    else:
-        text += f" Also tried on cases with {'; '.join(part.edges)}." * bool(part.edges)
-        text += f" Time limit: {part.seconds:g}s."
-    paragraphs = [textwrap.fill(text, WIDTH)] + [
-        textwrap.fill(to_text(option), WIDTH, initial_indent="  ", subsequent_indent=" " * 6)
-        for option in _lettered(options)
-    ]
-    return "# " + "\n".join(paragraphs).replace("\n", "\n# ")
+        return _comment(f"{text} Give {part.kind.rule()}{quoted}.")
+    edges = f" Also tried on cases with {'; '.join(part.edges)}." * bool(part.edges)
+    return _comment(f"{text}{edges} Time limit: {part.seconds:g}s.")
+
+
+def _comment(text: str, first: str = "", hang: int = 0) -> str:
+    return textwrap.fill(
+        text, WIDTH, initial_indent=f"# {first}", subsequent_indent="# " + " " * hang
+    )
 
 
 def _replace(source: str, values: Mapping[ast.expr, str]) -> str:
