@@ -151,6 +151,8 @@ Kind = Number | Formula | Choice | TrueFalse | Written
 
 def read_number(typed: Any) -> float:
     """A number, or text such as 0.25, 0,25, 1/4, 25% or 2.5e-1."""
+    while isinstance(typed, list) and len(typed) == 1:
+        typed = typed[0]  # an optimizer's result is an array of one
     if isinstance(typed, bool) or not isinstance(typed, str | int | float):
         raise Unreadable("Give a number.")
     if isinstance(typed, str):

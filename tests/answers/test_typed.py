@@ -42,7 +42,7 @@ def test_a_quarter_in_every_spelling(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "abc", "1,234", "1/0", "9**9**9**9", True, math.nan, [1], "1 2"]
+    "typed", ["", "abc", "1,234", "1/0", "9**9**9**9", True, math.nan, [1, 2], "1 2"]
 )
 def test_unreadable_numbers_are_not_wrong_numbers(typed):
     with pytest.raises(Unreadable):
@@ -119,6 +119,10 @@ def test_wrong_formulas_are_wrong_at_once(typed):
 def test_anything_but_arithmetic_is_refused(typed):
     with pytest.raises(Unreadable):
         verdict(ERROR, "s", typed)
+
+
+def test_a_list_may_hold_an_optimizers_arrays():
+    assert verdict(Number(size=2), [0.1, 0.7], [[0.1], [0.7]]).right
 
 
 def test_greek_letters_and_squares_stand_for_their_symbols():
