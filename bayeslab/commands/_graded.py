@@ -4,7 +4,6 @@ import json
 import shlex
 import statistics
 import sys
-import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,11 +13,12 @@ from bayeslab.commands._course import command_line, count, say
 from bayeslab.course.batch import Intake
 from bayeslab.course.folder import Course
 from bayeslab.course.grading import outdated
+from bayeslab.course.records import Student
 from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment
 from bayeslab.course.summary import summarise
 
-SHOWN = 30  # of a list that is only for information
+SHOWN = 15  # of each list but that of the missing
 
 
 def print_json(course: Course, assignment: Assignment, intake: Intake) -> None:
@@ -70,7 +70,7 @@ def show_intake(intake: Intake, graded: int, *, err: bool) -> None:
             hint = f"could be {who}" if who else "fits nobody on the roster"
             say(f"  {group.label} ({count(len(group.files), 'file')}): {hint}", err=err)
         example = shlex.quote(f"{intake.unmatched[0].label}=ID")
-        say(f"  To settle one, run this command again with --assign {example}", err=err)
+        say(f"  → To settle one, run this command again with --assign {example}", err=err)
     _section("Enrolled from their folders' names, as there is no roster", intake.enrolled, err)
     _section(
         "Dropped from the roster", intake.dropped, err, "Their work is kept, but not reported."
@@ -133,12 +133,16 @@ def show_summary(course: Course, assignment: Assignment, *, err: bool) -> None:
 
 
 def _section(
-    title: str, students: Sequence[str], err: bool, advice: str = "", limit: int | None = SHOWN
+    title: str, students: Sequence[Student], err: bool, advice: str = "", limit: int | None = SHOWN
 ) -> None:
     if not students:
         return
     shown = students[:limit]
-    more = f" and {len(students) - len(shown):,} more" if len(shown) < len(students) else ""
     say(f"\n{title} ({len(students):,})", bold=True, err=err)
-    lines = textwrap.wrap(", ".join(shown) + more, 78, break_on_hyphens=False)
-    say("\n".join(f"  {line}" for line in [*lines, advice] if line), err=err)
+    width = max(len(student.id) for student in shown)
+    for student in shown:
+        say(f"  {student.id:{width}}  {student.name}".rstrip(), err=err)
+    if len(shown) < len(students):
+        say(f"  and {len(students) - len(shown):,} more", err=err)
+    if advice:
+        say(f"  → {advice}", err=err)

@@ -68,7 +68,7 @@ def show_waiting(course: Course, assignment: Assignment) -> None:
     ]
     for _, student, part in sorted(waiting, key=lambda entry: entry[:2]):
         say(f"{student} {part.id} (out of {part.max_points:g}): {part.title}", bold=True)
-        text = (part.answer or "") if part.written else part.message
+        text = (part.answer or "") + ("" if part.written else "  (on other numbers than their own)")
         say(textwrap.indent(text, "    ") + "\n")
     how = command_line(f"mark {assignment.name} STUDENT PART POINTS -m COMMENT")
     say(f"Mark one with: {how}" if waiting else "Nothing is waiting for a mark.")

@@ -68,7 +68,8 @@ def row(change: Change) -> list[str]:
     known = not isinstance(before, str) and not isinstance(after, str)
     difference = f"{float(after) - float(before):+g}" if known else ""
     shown = [value if isinstance(value, str) else f"{value:g}" for value in (before, after)]
-    return [change.student, change.name, *shown, difference, ", ".join(change.parts)]
+    more = f" and {len(change.parts) - 3} more" if len(change.parts) > 3 else ""
+    return [change.student, change.name, *shown, difference, ", ".join(change.parts[:3]) + more]
 
 
 def confirmed() -> bool:

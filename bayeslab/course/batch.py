@@ -42,8 +42,8 @@ class Intake(Struct):
     known: int = 0
     unused: list[UnusedFile] = []
     unmatched: list[Unmatched] = []
-    enrolled: list[str] = []  # from their folders' names, in a course with no roster
-    dropped: list[str] = []  # handed work in, but are no longer on the roster
+    enrolled: list[Student] = []  # from their folders' names, in a course with no roster
+    dropped: list[Student] = []  # handed work in, but are no longer on the roster
 
 
 def take_in(
@@ -111,10 +111,10 @@ def _enrol_folders(course: Course, groups: Groups, intake: Intake) -> bool:
         if not (name := claim.label.partition("/")[0]).startswith(pieces[0].entry.name + "@")
     }
     known = course.roster.directory()
-    intake.enrolled = [name for name in names.values() if not known.by_id(name)]
+    intake.enrolled = [Student(name) for name in names.values() if not known.by_id(name)]
     with course.db.transaction():
-        for name in intake.enrolled:
-            course.roster.save(Student(name))
+        for student in intake.enrolled:
+            course.roster.save(student)
     return bool(intake.enrolled)
 
 
@@ -127,7 +127,7 @@ def _store_all(
     intake: Intake,
 ) -> None:
     book, now = course.gradebook, datetime.now(UTC)
-    enrolled = {student.id for student in course.roster}
+    dropped = {s.id: s for s in course.roster.students(dropped_too=True) if not s.enrolled}
     timed = set()
     # One student's files share a commit, so a kill can't change which of them is the last.
     owners = groupby((group for group in groups if group[0].students), lambda g: g[0].students)
@@ -136,7 +136,9 @@ def _store_all(
         finished, until = True, time.monotonic() + COMMIT_SECONDS
         with course.db.transaction():
             for students, theirs in owners:
-                intake.dropped += [student for student in students if student not in enrolled]
+                intake.dropped += [
+                    dropped.pop(student) for student in students if student in dropped
+                ]
                 for claim, pieces in theirs:
                     for submission in _store(course, assignment, claim, pieces, now, intake):
                         moment = stated.get(submission.student)

@@ -3,26 +3,25 @@
 from msgspec import Struct
 
 from bayeslab.course.folder import Course
+from bayeslab.course.records import Student
 from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment
 
 
 class Summary(Struct):
-    """Each list holds students' ids."""
-
     students: int = 0
     max_total: float = 0
     totals: list[float] = []
-    missing: list[str] = []
-    partial: list[str] = []  # handed in some exercises, and have zero for the others
-    to_mark: list[str] = []
-    other_numbers: list[str] = []
-    late: list[str] = []
-    flagged_free: list[str] = []  # flagged late, in a course that charges only by the day
-    time_unknown: list[str] = []
-    resubmitted: list[str] = []
-    overtaken_marks: list[str] = []
-    grader_errors: list[str] = []
+    missing: list[Student] = []
+    partial: list[Student] = []  # handed in some exercises, and have zero for the others
+    to_mark: list[Student] = []
+    other_numbers: list[Student] = []
+    late: list[Student] = []
+    flagged_free: list[Student] = []  # flagged late, in a course that charges only by the day
+    time_unknown: list[Student] = []
+    resubmitted: list[Student] = []
+    overtaken_marks: list[Student] = []
+    grader_errors: list[Student] = []
 
 
 def summarise(course: Course, assignment: Assignment) -> Summary:
@@ -31,7 +30,7 @@ def summarise(course: Course, assignment: Assignment) -> Summary:
         summary.students += 1
         summary.max_total = max(summary.max_total, standing.max_total)
         if standing.state == "missing":
-            summary.missing.append(standing.student.id)
+            summary.missing.append(standing.student)
             continue
         if standing.total is not None:
             summary.totals.append(standing.total)
@@ -56,4 +55,4 @@ def _note(summary: Summary, standing: Standing) -> None:
         (summary.overtaken_marks, any(item.overtaken for item in items)),
     ):
         if applies:
-            listed.append(standing.student.id)
+            listed.append(standing.student)

@@ -214,12 +214,13 @@ def test_unusable_files_are_listed_every_time_and_stop_nothing(course):
 
 def test_a_dropped_students_work_is_kept(course):
     update_roster(course.roster, "r", b"id\nbob\n")
-    assert take(course, LAYOUTS["folders"]).dropped == ["ada"]
+    assert [student.id for student in take(course, LAYOUTS["folders"]).dropped] == ["ada"]
     update_roster(course.roster, "r", b"id\nada\nbob\n")
     assert stored(course)["ada"] == [ADA]
 
 
 def test_a_course_with_no_roster_takes_ids_from_folders(tmp_path, coin_pack):
     course = create_course(tmp_path / "course", packs=[coin_pack])
-    assert take(course, LAYOUTS["folders"] | {"stray.py": ADA}).enrolled == ["ada", "bob"]
+    take(course, LAYOUTS["folders"] | {"stray.py": ADA})
+    assert [student.id for student in course.roster] == ["ada", "bob"]
     assert stored(course) == {"ada": [ADA], "bob": [BOB]}

@@ -6,6 +6,7 @@ import pytest
 from bayeslab.course.create import create_course
 from bayeslab.course.settings import read_settings
 from bayeslab.errors import UserError
+from bayeslab.resources import DATA
 from support_course import make_course
 
 ZONE = 'timezone = "America/New_York"\n'
@@ -73,6 +74,15 @@ def test_an_unknown_exercise_is_reported_with_its_key(tmp_path, coin_pack):
     course = make_course(tmp_path, coin_pack, 'exercises = ["coim"]')
     with pytest.raises(UserError, match=r"assignments\.first\.exercises: .* Did you mean coin"):
         course.assignment("first")
+
+
+def test_the_settings_in_the_manual_work(tmp_path):
+    manual = (DATA / "docs/instructors.md").read_text("utf-8")
+    (tmp_path / "mypack").mkdir()
+    week = read(tmp_path, re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]).assignments[
+        "week1"
+    ]
+    assert (week.weight("log_grid"), week.late_percent_per_day) == (2, 10)
 
 
 def test_every_commented_line_of_a_new_course_works(tmp_path):
