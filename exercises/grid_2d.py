@@ -136,8 +136,9 @@ nitrate_mode_sigma = ...  # sigma at the joint mode, on your grid
 # 1. Pass your joint weights to grid_joint_mode. The answer is one of the points of your sigma grid.
 
 # %% [markdown]
-# Calculus gives the joint mode without a grid. Write its $\sigma$ in terms of `n` and `ss`, the sum
-# of squares $\sum_i (y_i - \bar{y})^2$. Your grid's answer should lie within a step of it.
+# Calculus gives the mode of the joint density of $(\mu, \sigma)$ without a grid. Write its $\sigma$
+# in terms of `n` and `ss`, the sum of squares $\sum_i (y_i - \bar{y})^2$. Your grid's answer should
+# lie within a step of it.
 
 # %%
 mode_sigma_formula = ...
