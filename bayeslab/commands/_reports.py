@@ -38,7 +38,12 @@ def draw_figures(course: Course, assignment: Assignment, unconfined: bool) -> No
     try:
         quiet = not work or not screen.is_terminal
         for _ in track(
-            drawing, "Drawing figures", len(work), console=screen, transient=True, disable=quiet
+            drawing,
+            "Drawing figures (--no-figures skips them)",
+            len(work),
+            console=screen,
+            transient=True,
+            disable=quiet,
         ):
             pass
     except UserError as error:

@@ -1,4 +1,7 @@
+import os
+import re
 import shlex
+import sys
 import tempfile
 from itertools import count
 from pathlib import Path
@@ -7,6 +10,7 @@ import click
 
 from bayeslab.commands import program
 from bayeslab.course.folder import Course
+from bayeslab.course.settings import SETTINGS_FILE
 from bayeslab.demo import classroom
 from bayeslab.errors import UserError
 from bayeslab.reports.class_report import CLASS_PAGE, FEEDBACK, report_folder
@@ -32,6 +36,9 @@ def command(folder: Path | None) -> None:
         step("init", where, "--roster", str(roster), shown=["init", where, "--roster", roster.name])
     (folder / "roster.csv").write_bytes(classroom.roster())
     (folder / ".gitignore").write_text("*\n")  # the submissions hold the answers
+    if sys.platform != "linux" or os.environ.get("BAYESLAB_CONFINEMENT") == "plain":
+        keep_first_exercise(folder / SETTINGS_FILE)
+        click.secho("\n# Here each file needs a new Python, so one exercise is set.", dim=True)
     course = Course(folder)
     assignment = course.assignment(next(iter(course.settings.assignments)))
     name, submissions = assignment.name, str(Path(where, "submissions"))
@@ -48,6 +55,11 @@ def command(folder: Path | None) -> None:
     click.echo(f"  the class report      {(reports / CLASS_PAGE).as_uri()}")
     page = reports / FEEDBACK / page_name(classroom.MISTAKEN)
     click.echo(f"  a student's feedback  {page.as_uri()}")
+
+
+def keep_first_exercise(settings: Path) -> None:
+    text = re.sub(r'(?m)^(exercises = \["\w+").*', r"\1]", settings.read_text("utf-8"), count=1)
+    settings.write_text(text, "utf-8")
 
 
 def is_free(folder: Path) -> bool:

@@ -1,5 +1,6 @@
-import io
+import hmac
 import secrets
+import tempfile
 from pathlib import Path
 
 import click
@@ -12,6 +13,7 @@ from bayeslab.commands._reports import (
     figures_option,
 )
 from bayeslab.course.folder import Course
+from bayeslab.course.grading import outdated
 from bayeslab.course.records import RosterFile
 from bayeslab.course.scores import standings
 from bayeslab.course.settings import SETTINGS_FILE, Assignment
@@ -22,6 +24,7 @@ from bayeslab.lms.uploads import WRITERS
 from bayeslab.quiz.export import FORMATS, export_quizzes
 from bayeslab.reports.class_report import report_folder
 from bayeslab.reports.insight import Insight
+from bayeslab.reports.pages import printable
 from bayeslab.reports.spreadsheets import grades_csv, parts_csv
 from bayeslab.reports.uploads import Upload, lms_upload, write_feedback_zip
 
@@ -95,6 +98,19 @@ def command(
         data = gradebook.read_bytes()
         export = RosterFile(read_roster(gradebook.name, data).lms, gradebook.name, None, data)
     target = target or (export.lms if export and export.lms in WRITERS else "csv")
+    if target not in WRITERS and (gradebook or column or missing_as_zero):
+        raise UserError(
+            f"--gradebook, --column and --missing-as-zero are for {', '.join(WRITERS)}."
+        )
+    if changed := outdated(course, assignment):
+        click.echo(f"Changed since grading: {', '.join(changed)}. Run regrade.", err=True)
+    out = out or report_folder(course, assignment.name)
+    if target == "feedback":
+        if figures:
+            draw_figures(course, assignment, unconfined)
+        write_feedback(course, assignment, inside(out, f"{assignment.name}-feedback.zip"), figures)
+        return
+
     if target in WRITERS:
         upload = lms_upload(
             course,
@@ -104,26 +120,26 @@ def command(
             column=column,
             missing_as_zero=missing_as_zero,
         )
-    elif gradebook or column or missing_as_zero:
-        raise UserError(
-            f"--gradebook, --column and --missing-as-zero are for {', '.join(WRITERS)}."
-        )
     else:
-        if target == "feedback" and figures:
-            draw_figures(course, assignment, unconfined)
-        upload = other_file(course, assignment, target, figures)
-
-    out = out or report_folder(course, assignment.name)
-    path = out / upload.file_name if out.is_dir() or not out.suffix else out
+        upload = other_file(course, assignment, target)
+    path = inside(out, upload.file_name)
     if gradebook and path.exists() and path.samefile(gradebook):
         raise UserError(f"The upload holds only part of {gradebook}. Give --out another name.")
     write_atomically(path, upload.data)
-    click.echo(f"Wrote {path} ({upload.students:,} student{'s' * (upload.students != 1)})")
-    for note in upload.notes:
-        click.echo(note)
+    announce(path, upload.students, upload.notes)
 
 
-def other_file(course: Course, assignment: Assignment, target: str, figures: bool) -> Upload:
+def inside(out: Path, file_name: str) -> Path:
+    return out / file_name if out.is_dir() or not out.suffix else out
+
+
+def announce(path: Path, students: int, notes: list[str]) -> None:
+    click.echo(f"Wrote {path} ({students:,} student{'s' * (students != 1)})")
+    for note in notes:
+        click.echo(printable(note))
+
+
+def other_file(course: Course, assignment: Assignment, target: str) -> Upload:
     everyone = sum(1 for _ in course.roster)
     if target == "csv":
         data = grades_csv(assignment, Insight(standings(course, assignment)))
@@ -131,26 +147,32 @@ def other_file(course: Course, assignment: Assignment, target: str, figures: boo
     if target == "parts":
         data = parts_csv(standings(course, assignment))
         return Upload(f"{assignment.name}-parts.csv", data, everyone, [])
-    if target == "gradescope":
-        from bayeslab.reports.gradescope.bundle import autograder_zip, cautions
+    from bayeslab.reports.gradescope.bundle import autograder_zip, cautions
 
-        data = autograder_zip(course, assignment)
-        return Upload(f"{assignment.name}-autograder.zip", data, everyone, cautions(assignment))
-    stream = io.BytesIO()
-    named = write_feedback_zip(course, assignment, stream, figures)
+    data = autograder_zip(course, assignment)
+    return Upload(f"{assignment.name}-autograder.zip", data, everyone, cautions(assignment))
+
+
+def write_feedback(course: Course, assignment: Assignment, path: Path, figures: bool) -> None:
+    """Straight to the disk, since a large class's figures would not fit in memory."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+        draft = Path(scratch, path.name)
+        draft.touch(mode=0o600)
+        with draft.open("wb") as stream:
+            named = write_feedback_zip(course, assignment, stream, figures)
+        draft.replace(path)
     notes = [
         f"{count:,} named for {f'upload to {lms.title()}' if lms else 'their student id'}."
         for lms, count in named.items()
     ]
-    return Upload(f"{assignment.name}-feedback.zip", stream.getvalue(), named.total(), notes)
+    announce(path, named.total(), notes)
 
 
 def write_quizzes(
     name: str | None, topics: tuple[str, ...], target: str, variants: int, out: Path | None
 ) -> list[Path]:
     """In a course, its secret makes the same variants each time. Elsewhere they are new."""
-    import hmac
-
     from bayeslab.pack import Library
 
     here = Path.cwd()

@@ -69,8 +69,8 @@ def _work(course: Course, assignment: Assignment, student: str, index: int, suff
     variant = keyring.variant_of(BORROWS_FROM.get(student, student))
     solution = solution_source(item, key, variant, _mistakes(key, variant, student))
     answers = Answers(solution, item.part_ids)
-    exercise, body = BROKEN.get(student, (None, ""))
-    if exercise == index:
+    exercise, body = BROKEN.get(student, (0, ""))
+    if body and exercise % len(assignment.items) == index:
         part = [info.id for info in key.outline if info.form == "function"][-1]
         signature = re.match(r"def .*?\):", answers.parts[part], re.DOTALL)
         assert signature

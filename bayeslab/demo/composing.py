@@ -12,12 +12,18 @@ class Answers:
     def __init__(self, solution: str, parts: Collection[str]) -> None:
         self.parts: dict[str, str] = defaultdict(str)
         self._helpers = ""
-        for node in ast.parse(solution).body:
-            code = ast.get_source_segment(solution, node)
+        tree = ast.parse(solution)
+        used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        for node in tree.body:
+            code = ast.get_source_segment(solution, node) or ""
             if part := _part_of(node, parts):
-                self.parts[part] = f"{self.parts[part]}\n\n\n{code}".lstrip()
-            else:
+                # A mistake takes the right function's place, unless it calls that one.
+                is_called = self.parts[part].endswith(f"= {part}") or code.endswith(f"= {part}")
+                self.parts[part] = f"{self.parts[part]}\n\n\n" * is_called + code
+            elif not isinstance(node, ast.FunctionDef):
                 self._helpers += f"{code}\n"
+            elif node.name in used:
+                self._helpers += f"\n\n{code}\n"
 
     def fill_script(self, starter: bytes) -> bytes:
         return self._fill(starter.decode()).encode()

@@ -29,7 +29,7 @@ def read_number(text: str) -> float | None:
 
 
 def canvas_columns(table: Table) -> list[Column]:
-    points = next((r for r in table.rows if plain("".join(r[:2])) == "pointspossible"), None)
+    points = next((r for r in table.rows[:5] if "pointspossible" in map(plain, r)), None)
     return [
         Column(found["name"], found[0], index, read_number(points[index]) if points else None)
         for index, found in _headed(table, CANVAS)
@@ -53,7 +53,7 @@ def brightspace_columns(table: Table) -> list[Column]:
 
 def choose(columns: Sequence[Column], wanted: str | None, guesses: Sequence[str]) -> Column | None:
     """The column that was asked for, or else the one named like the assignment, if any."""
-    keys: list[Callable[[str], str]] = [str.strip, plain]
+    keys: list[Callable[[str], str]] = [str.strip, _words]
     for title in [wanted] if wanted else guesses:
         for key in keys:
             found = [c for c in columns if key(title) in (key(c.name), key(c.header))]
@@ -72,6 +72,11 @@ def choose(columns: Sequence[Column], wanted: str | None, guesses: Sequence[str]
 
 def listing(columns: Sequence[Column]) -> str:
     return f"Its grade columns: {', '.join(column.name for column in columns) or 'none'}."
+
+
+def _words(title: str) -> str:
+    """The same for "HW 1" and "hw1", but not for "HW 1.1" and "HW 11"."""
+    return " ".join(re.findall(r"\d+|[^\W\d_]+", title.casefold()))
 
 
 def _headed(table: Table, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:

@@ -49,6 +49,8 @@ class Sheet:
 
     def pick(self, existing: list[Column], new_header: str) -> Column:
         if column := columns.choose(existing, self.column, self.titles):
+            if column.maximum is None:
+                self.note(f"The export gives no maximum, so the grades are out of {self.most}.")
             return column
         advice = f" To fill another, use --column. {columns.listing(existing)}" if existing else ""
         self.note(f"The upload adds the column {self.titles[0]!r}, out of {self.most}.{advice}")
@@ -65,18 +67,19 @@ class Sheet:
         return grade * maximum / self.maximum
 
     def identity(self, *titles: str) -> list[int]:
-        return sorted({i for title in titles if (i := self.table.column(title)) is not None})
+        """In this order whatever a spreadsheet did to the export, as Canvas goes by position."""
+        return [index for index in map(self.table.column, titles) if index is not None]
 
     def filled(self, identity: list[int], column: Column) -> Iterator[list[Cell]]:
         """The header and the rows: these identity columns as exported, then the grade."""
-        yield [*(self.table.header[i] for i in identity), column.header]
+        yield [*(self.table.header[i].strip() for i in identity), column.header]
         for index, grade in sorted(self.grades.items()):
             row = self.table.rows[index]
             if column.index is not None and plain(row[column.index]) in EXCUSED:
                 self.note(f"{row[identity[0]]} is excused in the LMS, and is left so.")
                 continue
             self.written += 1
-            yield [*(row[i] for i in identity), self.scaled(grade, column.maximum)]
+            yield [*(row[i].strip() for i in identity), self.scaled(grade, column.maximum)]
 
 
 def canvas(sheet: Sheet) -> bytes:
@@ -117,8 +120,6 @@ def blackboard(sheet: Sheet) -> bytes:
 def brightspace(sheet: Sheet) -> bytes:
     existing = columns.brightspace_columns(sheet.table)
     column = sheet.pick(existing, f"{sheet.titles[0]} Points Grade")
-    if column.index is not None and column.maximum is None:
-        sheet.note(f"The export doesn't give the item's maximum. Grades are out of {sheet.most}.")
     identity = sheet.identity("OrgDefinedId", "Username")
     if not identity:
         raise UserError("Brightspace needs OrgDefinedId or Username. Export the grades with one.")

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from bayeslab.course.folder import Course
 from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment
+from bayeslab.errors import UserError
 from bayeslab.reports.feedback import feedback_page
 from bayeslab.reports.insight import Insight
 from bayeslab.reports.pages import STATES, page_name, render
@@ -40,6 +41,9 @@ def report_folder(course: Course, name: str) -> Path:
 
 def write_report(course: Course, assignment: Assignment, folder: Path, figures: bool) -> Insight:
     """The class page, the CSV and a page for each student."""
+    for path in (folder / CLASS_PAGE, folder / GRADES):
+        if path.exists() and not (folder / FEEDBACK).is_dir():
+            raise UserError(f"{path} is not from an earlier report. Give --out another folder.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     (folder / FEEDBACK).mkdir(mode=0o700, exist_ok=True)
 

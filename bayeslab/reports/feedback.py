@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
@@ -49,13 +50,18 @@ def feedback_body(course: Course, standing: Standing, *, figures: bool = True) -
 
 
 def result_body(result: ExerciseResult, figures: Mapping[str, bytes] | None = None) -> Markup:
-    """The notes and parts of one exercise. `figures` holds a PNG for each part that has one."""
+    """One exercise's parts, the simply right ones folded away. `figures` are PNGs by part."""
     drawn = figures or {}
-    rows = [
-        _row(part, drawn[part.id]) if part.id in drawn else _plain_row(part)
-        for part in result.parts
-    ]
-    return Markup(render("result.html", notes=result.notes, rows=Markup("".join(rows))))
+    rows, right = [], []
+    for part in result.parts:
+        if part.id in drawn:
+            rows.append(_row(part, drawn[part.id]))
+        elif part.status == "passed" and not part.message:
+            right.append(_plain_row(replace(part, answer=None) if part.answer else part))
+        else:
+            rows.append(_plain_row(part))
+    values = {"rows": Markup("".join(rows)), "right": Markup("".join(right)), "count": len(right)}
+    return Markup(render("result.html", notes=result.notes, **values))
 
 
 def _row(part: PartResult, png: bytes = b"") -> str:

@@ -14,9 +14,11 @@ fi
 python3 -m venv "$root/uv"
 "$root/uv/bin/pip" install --quiet uv
 export UV_PYTHON_INSTALL_DIR=$root/python
-"$root/uv/bin/uv" venv --no-project --python '>=3.11' "$root/venv"
+mkdir -p "$UV_PYTHON_INSTALL_DIR"
+"$root/uv/bin/uv" venv --no-project --python '>=3.11,<3.14' "$root/venv"
 "$root/uv/bin/uv" pip install --no-cache --compile-bytecode --python "$root/venv" "$root"/source/*.whl
 
+chmod -R a+rX "$UV_PYTHON_INSTALL_DIR"
 chmod -R go-rwx "$root/source" "$root"/venv/lib/python3*/site-packages/bayeslab/bundled
 
 # Builds the keys now, so that no submission waits for them and a broken pack fails the build.

@@ -5,13 +5,13 @@ import json
 import re
 
 import pytest
-from support_course import add_result, make_course
-from support_reports import CANVAS, rows_of
 
 from bayeslab.course.folder import Course
 from bayeslab.course.scores import standings
 from bayeslab.demo import classroom
 from bayeslab.reports.figures import cached_figures, draw, undrawn
+from support_course import add_result, make_course
+from support_reports import CANVAS, rows_of
 
 
 @pytest.fixture(scope="module")

@@ -6,14 +6,14 @@ import zipfile
 from datetime import UTC, datetime
 
 import pytest
-from support_course import coin_code, configure, make_course
-from support_reports import submit_to_gradescope
 
 from bayeslab.course.corrections import extend
 from bayeslab.course.folder import Course
 from bayeslab.keys.solutions import solution_source
 from bayeslab.reports.gradescope.bundle import autograder_zip
 from bayeslab.reports.gradescope.running import grade, prepare
+from support_course import coin_code, configure, make_course
+from support_reports import submit_to_gradescope
 
 POLICY = 'due = "2027-03-01"\nlate_percent_per_day = 10\npoints = 50\nweights = {coin = 2}'
 

@@ -16,10 +16,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support_course import coin_code, make_course, write_tree
-from support_reports import submit_to_gradescope
 
 from bayeslab.resources import DATA
+from support_course import coin_code, make_course, write_tree
+from support_reports import submit_to_gradescope
 
 pytestmark = pytest.mark.skipif(
     not (os.environ.get("CI") and sys.platform == "linux" and os.geteuid() == 0),

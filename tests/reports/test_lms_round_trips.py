@@ -3,6 +3,7 @@
 import zipfile
 
 import pytest
+
 from support_course import coin_code, make_course, zipped
 from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, GRADESCOPE, MOODLE, rows_of
 

@@ -4,18 +4,19 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 from scipy import stats
-from support_course import add_result, configure, make_course
-from support_reports import rows_of
 
 from bayeslab.course.corrections import mark
 from bayeslab.course.records import Student
 from bayeslab.course.scores import standing, standings
+from bayeslab.errors import UserError
 from bayeslab.reports.class_report import write_report
 from bayeslab.reports.feedback import feedback_page
 from bayeslab.reports.insight import Insight
 from bayeslab.reports.pages import page_name
 from bayeslab.reports.spreadsheets import parts_csv
 from bayeslab.results import Example, Location, PartResult
+from support_course import add_result, configure, make_course
+from support_reports import rows_of
 
 FULL = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1, "coin_estimate": 1}
 SLIP = PartResult("coin_update", "failed", 0, 2, "flips_for_tails", "Count only the tails.")
@@ -53,6 +54,13 @@ def test_report_writes_the_table_the_csv_and_every_page(course, run):
 def test_a_class_with_no_work_has_a_report(course, tmp_path):
     write_report(course, course.assignment("first"), tmp_path / "out", True)
     assert "No work has been graded yet" in (tmp_path / "out" / "index.html").read_text("utf-8")
+
+
+def test_a_report_does_not_overwrite_other_files(course, tmp_path):
+    (tmp_path / "grades.csv").write_text("mine")
+    with pytest.raises(UserError, match="not from an earlier report"):
+        write_report(course, course.assignment("first"), tmp_path, True)
+    assert (tmp_path / "grades.csv").read_text() == "mine"
 
 
 def test_feedback_shows_marks_and_penalties(course):

@@ -3,12 +3,11 @@
 import json
 import random
 
-from support_course import add_result, make_course
-
 from bayeslab.reports.similarity.code import reference_matches, similar_pairs
 from bayeslab.reports.similarity.numbers import borrowed_variant
 from bayeslab.reports.similarity.structure import functions
 from bayeslab.work import Header
+from support_course import add_result, make_course
 
 STARTER = """
 def tidy(values):

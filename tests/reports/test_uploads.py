@@ -3,13 +3,13 @@ import io
 
 import openpyxl
 import pytest
-from support_course import add_result, make_course
-from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, rows_of
 
 from bayeslab.course.records import RosterFile, WorkFile
 from bayeslab.errors import UserError
 from bayeslab.lms.columns import read_number
 from bayeslab.reports.uploads import lms_upload
+from support_course import add_result, make_course
+from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, rows_of
 
 FOUR = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1}
 
@@ -64,6 +64,8 @@ def test_columns_are_chosen_by_name_and_never_guessed(course):
     assert rows_of(upload(course, "canvas", CANVAS, column="quiz 0").data)[1][-1] == "2.4"
     with pytest.raises(UserError, match="Its grade columns: Quiz 0, First"):
         upload(course, "canvas", CANVAS, column="HW 9")
+    with pytest.raises(UserError, match="no column"):
+        upload(course, "canvas", CANVAS.replace("Quiz 0", "Quiz 11"), column="Quiz 1.1")
     twice = CANVAS.replace("Quiz 0", "First")
     with pytest.raises(UserError, match="could be"):
         upload(course, "canvas", twice)
@@ -100,6 +102,12 @@ def as_workbook(text):
 )
 def test_exports_as_spreadsheets_save_them(course, save, lms, export, column, grade):
     assert [row[column] for row in rows_of(upload(course, lms, save(export)).data)[1:]] == [grade]
+
+
+def test_canvas_gets_its_columns_in_its_own_order(course):
+    moved = io.StringIO()
+    csv.writer(moved).writerows([*row[4::-1], *row[5:]] for row in rows_of(CANVAS.encode()))
+    assert upload(course, "canvas", moved.getvalue()).data == upload(course, "canvas", CANVAS).data
 
 
 def test_a_translated_worksheet_needs_its_column_named(course):
