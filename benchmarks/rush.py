@@ -38,8 +38,9 @@ class Student:
     id: str
     token: str
     files: dict[str, bytes]
-    mistaken: set[str]
+    mistaken: dict[str, dict[str, str]]
     receipt: object = None
+    began: float = 0
     sent: float = 0
     received: float = 0
     graded: float = 0
@@ -60,13 +61,12 @@ class Server:
 
 
 def made_up(course, name, rng):
-    files, mistaken, variant = {}, set(), course.keyring.variant_of(name)
+    files, mistaken, variant = {}, {}, course.keyring.variant_of(name)
     for item in course.assignment(ASSIGNMENT).items:
         key, mistakes = course.keyring.grading(item), {}
         if rng.random() < SHARE_MISTAKEN:
             known = [(part, m.name) for part, cases in key.parts.items() for m in cases.mistakes]
-            mistakes = dict([rng.choice(known)])
-            mistaken.add(item)
+            mistakes = mistaken[item] = dict([rng.choice(known)])
         source = solution_source(course.library.item(item), key, variant, mistakes)
         files[f"{item}.py"] = f"{source}# {name}\n".encode()  # no two files are the same
     return Student(name, tokens.issue(course, tokens.Holder("student", name)), files, mistaken)
@@ -75,6 +75,7 @@ def made_up(course, name, rng):
 def hand_in(address, student, files, at, give_up):
     parcel, remote = zipped(files), Remote(address, student.token)
     time.sleep(max(at - time.monotonic(), 0))
+    student.began = time.monotonic()
     remote.status(patiently=True)
     student.sent = time.monotonic()
     student.receipt = remote.submit(ASSIGNMENT, "submission.zip", parcel)
@@ -87,11 +88,12 @@ def hand_in(address, student, files, at, give_up):
 
 
 def idle_seconds(address, student, give_up):
-    """From upload to feedback, for one exercise at a time. It includes the student's own code."""
+    """From upload to feedback, the student's own code included: all files, then each alone."""
+    uploads = {"all": student.files} | {name: {name: data} for name, data in student.files.items()}
     seconds = {}
-    for name, data in student.files.items():
-        hand_in(address, student, {name: data}, 0, give_up)
-        seconds[name.removesuffix(".py")] = round(student.graded - student.sent, 2)
+    for name, files in uploads.items():
+        hand_in(address, student, files, 0, give_up)
+        seconds[name] = round(student.graded - student.sent, 2)
     return seconds
 
 
@@ -104,10 +106,13 @@ def faults(course, students):
         found["lost"] += stored != set(map(digest, student.files.values()))
         found["doubled"] += len(book.submissions(ASSIGNMENT, student.id)) > 1
         for work in works:
-            if not (work.result and work.result.settled):
-                found["ungraded"] += 1
-            elif work.result.faultless == (work.exercise in student.mistaken):
-                found["misgraded"] += 1
+            made = student.mistaken.get(work.exercise)
+            settled = work.result and work.result.settled
+            if not settled or work.result.faultless == bool(made):
+                found["misgraded" if settled else "ungraded"] += 1
+                parts = work.result.parts if work.result else []
+                told = {part.id: part.message for part in parts if part.status != "passed"}
+                click.echo(f"{student.id} {work.exercise}: made {made}, told {told}", err=True)
     return found
 
 
@@ -134,10 +139,12 @@ def rush(server, students, seconds, give_up, rng):
         server.start()
         back = time.monotonic()
     answered = [student for student in students if student.receipt]
-    outside = [s for s in answered if s.received < killed or s.sent > back]
+    outside = [s for s in answered if s.received < killed or s.began > back]
+    caught = [s for s in answered if s not in outside]
     return {
         "restart_seconds": round(back - killed, 1),
-        "receipt_ms_outside_restart": spread([1000 * (s.received - s.sent) for s in outside]),
+        "receipt_ms_outside_restart": spread([1000 * (s.received - s.began) for s in outside]),
+        "receipt_seconds_across_restart": spread([s.received - s.began for s in caught]),
         "feedback_seconds": spread([s.graded - s.sent for s in answered if s.graded]),
         "all_graded_after_seconds": round(time.monotonic() - start, 1),
         "client_errors": [str(visit.exception()) for visit in visits if visit.exception()][:5],

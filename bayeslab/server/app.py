@@ -77,7 +77,7 @@ def create_app(site: Site) -> Flask:
 
     app.before_request(access.admit)
     app.after_request(_with_headers)
-    for kind in (HTTPException, UserError, limits.TooOften):
+    for kind in (HTTPException, UserError):
         app.register_error_handler(kind, _refusal)
     app.register_blueprint(assets)
     for module in (access, api, student, quizzes, submissions, teaching, marking):

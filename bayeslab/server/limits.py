@@ -6,6 +6,8 @@ import time
 from collections import Counter
 from collections.abc import Callable, Hashable
 
+from bayeslab.errors import UserError
+
 UPLOAD_BYTES = 25_000_000
 STORED_BYTES = 250_000_000  # for one student and assignment
 REQUESTS_A_MINUTE = 600
@@ -13,7 +15,7 @@ UPLOADS_A_MINUTE = 12
 BAD_TOKENS_A_MINUTE = 30  # from one address; a good token is never held up by them
 
 
-class TooOften(Exception):
+class TooOften(UserError):
     def __init__(self, message: str, seconds: int) -> None:
         super().__init__(f"{message} Try again in {seconds} s.")
         self.seconds = seconds
