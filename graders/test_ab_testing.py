@@ -116,7 +116,25 @@ def running_test(rng):
     }
 
 
-@simulation(running_test, points=3, count=2, estimates="reps", small=5, seconds=25)
+def short_test(rng):
+    """So few visitors that the prior matters, and so does which look is the last."""
+    baseline = round(rng.uniform(0.2, 0.6), 2)
+    return {
+        "true_rate": round(baseline + rng.uniform(0.05, 0.25), 2),
+        "baseline": baseline,
+        "batch": rng.integers(2, 6),
+        "looks": 3,
+        "threshold": rng.choice([0.7, 0.75, 0.8, 0.85, 0.9]),
+        "reps": 3000,
+    }
+
+
+def any_test(rng):
+    # Most short tests are drawn again, as not telling enough.
+    return short_test(rng) if rng.random() < 0.9 else running_test(rng)
+
+
+@simulation(any_test, points=3, count=2, estimates="reps", small=5, seconds=25)
 def test_simulate_peeking(got, want):
     """One look against many"""
     assert_plausible(got, want)

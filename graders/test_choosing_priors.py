@@ -54,7 +54,11 @@ def interval(rng):
     }
 
 
-@function(interval, points=2, count=6, seconds=10)
+def high_interval(rng):
+    return {"lower": rng.integers(68, 75) / 100, "upper": rng.integers(94, 97) / 100, "mass": 0.9}
+
+
+@function(interval, points=2, count=6, edges={"an interval near 1": high_interval}, seconds=10)
 def test_beta_from_quantiles(got, want, case):
     """A Beta from an interval"""
     a, b = as_array(got, (2,))
@@ -96,7 +100,11 @@ def full_count(rng):
 @function(
     count,
     points=2,
-    edges={"k = 0": lambda rng: count(rng) | {"k": 0}, "k = n": full_count},
+    edges={
+        "k = 0": lambda rng: count(rng) | {"k": 0},
+        "k = n": full_count,
+        "a flat prior": lambda rng: count(rng) | {"a": 1.0, "b": 1.0},
+    },
     seconds=5,
 )
 def test_prior_predictive_tail(got, want):

@@ -138,6 +138,14 @@ def overtaken_later(rng):
     }
 
 
+def slowest(rng):
+    """Weak evidence, and a threshold between the probabilities after 59 and 60 observations."""
+    prior, likelihood = shares(rng, 2), (rng.integers(60, 90) - np.array([0, 3])) / 100
+    odds = prior[0] / prior[1] * (likelihood[0] / likelihood[1]) ** 59.5
+    threshold = round(odds / (1 + odds), 6)
+    return {"prior": prior, "likelihood": likelihood, "index": 0, "threshold": threshold}
+
+
 @function(
     rising,
     points=2,
@@ -146,6 +154,7 @@ def overtaken_later(rng):
         "a prior already above the threshold": already_enough,
         "a prior equal to the threshold": level_with_threshold,
         "a hypothesis that rises and then falls": overtaken_later,
+        "evidence so weak that it takes dozens of observations": slowest,
     },
     builds_on=["posterior"],
 )

@@ -34,10 +34,19 @@ def on_threshold(rng):
     return {"z": t * rng.choice([-1, 1]), "t": t}
 
 
+def small(rng, sign):
+    return {"z": sign * round(rng.uniform(0.4, 0.9), 2), "t": round(rng.uniform(0.1, 0.3), 2)}
+
+
 @function(
     shrinking,
     count=16,
-    edges={"z on the threshold": on_threshold, "t = 0": lambda rng: shrinking(rng) | {"t": 0.0}},
+    edges={
+        "z on the threshold": on_threshold,
+        "t = 0": lambda rng: shrinking(rng) | {"t": 0.0},
+        "z between 0 and 1": lambda rng: small(rng, 1),
+        "z between -1 and 0": lambda rng: small(rng, -1),
+    },
 )
 def test_soft_threshold(got, want):
     """The soft threshold"""

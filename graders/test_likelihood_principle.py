@@ -136,7 +136,7 @@ def repeated_runs(rng):
     count=2,
     estimates="reps",
     small=5,
-    seconds=15,
+    seconds=20,
     builds_on=["binomial_p_value", "beta_posterior"],
 )
 def test_simulate_error_rates(got, want):

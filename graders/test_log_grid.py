@@ -59,7 +59,17 @@ def long_waits(rng):
     }
 
 
-@function(long_waits, points=2, count=6, seconds=10)
+def steep_prior(rng):
+    """Here the prior's decay moves the answer. Points stay below 1, so that no factor grows."""
+    return {
+        "xbar": rng.integers(60, 80) / 10,
+        "shape": 1,
+        "rate": rng.integers(24, 32) / 2,
+        "grid": even_grid(0.8, 0.03, 6),
+    }
+
+
+@function(long_waits, points=2, count=6, edges={"a very steep prior": steep_prior}, seconds=10)
 def test_first_underflow(got, want):
     """Find where the plain product underflows"""
     assert_close(got, want)
@@ -198,6 +208,13 @@ def bell(rng, width, left=7.0, right=7.0):
     return on_a_grid(rng, np.exp(-0.5 * (steps / width) ** 2))
 
 
+def bell_ending_at(rng, millionths):
+    """One end has about that share of the largest weight, and the other is just under the limit."""
+    ends = rng.permutation([millionths, 0.7]) * rng.uniform(0.85e-6, 1.15e-6, 2)
+    left, right = np.sqrt(-2 * np.log(ends))
+    return on_a_grid(rng, np.exp(-0.5 * np.linspace(-left, right, 30) ** 2))
+
+
 def any_bell(rng):
     kind = rng.integers(3)
     width = rng.uniform(0.4, 0.85) if kind == 0 else rng.uniform(1.2, 2.5)
@@ -211,7 +228,8 @@ def any_bell(rng):
     edges={
         "only the lower tail cut off": lambda rng: bell(rng, 2, left=rng.uniform(1, 4)),
         "only the upper tail cut off": lambda rng: bell(rng, 2, right=rng.uniform(1, 4)),
-        "an end weight just over the limit": lambda rng: bell(rng, 4, left=5, right=6),
+        "an end weight just over the limit": lambda rng: bell_ending_at(rng, 1.5),
+        "end weights just under the limit": lambda rng: bell_ending_at(rng, 0.7),
         "both faults at once": lambda rng: bell(rng, rng.uniform(0.5, 0.8), left=2, right=2),
     },
     builds_on=["grid_summary"],

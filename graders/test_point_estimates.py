@@ -48,7 +48,21 @@ def no_failures(rng):
     return case | {"k": case["n"], "beta": round(rng.uniform(0.2, 0.6), 1)}
 
 
-@function(trials, points=2, edges={"no successes": no_successes, "no failures": no_failures})
+def one_failure(rng):
+    case = no_failures(rng)
+    return case | {"k": case["n"] - 1}
+
+
+@function(
+    trials,
+    points=2,
+    edges={
+        "no successes": no_successes,
+        "no failures": no_failures,
+        "one success and an alpha below 1": lambda rng: no_successes(rng) | {"k": 1},
+        "one failure and a beta below 1": one_failure,
+    },
+)
 def test_binomial_map(got, want):
     """The posterior mode of a proportion"""
     assert_close(got, want, abs=ESTIMATE_TOLERANCE)

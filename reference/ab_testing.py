@@ -25,8 +25,8 @@ from scipy import special
 
 from bayeslab import Answer, Law, expects, fair, mistake, route
 
-# The middles of equal cells. The integrands are smooth and vanish at 0 and 1, so few are needed.
-RATES = (np.arange(400) + 0.5) / 400
+# The middles of equal cells. It takes thousands to resolve a posterior like Beta(3, 500).
+RATES = (np.arange(4000) + 0.5) / 4000
 
 
 def beta_density(post):
@@ -227,21 +227,40 @@ def simulate_peeking(true_rate, baseline, batch, looks, threshold, reps, rng):
     return declared[:, -1].mean(), declared.any(axis=1).mean()
 
 
-def _declares(visitors, baseline, threshold):
+def _declares(visitors, baseline, threshold, prior):
     """Whether a look declares B better, for each number of sales from 0 to `visitors`."""
-    return chance_above(np.arange(visitors + 1), visitors, baseline) > threshold
+    sales = np.arange(visitors + 1)
+    return 1 - special.betainc(prior[0] + sales, prior[1] + visitors - sales, baseline) > threshold
 
 
-@expects(simulate_peeking)
-def shares_by_counting_paths(true_rate, baseline, batch, looks, threshold, reps):
+def _exact_shares(true_rate, baseline, batch, looks, threshold, prior=(1, 1)):
     sales = np.arange(batch + 1)
     one_batch = special.comb(batch, sales) * true_rate**sales * (1 - true_rate) ** (batch - sales)
     every_path = undeclared = np.ones(1)
     for look in range(1, looks + 1):
-        declares = _declares(look * batch, baseline, threshold)
+        declares = _declares(look * batch, baseline, threshold, prior)
         every_path = np.convolve(every_path, one_batch)
         undeclared = np.convolve(undeclared, one_batch) * ~declares
-    return [Law.share(every_path[declares].sum(), reps), Law.share(1 - undeclared.sum(), reps)]
+    return np.array([every_path[declares].sum(), 1 - undeclared.sum()])
+
+
+@expects(simulate_peeking)
+def shares_by_counting_paths(true_rate, baseline, batch, looks, threshold, reps):
+    shares = _exact_shares(true_rate, baseline, batch, looks, threshold)
+    return [Law.share(share, reps) for share in shares]
+
+
+@fair(simulate_peeking)
+def short_tests_show_near_misses(true_rate, baseline, batch, looks, threshold, reps):
+    """A prior that is off by one, or an earlier look taken for the last, must stand out."""
+    if looks > 3:
+        return True
+    test = true_rate, baseline, batch
+    right = _exact_shares(*test, looks, threshold)
+    priors = [(1e-9, 1), (2, 1), (1, 1e-9), (1, 2)]
+    gaps = [np.abs(_exact_shares(*test, looks, threshold, p) - right).max() for p in priors]
+    gaps += [abs(_exact_shares(*test, look, threshold)[0] - right[0]) for look in range(1, looks)]
+    return min(gaps) > 0.11
 
 
 @fair(simulate_peeking)
@@ -266,6 +285,12 @@ def independent_looks(true_rate, baseline, batch, looks, threshold, reps, rng):
     sales = rng.binomial(visitors, true_rate, (reps, looks))
     declared = chance_above(sales, visitors, baseline) > threshold
     return declared[:, -1].mean(), declared.any(axis=1).mean()
+
+
+@mistake(simulate_peeking)
+def last_batch_missed(true_rate, baseline, batch, looks, threshold, reps, rng):
+    """Your tests stop one batch early. There is a look after every batch, the last included."""
+    return simulate_peeking(true_rate, baseline, batch, looks - 1, threshold, reps, rng)
 
 
 peeking_effect = Answer(

@@ -171,8 +171,8 @@ def _repeats(prior, likelihood, n_max):
 
 
 @fair(observations_needed)
-def crosses_clearly(prior, likelihood, index, threshold):
-    gaps = _repeats(prior, likelihood, 30)[:, index] - threshold
+def crosses_clearly(prior, likelihood, index, threshold, n_max=60):
+    gaps = _repeats(prior, likelihood, n_max)[:, index] - threshold
     if threshold == 0.5 and gaps[0] == 0:
         gaps = gaps[1:]
     return gaps.max() > 0 and np.abs(gaps).min() > 1e-7
@@ -236,7 +236,7 @@ def stops_one_short(prior, likelihood, n_max):
 
 @fair("numbers")
 def blame_is_clear(machine_shares, defect_rates, wanted_certainty):
-    return crosses_clearly(machine_shares, defect_rates, 2, wanted_certainty)
+    return crosses_clearly(machine_shares, defect_rates, 2, wanted_certainty, n_max=30)
 
 
 def after_one_defect(machine_shares, defect_rates):

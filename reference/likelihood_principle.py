@@ -36,8 +36,6 @@ def binomial_p_value(k, n, theta0):
 
 
 def negative_binomial_p_value(k, n, theta0):
-    if n == 1:
-        return 1.0
     return binomial_p_value(k - 1, n - 1, theta0)
 
 
@@ -235,6 +233,27 @@ def rates_stand_apart(r, n_max, theta0, level, reps):
     by_p, by_posterior = _exact_rates(r, n_max, theta0, level - 1e-6)
     no_tie = np.array_equal([by_p, by_posterior], _exact_rates(r, n_max, theta0, level + 1e-6))
     return no_tie and by_p > 0.12 and by_posterior > by_p + 0.12
+
+
+@fair(simulate_error_rates)
+def prior_off_by_one_stands_out(r, n_max, theta0, level, reps):
+    """A case that shows `posterior_lacks_a_success` must show its three neighbours too."""
+    k, n, chances = _endings(r, n_max, theta0)
+    flat, *others = (
+        (special.betainc(alpha + k, beta + n - k, theta0) > 1 - level) @ chances
+        for alpha, beta in [(1, 1), (1e-9, 1), (2, 1), (1, 1e-9), (1, 2)]
+    )
+    gaps = np.abs(others - flat)
+    return gaps[0] < 0.08 or gaps.min() > 0.11
+
+
+@mistake(simulate_error_rates)
+def posterior_lacks_a_success(r, n_max, theta0, level, reps, rng):
+    """Your posterior is one success short. The flat prior adds 1 to each parameter, and a success
+    that ends a run counts like any other."""
+    k, n = capped_runs(r, n_max, theta0, reps, rng)
+    short = rejections(k - (k > 0), n - (k > 0), theta0, level)
+    return rejections(k, n, theta0, level)[0].mean(), short[1].mean()
 
 
 @mistake(simulate_error_rates)
