@@ -21,7 +21,7 @@ from bayeslab.server.site import Site, build_keys
 THREADS = 8
 CONNECTIONS = 400  # each may hold a temporary file too, and 1,024 descriptors is a common limit
 IDLE_SECONDS = 30
-GRADING_NICENESS = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # the first is Windows's
+GRADING_NICENESS = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)  # the first is Windows's
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -71,7 +71,7 @@ def serve(
 
 
 def _put_receipts_first() -> None:
-    """Time limits count CPU, so grading at a lower priority changes no grade."""
+    """Only a little: time limits count CPU, but have a backstop on the wall clock."""
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             child.nice(GRADING_NICENESS)

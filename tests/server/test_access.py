@@ -4,10 +4,12 @@ import http.client
 import io
 import zipfile
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 from msgspec.structs import replace
 
+from bayeslab.errors import UserError
 from bayeslab.server import limits, tokens
 from bayeslab.server.app import create_app
 from bayeslab.server.site import Site
@@ -184,6 +186,13 @@ def test_wrong_tokens_are_limited_without_locking_out_right_ones(own_server):
     tries = (guesser.get("/api/status") for _ in range(2 * limits.BAD_TOKENS_A_MINUTE + 1))
     assert any(reply.status == 429 for reply in tries)
     assert student.get("/api/status").status == 200
+
+
+def test_what_one_student_can_store_is_limited(server, owner, monkeypatch):
+    monkeypatch.setattr(limits, "STORED_BYTES", 10)
+    site, files = Site(server.course, None, server.address), [("a.py", b"sketch_why = 'More.'")]
+    with pytest.raises(UserError, match="past the limit"):
+        site.hand_in(server.course.assignment("essay"), owner.id, files, datetime.now(UTC))
 
 
 def test_a_rate_limit_lifts_after_a_minute():
