@@ -1,11 +1,12 @@
 """Times `report`, `export` and `similarity` on a large class with made-up results.
 
-    python benchmarks/reports.py STUDENTS FOLDER
+    python benchmarks/reports.py STUDENTS FOLDER ["COMMAND" ...]
 
 No work is judged and no figure is drawn. Each student's code is the reference with a few lines of
 their own, so that no two files are alike.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -81,18 +82,19 @@ def fill(course, assignment):
             course.blank(name)
 
 
-def main(count, folder):
+def main(count, folder, commands):
     folder.mkdir(parents=True)
     (folder / "canvas.csv").write_text(roster(count))
     course = create_course(folder / "course", folder / "canvas.csv")
     with course.db.transaction():
         fill(course, course.assignment("foundations"))
-    for command in COMMANDS:
-        start = time.perf_counter()
+    for command in commands:
+        start, spent = time.perf_counter(), sum(os.times()[2:4])
         program = [sys.executable, "-m", "bayeslab", "-C", course.folder, *command.split()]
         subprocess.run(program, check=True, stdout=subprocess.DEVNULL)
-        print(f"{command:36}{time.perf_counter() - start:6.1f} s", flush=True)
+        wall, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - spent
+        print(f"{command:36}{wall:6.1f} s, of CPU {cpu:.1f} s", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), Path(sys.argv[2]))
+    main(int(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or COMMANDS)
