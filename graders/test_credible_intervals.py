@@ -154,7 +154,7 @@ def designs(rng):
 @plot(designs, builds_on=[*INTERVALS, "interval_coverages"], seconds=10)
 def test_plot_coverage(got, want):
     """Draw coverage against the true rate"""
-    assert_drawn(got, want, axis_labels="xy", legend=True)
+    assert_drawn(got, want, axis_labels="xy", legend=True, names=["credible", "Wald", "Wilson"])
 
 
 test_inspection_coverages = ask(

@@ -60,7 +60,7 @@ def axis(rng):
 @plot(axis, count=1, builds_on=["soft_threshold"])
 def test_plot_threshold_rules(got, want):
     """Lasso against ridge"""
-    assert_drawn(got, want)
+    assert_drawn(got, want, names=["lasso", "ridge"])
 
 
 def sample(rng, centres=(1, 4)):

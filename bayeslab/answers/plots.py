@@ -1,5 +1,6 @@
 """Judging what a figure shows, however it was drawn."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -17,6 +18,7 @@ class Series(Struct):
     points: list[Point]
     joined: bool = True
     marked: bool = False
+    label: str = ""
 
 
 class Surface(Struct):
@@ -61,6 +63,7 @@ def assert_drawn(
     legend: bool | int = True,
     mark_within: float | None = None,
     either_axis: bool = False,
+    names: Sequence[str] = (),
 ) -> None:
     """Require the curves, marks and surface of `want`, then the labels and the legend."""
     try:
@@ -97,6 +100,18 @@ def assert_drawn(
             f" and needs {needed}.",
             minor=True,
         )
+    # Students word their legends freely, so only a name on the wrong curve is a fault.
+    for name, curve in zip(names, curves, strict=False):
+        named = [points for points, s in series if name and name.lower() in s.label.lower()]
+        others = [other for other in curves if other is not curve]
+        if not any(_draws(points, curve) for points in named) and any(
+            _draws(points, other) for points in named for other in others
+        ):
+            raise Mismatch(f"The data are right, but {name!r} labels another curve.", minor=True)
+
+
+def _draws(points: Array, curve: Array) -> bool:
+    return bool(_among(curve, points, curve).all()) or _traces(points, curve)
 
 
 def _height_tolerance(curve: Array) -> float:

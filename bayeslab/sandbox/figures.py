@@ -103,7 +103,7 @@ def _read_axes(axes: Any, drawing: Drawing) -> None:
     from matplotlib.collections import LineCollection, PathCollection
     from matplotlib.patches import Rectangle
 
-    def add(points: Any, joined: bool, marked: bool) -> None:
+    def add(points: Any, joined: bool, marked: bool, label: object = "") -> None:
         points = np.ma.filled(np.ma.asarray(points, dtype=float), np.nan).reshape(-1, 2)
         points = points[np.isfinite(points).all(axis=1)]
         if joined and len(points) == 2:
@@ -111,19 +111,19 @@ def _read_axes(axes: Any, drawing: Drawing) -> None:
             drawing.verticals += [x] * (x == other_x)
             drawing.horizontals += [y] * (y == other_y)
         if len(points):
-            drawing.series.append(Series(points.tolist(), joined, marked))
+            drawing.series.append(Series(points.tolist(), joined, marked, str(label)))
 
     for line in axes.lines:
         if line.get_visible():
             points, every = line.get_xydata(), line.get_markevery()
             marked = str(line.get_marker()).strip().lower() not in ("", "none")
             chosen = marked and isinstance(every, list | np.ndarray)
-            add(points, line.get_linestyle() != "None", marked and not chosen)
+            add(points, line.get_linestyle() != "None", marked and not chosen, line.get_label())
             if chosen:
                 add(points[every], joined=False, marked=True)
     for collection in axes.collections:
         if isinstance(collection, PathCollection):
-            add(collection.get_offsets(), joined=False, marked=True)
+            add(collection.get_offsets(), joined=False, marked=True, label=collection.get_label())
         elif isinstance(collection, LineCollection):
             for segment in collection.get_segments():
                 add(segment, joined=True, marked=False)
