@@ -72,6 +72,7 @@ class Sandbox:
         self._options: dict[str, Any] = {"preload": [*COMMON, *preload]}
         if self._forks:
             self._options["hidden"] = [str(path.resolve()) for path in hidden]
+            self._options["reused"] = tuple(preload) == LIBRARIES
             self._options["modes"] = [mode for mode in modes if not forced or mode == forced]
         self._start()
 

@@ -10,7 +10,6 @@ import random
 import resource
 import signal
 import socket
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -18,17 +17,17 @@ from typing import NoReturn
 from bayeslab.sandbox import child, limits
 from bayeslab.sandbox.paths import restrict_files
 from bayeslab.sandbox.syscalls import compile_filter, install_filter, prctl
+from bayeslab.sandbox.warming import warm_up
 
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
 # Above people's accounts, and inside the 16 bits that a container maps.
 SPARE_USERS = range(52_000, 60_000)
 
 
-def main(preload: list[str], hidden: list[str], modes: list[str]) -> None:
+def main(preload: list[str], hidden: list[str], modes: list[str], reused: bool) -> None:
     control = socket.socket(fileno=os.dup(0))
     child.prepare(preload)
-    if "matplotlib.pyplot" in sys.modules:
-        _warm_up_matplotlib()
+    warm_up(thoroughly=reused)
     pages = int(Path("/proc/self/statm").read_text().split()[0])
     address_space = pages * resource.getpagesize() + limits.MEMORY_BYTES
     mode, syscall_filter = _confine(modes, [Path(path) for path in hidden])
@@ -51,15 +50,6 @@ def main(preload: list[str], hidden: list[str], modes: list[str]) -> None:
             os.kill(pid, signal.SIGKILL)
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         control.sendall(status.to_bytes(2, signed=True))
-
-
-def _warm_up_matplotlib() -> None:
-    """The first figure loads a backend and fonts. Let every fork inherit that."""
-    import matplotlib.pyplot as plt
-
-    plt.plot([0, 1], label="a")
-    plt.legend()
-    plt.close("all")
 
 
 def _confine(modes: list[str], hidden: list[Path]) -> tuple[str, bytes | None]:
