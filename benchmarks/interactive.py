@@ -22,7 +22,8 @@ NUMPY_ONLY, SAVES = "discrete_updating", 15
 def solve(workspace: Workspace, name: str) -> Path:
     exercise, key = workspace.library.item(name), workspace.practice_key(name)
     text = solution_source(exercise, key, workspace.variant(name))
-    return write(workspace.root / f"{name}.py", text)
+    path = workspace.root / f"{name}.py"
+    return write(path, path.read_text("utf-8") + text)
 
 
 def save_to_verdict(path: Path) -> float:

@@ -47,8 +47,7 @@ OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.UAdd: operator.pos,
 }
 SPELLINGS = str.maketrans(
-    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "²": "**2", "³": "**3"}
-    | {"[": "(", "]": ")"}
+    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/"} | {"[": "(", "]": ")"}
 )
 
 
@@ -122,6 +121,8 @@ def _function(called: str, count: int, functions: Functions) -> Callable[..., An
 
 
 def _as_python(text: str, symbols: Collection[str]) -> str:
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda power: "**" + unicodedata.normalize("NFKC", power[0]), text)
+    text = re.sub("[\N{COMBINING MACRON}\N{COMBINING OVERLINE}]", "bar", text)
     text = re.sub("[α-ω]", lambda letter: _greek_name(letter[0]), text.translate(SPELLINGS))
     text = re.sub(r"^[^=]*=(?!=)", "", text)  # "w = n / (n + s)"
     text = re.sub(r"\b(?:np|numpy|math)\.", "", text)

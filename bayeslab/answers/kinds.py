@@ -53,6 +53,8 @@ class Number(Struct, frozen=True, tag=True):
         if isinstance(typed, str) and self.size > 1:
             typed = _split_numbers(typed, self.size)
         entries = typed if isinstance(typed, list | tuple) else [typed]
+        if len(entries) == 1 and isinstance(entries[0], list):
+            entries = entries[0]  # a single row
         if len(entries) != self.size:
             raise Unreadable(f"Give {self.rule()}. You gave {len(entries)} values.")
         numbers = [read_number(entry) for entry in entries]

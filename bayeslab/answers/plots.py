@@ -77,7 +77,7 @@ def assert_drawn(
     everything = np.concatenate([np.empty((0, 2)), *(points for points, _ in series)])
     for curve in curves:
         shown = _among(curve, everything, curve)
-        if not shown.all() and not any(s.joined and _traces(p, curve) for p, s in series):
+        if not shown.all() and not any(_draws(p, curve, s.joined) for p, s in series):
             x, y = curve[np.argmin(shown)]
             raise Mismatch(f"A curve through ({x:.5g}, {y:.5g}) is missing, or strays elsewhere.")
     if "surface" in want and not any(_shows(s, *want["surface"]) for s in drawing.surfaces):
@@ -95,11 +95,7 @@ def assert_drawn(
             raise Mismatch(f"The data are right, but the {name} axis has no label.", minor=True)
     needed = max(len(curves), 1) if legend is True else int(legend)
     if drawing.legend_entries < needed:
-        raise Mismatch(
-            f"The data are right, but the legend has {drawing.legend_entries} entries,"
-            f" and needs {needed}.",
-            minor=True,
-        )
+        raise Mismatch("The data are right, but the legend is missing or incomplete.", minor=True)
     # Students word their legends freely, so only a name on the wrong curve is a fault.
     for name, curve in zip(names, curves, strict=False):
         named = [points for points, s in series if name and name.lower() in s.label.lower()]
@@ -110,8 +106,12 @@ def assert_drawn(
             raise Mismatch(f"The data are right, but {name!r} labels another curve.", minor=True)
 
 
-def _draws(points: Array, curve: Array) -> bool:
-    return bool(_among(curve, points, curve).all()) or _traces(points, curve)
+def _draws(points: Array, curve: Array, joined: bool = True) -> bool:
+    if len(points) == len(curve) and (curve[:, 0] == curve[:, 0].round()).all():
+        # Bars or stems that stand side by side still belong to their count.
+        dodge = points[:, 0].min() - curve[:, 0].min()
+        points = points - [dodge, 0] if abs(dodge) <= 0.5 + 1e-9 else points
+    return bool(_among(curve, points, curve).all()) or (joined and _traces(points, curve))
 
 
 def _height_tolerance(curve: Array) -> float:

@@ -13,7 +13,10 @@ SHOWN_ENTRIES = 8
 
 
 class Mismatch(AssertionError):
-    """The answer is wrong. A `minor` fault, such as a missing label, costs half."""
+    """The answer is wrong. A `minor` fault, such as a missing label, costs half.
+
+    A minor fault's message is shown for hidden cases too, so it must hold nothing from the case.
+    """
 
     def __init__(self, message: str, *, minor: bool = False) -> None:
         super().__init__(message)

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,6 +19,10 @@ from bayeslab.resources import templates
 
 MANIFEST = "bayeslab-handout.json"
 MAX_BYTES = 200_000_000
+DAMAGE = (
+    zipfile.BadZipFile, zlib.error, msgspec.DecodeError,
+    EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError,
+)  # fmt: skip
 NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -88,7 +93,7 @@ def open_handout(data: bytes) -> tuple[Manifest, dict[str, bytes]]:
             places = ("keys/{}.key", "exercises/{}.py", "graders/test_{}.py")
             wanted = {place.format(name) for name in names for place in places}
             files = {name: archive.read(name) for name in wanted & set(archive.namelist())}
-    except (zipfile.BadZipFile, KeyError, ValueError, TypeError, msgspec.DecodeError) as error:
+    except DAMAGE as error:
         raise UserError(
             f"That is not a bayeslab handout, or it is damaged ({error}). Download it again."
         ) from None

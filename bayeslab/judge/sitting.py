@@ -71,7 +71,7 @@ class Sitting:
             status = "not_attempted" if cause == "unwritten" else status_of(step.fault)
             location = locate(step.fault, self.work)
             return self.result_of(part, status, self._told(step), location=location)
-        pattern = re.compile(rf"^\W*(def {part}\(|{part} *=)", re.MULTILINE)
+        pattern = re.compile(rf"^[^\w\n]*(def {part}\(|{part} *=)", re.MULTILINE)
         for cell in self.work.prose if self.work else []:
             if pattern.search(cell.source):
                 message = f"It is in cell {cell.number}, which is not a code cell. Change its type."

@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from types import FrameType, ModuleType
 from typing import NoReturn
 
@@ -50,7 +51,8 @@ def serve(incoming: int, outgoing: int) -> NoReturn:
     reader, writer = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
     leave = os._exit
     main = sys.modules["__main__"] = ModuleType("__main__")
-    sys.argv = ["work.py"]
+    main.__file__ = str(Path.cwd() / "work.py")
+    sys.argv = [main.__file__]
     runner = Runner(vars(main), reseed)
 
     def send(report: wire.Report) -> None:

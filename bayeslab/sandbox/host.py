@@ -51,7 +51,7 @@ class Link(Protocol):
 
 def libraries_named_in(code: str) -> list[str]:
     """The heavy libraries that some code imports, and no others."""
-    imports = " ".join(re.findall(r"^\s*(?:import|from)\s.*", code, re.MULTILINE))
+    imports = " ".join(re.findall(r"^[ \t]*(?:import|from) .*", code, re.MULTILINE))
     return [
         name
         for name in LIBRARIES

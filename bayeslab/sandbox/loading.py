@@ -9,7 +9,7 @@ from typing import Any
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.runner import Runner
-from bayeslab.sandbox.statements import Statement, only_defines, statements_in
+from bayeslab.sandbox.statements import Statement, is_placeholder, only_defines, statements_in
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
 
 MOST_FAILURES = 200
@@ -26,6 +26,8 @@ def load(runner: Runner, request: Load, announce: Callable[[Step], None]) -> Loa
         late = request.definitions_only_from is not None and index >= request.definitions_only_from
         if index in request.skip:
             continue
+        if is_placeholder(node) and names[0] in runner.namespace:
+            continue  # the work was written above the starter code, not in its place
         if index in replaced:
             runner.namespace[replaced[index]] = restore(request.numbers[replaced[index]])
         elif isinstance(node, SyntaxError):
@@ -60,7 +62,7 @@ def _edited_numbers(
                     literal = next(iter(literal.args), literal)
                 try:
                     assigned.setdefault(name, []).append((index, plain(ast.literal_eval(literal))))
-                except (ValueError, TypeError):
+                except (ValueError, TypeError, RecursionError):
                     continue
     assigned = {name: found for name, found in assigned.items() if found}
     if 2 * len(assigned) < len(numbers):

@@ -56,9 +56,17 @@ class _Sink(io.RawIOBase):
         pass
 
 
+class _Buffer(io.BufferedWriter):
+    def close(self) -> None:
+        """Scripts wrap sys.stdout.buffer anew, and a wrapper that is dropped closes it."""
+
+
 class _Stream(io.TextIOWrapper):
     def close(self) -> None:
         pass
+
+    def detach(self) -> Any:
+        return self.buffer
 
 
 def _refuse_input(*_: object) -> str:
@@ -82,7 +90,7 @@ class Runner:
         self._reseed = reseed
         self._sink = _Sink()
         self._out, self._err = (
-            _Stream(io.BufferedWriter(sink), "utf-8", "replace") for sink in (self._sink, _Sink())
+            _Stream(_Buffer(sink), "utf-8", "replace") for sink in (self._sink, _Sink())
         )
 
     @contextmanager
@@ -141,7 +149,8 @@ class Runner:
         try:
             if draws:
                 with capturing(picture=job.wanted == "picture") as capture:
-                    outcome.value = capture.finish(function(*arguments))
+                    function(*arguments)
+                    outcome.value = capture.finish()
             elif call.times:
                 outcome.value = plain(
                     [plain(function(*restore(call.arguments, rng))) for _ in range(call.times)]

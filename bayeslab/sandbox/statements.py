@@ -2,16 +2,13 @@
 
 import ast
 import re
-import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# These cell magics run their body as Python. The rest (%%bash, %%writefile) don't.
-PYTHON_CELL_MAGIC = re.compile(r"%%(time|timeit|capture|prun|debug)\b")
-TIMED_LINE = re.compile(r"(?P<lead>\s*(?:[\w, ]+=\s*)?)%time\s+(?P<code>.+)")
-MAGIC_LINE = re.compile(r"(?P<lead>\s*)(?:(?:[\w, ]+=\s*)?[%!][^=].*|\?.*|[\w.]+\?\??\s*|pip .*)")
+from bayeslab.sandbox.magics import exported_code, python_of, without_magic
+
 CONTINUES = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
-DEFINITION = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)|(\w+)\s*=(?!=)")
+DEFINITION = re.compile(r"\s?(?:(?:async\s+)?(?:def|class)\s+(\w+)|(\w+)\s*=(?!=))")
 UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 # How far to look for the end of a bracket or string whose lines start at the margin.
 MOST_JOINS = 300
@@ -25,25 +22,40 @@ class Statement(NamedTuple):
 
 
 def statements_in(source: str, cell: int) -> Iterator[Statement]:
-    if source.lstrip().startswith("%%"):
-        if not PYTHON_CELL_MAGIC.match(source.lstrip()):
-            return
-        source = re.sub("%%.*", "", source, count=1)
-    if cell:
-        source = textwrap.dedent(source)  # as IPython does
-    whole = _parse(source.split("\n"), 0, mend=False)
-    if isinstance(whole, SyntaxError):
-        yield from _salvage(source.split("\n"), cell)
-    else:
-        yield from (Statement(cell, node.lineno, _bound_by(node), node) for node in whole)
+    lines = python_of(source, is_notebook_cell=bool(cell)).split("\n")
+    whole = _parse(lines, 0, mend=False)
+    return _salvage(lines, cell) if isinstance(whole, SyntaxError) else _split(whole, cell)
+
+
+def _split(nodes: list[ast.stmt], cell: int) -> Iterator[Statement]:
+    """As finely as keeps their meaning."""
+    for node in nodes:
+        match node:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+                yield from _split(node.body, cell)
+            case ast.Import([_, _, *_]):
+                yield from _split(
+                    [ast.copy_location(ast.Import([a]), node) for a in node.names], cell
+                )
+            case _ if (code := exported_code(node)) is not None:
+                for inner in statements_in(code, cell):
+                    yield inner._replace(line=node.lineno, node=_placed(inner.node, node))
+            case _:
+                yield Statement(cell, node.lineno, _bound_by(node), node)
+
+
+def _placed(inner: ast.stmt | SyntaxError, outer: ast.stmt) -> ast.stmt | SyntaxError:
+    for node in ast.walk(inner) if isinstance(inner, ast.stmt) else ():
+        ast.copy_location(node, outer)
+    return inner
 
 
 def _salvage(lines: list[str], cell: int) -> Iterator[Statement]:
-    starts = [
-        number
-        for number, line in enumerate(lines)
-        if not number or not (CONTINUES.match(line) or lines[number - 1].startswith("@"))
-    ]
+    starts, decorated = [0], lines[0].startswith("@")
+    for number, line in enumerate(lines):
+        if number and not CONTINUES.match(line) and not decorated:
+            starts.append(number)
+        decorated = line.startswith("@") or (decorated and not line.startswith(("def ", "class ")))
     ends = [*starts[1:], len(lines)]
     at = 0
     while at < len(starts):
@@ -57,13 +69,26 @@ def _salvage(lines: list[str], cell: int) -> Iterator[Statement]:
             last += 1
             parsed = _parse(lines[start : ends[last]], start)
         if isinstance(parsed, list):
-            yield from (Statement(cell, node.lineno, _bound_by(node), node) for node in parsed)
-            at = last + 1
+            yield from _split(parsed, cell)
+        elif "unicode error" in parsed.msg and lines[start].startswith(('"""', "'''")):
+            pass  # prose in a string, with LaTeX in it
         else:
             assert isinstance(first, SyntaxError)
-            found = filter(None, map(DEFINITION.match, lines[start : ends[at]]))
-            yield Statement(cell, first.lineno or start + 1, [m[1] or m[2] for m in found], first)
-            at += 1
+            yield from _broken(lines[start : ends[at]], start, cell, first)
+            last = at
+        at = last + 1
+
+
+def _broken(lines: list[str], start: int, cell: int, error: SyntaxError) -> Iterator[Statement]:
+    line = error.lineno or start + 1
+    head, tail = lines[: line - start - 1], lines[line - start - 1 :]
+    # A stray space before a new statement is no fault of the one above it.
+    stray = isinstance(error, IndentationError) and re.match(r" \S", tail[0])
+    if stray and isinstance(parsed := _parse(head, start), list):
+        yield from _split(parsed, cell)
+        lines = tail
+    found = filter(None, map(DEFINITION.match, lines))
+    yield Statement(cell, line, [match[1] or match[2] for match in found], error)
 
 
 def _parse(lines: list[str], offset: int, mend: bool = True) -> list[ast.stmt] | SyntaxError:
@@ -76,7 +101,7 @@ def _parse(lines: list[str], offset: int, mend: bool = True) -> list[ast.stmt] |
             return SyntaxError("this statement is too deeply nested to read")
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
-            mended = _without_magic(lines[at]) if mend else lines[at]
+            mended = without_magic(lines[at]) if mend else lines[at]
             if mended == lines[at]:
                 error.lineno = offset + at + 1
                 error.msg = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
@@ -84,21 +109,28 @@ def _parse(lines: list[str], offset: int, mend: bool = True) -> list[ast.stmt] |
             lines[at] = mended
 
 
-def _without_magic(line: str) -> str:
-    if timed := TIMED_LINE.fullmatch(line):
-        return timed["lead"] + timed["code"]
-    if magic := MAGIC_LINE.fullmatch(line):
-        return magic["lead"] + "pass"
-    return line
+def _bound_by(statement: ast.stmt) -> list[str]:
+    names: list[str] = []
+    nodes: list[ast.AST] = [statement]
+    for node in nodes:
+        match node:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(name, ast.Store()):
+                names.append(name)
+            case ast.alias(name, asname):
+                names.append(asname or name.partition(".")[0])
+            case _:
+                nodes += ast.iter_child_nodes(node)
+    return names
 
 
-def _bound_by(node: ast.AST) -> list[str]:
+def is_placeholder(node: ast.stmt | SyntaxError) -> bool:
+    """Starter code that nobody has touched."""
     match node:
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(name, ast.Store()):
-            return [name]
-        case ast.alias(name, asname):
-            return [asname or name.partition(".")[0]]
-    return [name for child in ast.iter_child_nodes(node) for name in _bound_by(child)]
+        case ast.Assign([ast.Name()], ast.Constant(value)):
+            return value is ...
+        case ast.FunctionDef(body=[*lead, ast.Raise(ast.Name("NotImplementedError"))]):
+            return len(lead) == (ast.get_docstring(node) is not None)
+    return False
 
 
 def only_defines(node: ast.stmt) -> bool:

@@ -92,7 +92,11 @@ class Watch:
             self.used += spent or (min(elapsed, 2 * TICK) if asleep else 0)
             if self._process.memory_info().rss > limits.MEMORY_BYTES + limits.LIBRARY_BYTES:
                 raise Died(Fault("memory"))
-        if _overfull(self._scratch):
+        try:
+            overfull = _overfull(self._scratch)
+        except OSError:
+            overfull = True  # a folder that can't be measured could hide anything
+        if overfull:
             raise Died(Fault("disk"))
 
     def _where_stuck(self) -> Fault:
@@ -113,7 +117,7 @@ def _overfull(scratch: Path) -> bool:
     size = count = 0
     folders = [scratch]
     for folder in folders:
-        with suppress(OSError), os.scandir(folder) as entries:
+        with suppress(FileNotFoundError), os.scandir(folder) as entries:
             for entry in entries:
                 count += 1
                 size += entry.stat(follow_symlinks=False).st_size

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +11,8 @@ from bayeslab.errors import UserError
 
 MAX_FILE_BYTES = 50_000_000  # a notebook's saved outputs count
 MAX_CODE_CHARACTERS = 1_000_000
+MAX_CELLS = 10_000
+READ_OF_PROSE = 5_000  # characters of each cell; the rest may be a pasted image
 HEADER_MARK = "# bayeslab "
 HEADER = re.compile(rf"^{HEADER_MARK}(\{{.*\}})[ \t]*$", re.MULTILINE)
 
@@ -22,7 +24,7 @@ class Cell(NamedTuple):
 
 class Header(Struct, frozen=True, omit_defaults=True):
     exercise: str
-    variant: int
+    variant: Annotated[int, msgspec.Meta(ge=0, le=2**31)]
     student: str = ""
     assignment: str = ""
 
@@ -65,7 +67,10 @@ def read_work(file_name: str, data: bytes) -> Work:
     if text.lstrip().startswith("{"):
         for number, cell in enumerate(_notebook_cells(file_name, text), 1):
             source = _with_plain_newlines("".join(cell.source or ""))
-            (cells if cell.cell_type == "code" else prose).append(Cell(source, number))
+            if cell.cell_type == "code":
+                cells.append(Cell(source, number))
+            else:
+                prose.append(Cell(source[:READ_OF_PROSE], number))
     else:
         cells.append(Cell(_with_plain_newlines(text), 0))
     if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
@@ -100,6 +105,8 @@ def _notebook_cells(file_name: str, text: str) -> list[_NotebookCell]:
         raise UserError(f"{file_name} is JSON, but not a notebook: it has no cells.")
     sheets = [notebook, *(notebook.worksheets or [])]
     cells = [cell for sheet in sheets for cell in sheet.cells or []]
+    if len(cells) > MAX_CELLS:
+        raise UserError(f"{file_name} has more than {MAX_CELLS:,} cells.")
     for cell in cells:
         # JSON can hold half of a surrogate pair, which nothing after this could encode.
         cell.source = "".join(cell.source or cell.input or "").encode(errors="replace").decode()

@@ -35,7 +35,8 @@ def recognise(file_name: str, data: bytes, items: Iterable[Recognisable]) -> lis
         answered = len(variables.intersection(item.part_ids).difference(item.function_ids))
         if work.headers:
             # A helper borrowed from another exercise is not an attempt at that one.
-            found = item.name in work.headers or 2 * (written + answered) > len(item.part_ids)
+            attempted = answered or (written > 1 and 2 * written >= len(item.function_ids))
+            found = item.name in work.headers or bool(attempted)
         else:
             found = bool(written or answered)
         if found:

@@ -35,6 +35,7 @@ def verdict(kind, right, typed, **wrong):
         "2.5 x 10**-1",
         "00.25",
         "p = 0.25",
+        "2.5×10⁻¹",
     ],
 )
 def test_a_quarter_in_every_spelling(typed):
@@ -127,6 +128,7 @@ def test_a_list_may_hold_an_optimizers_arrays():
 
 def test_greek_letters_and_squares_stand_for_their_symbols():
     kind = Formula({"sigma2": (1, 2), "tau2": (1, 2), "lam": (1, 2)})
+    assert verdict(Formula({"xbar": (1, 2)}), "xbar**12", "x̄¹²").right
     assert verdict(kind, "lam * sigma2 / tau2", "λ·σ²/tau^2").right
 
 

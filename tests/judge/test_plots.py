@@ -8,6 +8,7 @@ from support_judge import part_of
 START = """
 import numpy as np, matplotlib.pyplot as plt
 from matplotlib.figure import Figure
+_, made_earlier = plt.subplots()
 def dress(ax):
     ax.set_xlabel("n"); ax.set_ylabel("p"); ax.legend()
 def plot_trajectories(prior, likelihood, n_max):
@@ -36,6 +37,12 @@ def plotted(grade):
         LINES + "dress(plt.gca()); plt.show(); plt.clf(); plt.plot([1, 2]); plt.show()",
         LINES + "dress(plt.gca()); plt.yscale('log'); plt.axhline(0.5)",
         "for c in curves[::-1]: plt.scatter(n[::-1], c[::-1], label='h')\ndress(plt.gca())",
+        LINES + "dress(plt.gca()); plt.text(1, np.ones(1), 'a'); plt.clf()",
+        LINES + "dress(plt.gca()); plt.cla()",
+        "for c in curves: made_earlier.plot(n, c, label='h')\ndress(made_earlier); plt.show()",
+        "for i, c in enumerate(curves): plt.bar(n + i / 10, c, 0.1, label='h')\ndress(plt.gca())",
+        "for c in curves: plt.vlines(n - 0.1, 0, c, label='h')\ndress(plt.gca())",
+        "for c in curves: plt.stairs(c, np.append(n, n_max + 1) - 0.5, label='h')\ndress(plt.gca())",
         "for c in curves: plt.step(n, c, label='h')\ndress(plt.gca())",
         "plt.plot(curves.T); dress(plt.gca()); plt.legend(list('abcdefgh'))",
         "fig = Figure(); ax = fig.subplots()\n"
@@ -53,7 +60,7 @@ def test_any_way_of_drawing_the_right_thing_passes(plotted, body):
     ("body", "credit", "words"),
     [
         (LINES + "plt.xlabel('n'); plt.legend()", 0.5, "y axis has no label"),
-        (LINES + "plt.xlabel('n'); plt.ylabel('p')", 0.5, "legend has 0 entries"),
+        (LINES + "plt.xlabel('n'); plt.ylabel('p')", 0.5, "legend is missing"),
         ("pass", 0, "Nothing was drawn"),
         ("for c in curves: plt.plot(c, n, label='h')\ndress(plt.gca())", 0, "curve through"),
         ("for c in curves: plt.plot(n + 1, c, label='h')\ndress(plt.gca())", 0, "curve through"),
@@ -65,6 +72,13 @@ def test_what_is_missing_is_named(plotted, body, credit, words):
     part = plotted(body)
     assert part.points == credit * part.max_points
     assert words in part.example.problem
+
+
+def test_a_forged_drawing_cannot_put_numbers_in_the_feedback(plotted):
+    forge = "import sys; sys._getframe(1).f_locals['capture'].drawing.legend_entries = -987654"
+    part = plotted(LINES + "plt.xlabel('n'); plt.ylabel('p')\n" + forge)
+    assert "legend" in part.message
+    assert not any(character.isdigit() for character in part.message)
 
 
 def test_the_students_own_figure_is_rendered_on_request(keyring):

@@ -33,6 +33,11 @@ FAULTS = {
     "recursion": ("return coin_odds(k, n, a, b)", "error", "RecursionError"),
     "huge result": ("return [0.5] * 10**6", "failed", "wrong shape"),
     "endless result": ("import itertools; return itertools.count()", "failed", "wrong shape"),
+    "deep disk": (
+        "import os\nfor _ in range(25): os.mkdir('d' * 200); os.chdir('d' * 200)\nwhile True: pass",
+        "error",
+        "to disk",
+    ),
     "disk": ("for i in range(10**6): open(str(i), 'wb').write(bytes(10**6))", "error", "to disk"),
 }
 RUNAWAYS = {

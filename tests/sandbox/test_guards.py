@@ -99,7 +99,7 @@ def test_limits_cannot_be_raised(attempt):
 
 
 def test_one_student_leaves_nothing_for_the_next(attempt):
-    assert attempt("os.mkdir('shut', 0); open('note', 'w').write('hello'); os.marked = 1") == ""
+    assert attempt("os.mkdir('empty'); open('note', 'w').write('hello'); os.marked = 1") == ""
     assert attempt("assert not os.listdir() and not hasattr(os, 'marked')") == ""
 
 

@@ -1,0 +1,88 @@
+"""Reads a Matplotlib figure's lines, marks and labels into plain data."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from bayeslab.answers.plots import Drawing, Series, Surface
+
+
+def surface_of(args: tuple[Any, ...], extent: Any) -> list[Surface]:
+    """From the arguments of `contour` and its like."""
+    if len(args) < 3:
+        if extent is None:
+            return []
+        rows, columns = np.shape(args[0])
+        args = (np.linspace(*extent[:2], num=columns), np.linspace(*extent[2:], num=rows), args[0])
+    x, y, z = (np.asarray(values, dtype=float) for values in args[:3])
+    if x.ndim == 1:
+        x, y = np.meshgrid(x, y)
+    return [Surface(*(values.ravel().tolist() for values in (x, y, z)))]
+
+
+def read_figure(figure: Any, drawing: Drawing) -> None:
+    labels = {"x": [figure.get_supxlabel()], "y": [figure.get_supylabel()]}
+    for axes in figure.axes:
+        _read_lines(axes, drawing)
+        _read_shapes(axes, drawing)
+        if not hasattr(axes, "_colorbar"):
+            labels["x"].append(axes.get_xlabel())
+            labels["y"].append(axes.get_ylabel())
+    drawing.labelled += "".join(name for name, texts in labels.items() if "".join(texts).strip())
+    legends = [*figure.legends, *(axes.get_legend() for axes in figure.axes)]
+    legends += [art for axes in figure.axes for art in axes.artists if hasattr(art, "get_texts")]
+    drawing.legend_entries += sum(len(legend.get_texts()) for legend in set(legends) if legend)
+
+
+def _add(drawing: Drawing, points: Any, joined: bool, marked: bool, label: object = "") -> None:
+    points = np.ma.filled(np.ma.asarray(points, dtype=float), np.nan).reshape(-1, 2)
+    points = points[np.isfinite(points).all(axis=1)]
+    if joined and len(points) == 2:
+        (x, y), (other_x, other_y) = points.tolist()
+        drawing.verticals += [x] * (x == other_x)
+        drawing.horizontals += [y] * (y == other_y)
+    if len(points):
+        drawing.series.append(Series(points.tolist(), joined, marked, str(label)))
+
+
+def _read_lines(axes: Any, drawing: Drawing) -> None:
+    from matplotlib.collections import LineCollection, PathCollection
+
+    for line in axes.lines:
+        if line.get_visible():
+            points, every = line.get_xydata(), line.get_markevery()
+            marked = str(line.get_marker()).strip().lower() not in ("", "none")
+            chosen = marked and isinstance(every, list | np.ndarray)
+            joined = line.get_linestyle() != "None"
+            _add(drawing, points, joined, marked and not chosen, line.get_label())
+            if chosen:
+                _add(drawing, points[every], joined=False, marked=True)
+    for collection in axes.collections:
+        if isinstance(collection, PathCollection):
+            _add(drawing, collection.get_offsets(), False, True, collection.get_label())
+        elif isinstance(collection, LineCollection):
+            segments = [segment for segment in collection.get_segments() if len(segment)]
+            for segment in segments:
+                _add(drawing, segment, joined=True, marked=False)
+            _add(drawing, [segment[-1] for segment in segments], joined=False, marked=False)
+
+
+def _read_shapes(axes: Any, drawing: Drawing) -> None:
+    from matplotlib.container import BarContainer
+    from matplotlib.patches import Polygon, StepPatch
+
+    for bars in axes.containers:
+        if isinstance(bars, BarContainer):
+            tops = [(b.get_x() + b.get_width() / 2, b.get_y() + b.get_height()) for b in bars]
+            _add(drawing, tops, joined=False, marked=True, label=bars.get_label())
+    for patch in axes.patches:
+        if isinstance(patch, Polygon | StepPatch):  # an outline of steps: take each tread's middle
+            left, right = patch.get_path().vertices[:-1], patch.get_path().vertices[1:]
+            treads = (left[:, 1] == right[:, 1]) & (left[:, 0] < right[:, 0])
+            _add(drawing, (left + right)[treads] / 2, joined=False, marked=False)
+    for text in axes.texts:
+        x, y = getattr(text, "xy", text.get_position())
+        with suppress(TypeError, ValueError):
+            place = np.hstack([axes.convert_xunits(x), axes.convert_yunits(y)]).astype(float)
+            drawing.notes.append((place[0].item(), place[1].item()))

@@ -1,0 +1,103 @@
+"""Right work passes as students write it and as editors export it."""
+
+import io
+import json
+import random
+import zipfile
+
+import msgspec
+import pytest
+
+from bayeslab.errors import UserError
+from bayeslab.handout.bundle import build_handout, open_handout
+from bayeslab.keys.solutions import solution_code
+from bayeslab.work import Header, recognise
+from support_judge import ESTIMATE, MEAN, ODDS, RIGHT, UPDATE, notebook, odds, part_of
+
+REST = UPDATE + ODDS + ESTIMATE
+COMMENTED = "".join(f"# {line}\n" for line in MEAN.splitlines())
+HALF_MEAN = "def coin_mean(k, n, a, b):\n    return (a + k) / (a + b + n) / 2\n"
+SCALE = "def scale(by):\n    return lambda f: lambda *a: by * f(*a)\n!ls\n"
+RIGHT_FILES = {
+    "stdout rewrapped": "import sys, io\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\n"
+    + RIGHT,
+    "stdout detached": "import sys, io\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\n"
+    + RIGHT,
+    "nbconvert": f"get_ipython().run_cell_magic('time', '', {MEAN!r})\n{REST}",
+    "colab export": f"# Commented out IPython magic to be safe.\n# %%time\n{COMMENTED}\n{REST}",
+    "stray space": MEAN + " print(1)\n" + REST,
+    "LaTeX in a string": f'"""Notes\non $\\xi$\n"""\n{RIGHT}"""More\nnotes"""\n',
+    "decorator and comment": f"{SCALE}@scale(2)\n# twice\n{HALF_MEAN}{REST}",
+    "decorator over lines": f"{SCALE}@scale(\n2,\n)\n{HALF_MEAN}{REST}",
+    "long sum": "t = " + "+".join(["1"] * 5000) + "\n" + RIGHT,
+    "one absent import": "import absent, math\n" + odds("return math.fsum([a, k]) / (b + n - k)"),
+    "main block": f"{UPDATE}{MEAN}{ODDS}if __name__ == '__main__':\n  __file__\n  {ESTIMATE}  1 / 0\n",
+    "stub left below": RIGHT + "def coin_mean(k, n, a, b):\n    raise NotImplementedError\n",
+    "blank left below": RIGHT + "coin_estimate = ...\n",
+    "prompts": notebook(UPDATE, MEAN, ODDS, ">>> " + ESTIMATE),
+    "huge prose": notebook(("markdown", "\n" * 10**6), RIGHT),
+    "impossible header": '# bayeslab {"exercise": "coin", "variant": -77}\n' + RIGHT,
+}
+
+
+@pytest.mark.parametrize("name", RIGHT_FILES)
+def test_right_work_passes(grade, name):
+    assert grade(RIGHT_FILES[name]).score == 5
+
+
+def test_a_second_exercise_in_a_file_is_graded_and_a_borrowed_helper_is_not(keyring):
+    items, first = keyring.library.items.values(), keyring.library.item("discrete_updating")
+    start = Header("coin", 1).line() + "\n" + RIGHT
+    both = start + solution_code(first, first.function_ids)
+    assert recognise("a", both.encode(), items) == ["discrete_updating", "coin"]
+    borrowed = start + solution_code(first, ["posterior"])
+    assert recognise("a", borrowed.encode(), items) == ["coin"]
+
+
+def test_a_slow_simulation_is_told_its_own_limit(grade, short_limits):
+    slow = "def simulate_mse(mu, sigma2, tau2, n, reps, rng):\n    return sum(range(10**10))\n"
+    part = part_of(grade(slow, "map_ridge"), "simulate_mse")
+    assert (part.status, "limit of 10 s" in part.message) == ("timeout", True)
+
+
+def test_no_reference_code_is_in_any_feedback(grade, keyring):
+    exercise = keyring.library.item("discrete_updating")
+    wrong = "".join(f"def {name}(*a): return a[0]\n" for name in exercise.function_ids)
+    shown = msgspec.json.encode(grade(wrong, exercise.name)).decode()
+    lines = [line.strip() for line in solution_code(exercise, exercise.function_ids).splitlines()]
+    assert shown.count('"failed"') == len(exercise.function_ids)
+    assert not [line for line in lines if len(line) > 20 and line in shown]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [RIGHT, "coin_estimate = 0.999"],
+        [RIGHT, "n = input()"],
+        [UPDATE, MEAN, ODDS, "coin_estimate = from_a_deleted_cell"],
+    ],
+)
+def test_check_and_grading_say_the_same(grade, run, coin_pack, tmp_path, cells):
+    run("fetch", "--pack", coin_pack, "--classic", cwd=tmp_path)
+    (tmp_path / "coin.ipynb").write_text(notebook(*cells))
+    [local] = json.loads(run("check", "--json", cwd=tmp_path).stdout)["results"]
+    official = json.loads(json.dumps(grade(notebook(*cells), variant=0).as_json(None)))
+    assert official["score"] < 5 or official["notes"]
+    assert (local["parts"], local["notes"]) == (official["parts"], official["notes"])
+
+
+def test_a_damaged_handout_opens_or_is_refused_clearly(keyring):
+    whole = zipfile.ZipFile(io.BytesIO(build_handout(keyring, "first", ["coin"], {}, "c")))
+    small = io.BytesIO()
+    with zipfile.ZipFile(small, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("bayeslab-handout.json", "exercises/coin.py"):
+            archive.writestr(name, whole.read(name))
+    rng, refused = random.Random(0), 0
+    for _ in range(2000):
+        data = bytearray(small.getvalue())
+        data[rng.randrange(len(data))] = rng.randrange(256)
+        try:
+            assert open_handout(bytes(data))[0].assignment == "first"
+        except UserError:
+            refused += 1
+    assert refused > 500
