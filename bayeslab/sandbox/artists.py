@@ -78,7 +78,8 @@ def _read_shapes(axes: Any, drawing: Drawing) -> None:
             _add(drawing, tops, joined=False, marked=True, label=bars.get_label())
     for patch in axes.patches:
         if isinstance(patch, Polygon | StepPatch):  # an outline of steps: take each tread's middle
-            left, right = patch.get_path().vertices[:-1], patch.get_path().vertices[1:]
+            corners = np.asarray(patch.get_path().vertices)
+            left, right = corners[:-1], corners[1:]
             treads = (left[:, 1] == right[:, 1]) & (left[:, 0] < right[:, 0])
             _add(drawing, (left + right)[treads] / 2, joined=False, marked=False)
     for text in axes.texts:

@@ -42,7 +42,7 @@ def plotted(grade):
         "for c in curves: made_earlier.plot(n, c, label='h')\ndress(made_earlier); plt.show()",
         "for i, c in enumerate(curves): plt.bar(n + i / 10, c, 0.1, label='h')\ndress(plt.gca())",
         "for c in curves: plt.vlines(n - 0.1, 0, c, label='h')\ndress(plt.gca())",
-        "for c in curves: plt.stairs(c, np.append(n, n_max + 1) - 0.5, label='h')\ndress(plt.gca())",
+        "for c in curves: plt.stairs(c, np.r_[n, n_max + 1] - 0.5, label='h')\ndress(plt.gca())",
         "for c in curves: plt.step(n, c, label='h')\ndress(plt.gca())",
         "plt.plot(curves.T); dress(plt.gca()); plt.legend(list('abcdefgh'))",
         "fig = Figure(); ax = fig.subplots()\n"

@@ -31,7 +31,7 @@ RIGHT_FILES = {
     "decorator over lines": f"{SCALE}@scale(\n2,\n)\n{HALF_MEAN}{REST}",
     "long sum": "t = " + "+".join(["1"] * 5000) + "\n" + RIGHT,
     "one absent import": "import absent, math\n" + odds("return math.fsum([a, k]) / (b + n - k)"),
-    "main block": f"{UPDATE}{MEAN}{ODDS}if __name__ == '__main__':\n  __file__\n  {ESTIMATE}  1 / 0\n",
+    "main block": f"{UPDATE}{MEAN}{ODDS}if __name__ == '__main__':\n 1 / 0\n __file__; {ESTIMATE}",
     "stub left below": RIGHT + "def coin_mean(k, n, a, b):\n    raise NotImplementedError\n",
     "blank left below": RIGHT + "coin_estimate = ...\n",
     "prompts": notebook(UPDATE, MEAN, ODDS, ">>> " + ESTIMATE),
