@@ -1,22 +1,25 @@
 """Results as a person reads them in a terminal or a notebook cell, and as JSON."""
 
 import json
+import shutil
 import sys
+import textwrap
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from bayeslab.results import ExerciseResult, PartResult
+from click import echo, style
+
+from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
 
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.text import Text
 
-LOOKS = {
+LOOKS: dict[str, tuple[str, str | None]] = {
     "passed": ("✓", "green"),
     "failed": ("✗", "red"),
     "error": ("!", "red"),
     "timeout": ("!", "red"),
-    "not_attempted": ("·", "dim"),
+    "not_attempted": ("·", None),
     "pending": ("?", "yellow"),
     "grader_error": ("?", "magenta"),
 }
@@ -40,55 +43,50 @@ def print_json(results: list[dict[str, Any]], **more: Any) -> None:
 
 
 def show_result(result: ExerciseResult, heading: str = "") -> None:
-    from rich.text import Text
-
-    out = console()
+    """With click's styles, not rich's, which would add a tenth to the time of a check."""
     column = max(len(part.id) for part in result.parts)
-    lines = [Text.assemble((result.title, "bold"), (f"  {heading or result.exercise}", "dim"))]
+    lines = [style(result.title, bold=True) + style(f"  {heading or result.exercise}", dim=True)]
     for part in result.parts:
         sign, colour = LOOKS[part.status]
-        earned = "–" if part.status in ("pending", "grader_error") else points(part.points)
+        earned = "–" if part.status in UNJUDGED else points(part.points)
         lines.append(
-            Text.assemble(
-                (f"  {sign} ", colour),
-                part.id.ljust(column + 2),
-                (part.status.replace("_", " ").ljust(14), colour),
-                f"{earned}/{points(part.max_points)}".rjust(6),
-            )
+            style(f"  {sign} ", colour)
+            + part.id.ljust(column + 2)
+            + style(part.status.replace("_", " ").ljust(14), colour)
+            + f"{earned}/{points(part.max_points)}".rjust(6)
         )
-        for label, text, style in _details(part):
-            lines += _hanging(f"      {label}", Text(text, style))
+        for label, text, colour in _details(part):
+            lines += _hanging(f"      {label}", text, colour)
     for note in result.notes:
-        lines += _hanging("  note  ", Text(note, "yellow"))
+        lines += _hanging("  note  ", note, "yellow")
     waiting = sum(part.max_points for part in result.parts if part.status == "pending")
     total = f"  {points(result.score)} of {points(result.max_score)} points"
-    lines.append(Text(total + f", {points(waiting)} pending" * bool(waiting) + "\n", "bold"))
-    out.print(Text("\n").join(lines), soft_wrap=True)
+    lines.append(style(total + f", {points(waiting)} pending" * bool(waiting), bold=True))
+    echo("\n".join(lines) + "\n")
 
 
-def _details(part: PartResult) -> list[tuple[str, str, str]]:
-    details = [("", part.message, "")] if part.message else []
+def _details(part: PartResult) -> list[tuple[str, str, str | None]]:
+    details: list[tuple[str, str, str | None]] = [("", part.message, None)]
     if part.location:
         details.append((f"{part.location.where}:  ", part.location.code, "cyan"))
     if example := part.example:
         details.append(("call     ", example.call, "cyan"))
         if example.got != "nothing":
-            details.append(("gave     ", example.got, ""))
+            details.append(("gave     ", example.got, None))
         if example.problem.removeprefix("It ") not in part.message:
-            details.append(("problem  ", example.problem, ""))
-        if example.printed:
-            details.append(("printed  ", "\n".join(example.printed.split("\n")[:5]).strip(), "dim"))
+            details.append(("problem  ", example.problem, None))
+        details.append(("printed  ", "\n".join(example.printed.split("\n")[:5]), None))
     return details
 
 
-def _hanging(label: str, text: "Text") -> "list[Text]":
-    from rich.text import Text
-
-    out = console()
-    wrapped = text.wrap(out, max(min(out.width, WIDEST) - len(label), 30))
-    for line in wrapped:
-        line.rstrip()
+def _hanging(label: str, text: str, colour: str | None) -> list[str]:
+    width = max(min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST) - len(label), 30)
+    wrapped = [
+        piece
+        for line in text.split("\n")
+        for piece in textwrap.wrap(line, width, break_on_hyphens=False)
+    ]
     return [
-        Text.assemble((" " * len(label) if number else label, "dim"), line)
+        (" " * len(label) if number else style(label, dim=True)) + style(line, colour)
         for number, line in enumerate(wrapped)
     ]

@@ -1,5 +1,7 @@
 """The `bayeslab` program. Commands only parse, call and show."""
 
+import gc
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -103,10 +105,17 @@ def show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
 def program(ctx: click.Context, course: Path | None) -> None:
     """Auto-graded exercises and quizzes for Bayesian inference."""
     ctx.obj = course
+    if os.environ.get("NO_COLOR"):
+        ctx.color = False
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A terminal that can't show θ should get a question mark, not a traceback.
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    program(prog_name="bayeslab")
+    # Most of a short command is imports, which make no garbage, and at exit it no longer matters.
+    gc.set_threshold(50_000)
+    try:
+        program(prog_name="bayeslab")
+    finally:
+        gc.freeze()

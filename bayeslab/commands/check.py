@@ -6,7 +6,7 @@ import click
 
 from bayeslab.learner.checking import Checked, check_files, paths_meant
 from bayeslab.learner.workspace import Workspace
-from bayeslab.terminal import console, points, print_json, show_result
+from bayeslab.terminal import points, print_json, show_result
 
 
 def show(checked: Checked) -> None:
@@ -15,9 +15,7 @@ def show(checked: Checked) -> None:
 
 def show_briefly_if_untouched(checked: Checked) -> None:
     result = checked.result
-    if result.notes[:1] == result.notes[-1:] and all(
-        part.status == "not_attempted" and not part.message for part in result.parts
-    ):
+    if all(part.status == "not_attempted" and not part.message for part in result.parts):
         click.echo(
             f"{checked.saved.path.name}: not started, 0 of {points(result.max_score)} points\n"
         )
@@ -31,11 +29,10 @@ def print_as_json(found: list[Checked]) -> None:
 
 
 def show_afresh(found: list[Checked]) -> None:
-    with console():  # one write, so that the screen doesn't flicker
-        console().clear()
-        for checked in found:
-            show(checked)
-        console().print("Watching for saves. Ctrl-C stops.", style="dim")
+    click.clear()
+    for checked in found:
+        show(checked)
+    click.secho("Watching for saves. Ctrl-C stops.", dim=True)
 
 
 @click.command()

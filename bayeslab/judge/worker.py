@@ -1,5 +1,6 @@
 """A worker process: one pytest session and one sandbox, taking orders from the pool."""
 
+import gc
 import signal
 import time
 from collections.abc import Callable
@@ -41,6 +42,7 @@ class Done(NamedTuple):
 def serve(pipe: Connection, keyring: Keyring, hidden: list[Path], unconfined: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool decides when to stop
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.set_threshold(50_000)
     sandbox = Sandbox(LIBRARIES, hidden, own_code=unconfined)
     with closing(sandbox), suppress(EOFError, ConnectionError, KeyboardInterrupt):
         # Imported only now, so that the template's imports run beside these.

@@ -14,7 +14,8 @@ def surface_of(args: tuple[Any, ...], extent: Any) -> list[Surface]:
         if extent is None:
             return []
         rows, columns = np.shape(args[0])
-        args = (np.linspace(*extent[:2], num=columns), np.linspace(*extent[2:], num=rows), args[0])
+        left, right, bottom, top = extent
+        args = (np.linspace(left, right, columns), np.linspace(bottom, top, rows), args[0])
     x, y, z = (np.asarray(values, dtype=float) for values in args[:3])
     if x.ndim == 1:
         x, y = np.meshgrid(x, y)

@@ -26,7 +26,8 @@ LIBRARIES = (
 COMMON = ("decimal", "fractions", "statistics", "numpy.ma")
 INHERITED = re.compile("OPENBLAS_(CORETYPE|L2_SIZE)|LD_LIBRARY_PATH|SYSTEMROOT|WINDIR")
 BOOT = (
-    "import importlib, json, sys; sys.path[:], module, options = json.loads(sys.argv[1]);"
+    "import gc, importlib, json, sys; gc.set_threshold(50_000);"
+    " sys.path[:], module, options = json.loads(sys.argv[1]);"
     " importlib.import_module(module).main(**options)"
 )
 CHUNK = 1 << 18
