@@ -10,6 +10,7 @@ import numpy as np
 from bayeslab.answers.expressions import parse
 
 GENERATOR = {"generator": True}
+SCALARS = frozenset({bool, int, float, str, type(None)})
 
 
 def _special(name: str) -> Callable[[Any], Any]:
@@ -70,6 +71,8 @@ class Expression:
 
 
 def store(value: Any) -> Any:
+    if type(value) in SCALARS:
+        return value
     if isinstance(value, np.ndarray):
         return {"array": value.astype("<f8").tobytes(), "shape": list(value.shape)}
     if isinstance(value, Expression):
@@ -80,15 +83,13 @@ def store(value: Any) -> Any:
         return [store(entry) for entry in value]
     if isinstance(value, np.generic):
         return value.item()
-    if isinstance(value, bool | int | float | str | None):
-        return value
     raise TypeError(f"a {type(value).__name__} can't be an argument")
 
 
 def restore(stored: Any, rng: np.random.Generator | None = None) -> Any:
     """A fresh copy of a stored argument, which the callee is free to damage."""
     if isinstance(stored, list):
-        return [restore(entry, rng) for entry in stored]
+        return [entry if type(entry) in SCALARS else restore(entry, rng) for entry in stored]
     if not isinstance(stored, dict):
         return stored
     if "array" in stored:

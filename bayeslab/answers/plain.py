@@ -23,6 +23,8 @@ def described(what: str) -> dict[str, str]:
 
 def plain(value: Any) -> Any:
     """None, a bool, a number, text, nested lists of those, or a description."""
+    if type(value) in (float, np.float64):  # by far the commonest, so spare it the rest
+        return float(value)
     room = MAX_VALUES
 
     def convert(value: Any, depth: int) -> Any:
@@ -32,6 +34,8 @@ def plain(value: Any) -> Any:
             raise OverflowError
         if value is None or type(value) in (bool, float):
             return value
+        if type(value) is np.float64:
+            return float(value)
         if isinstance(value, str):
             room -= len(value) // 8
             return str(value)[:MAX_TEXT].encode(errors="replace").decode()

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import queue
 import statistics
+import sys
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -82,7 +83,7 @@ class JudgePool:
 
     def __enter__(self) -> Self:
         try:
-            self._workers += (_Worker(self._setup) for _ in range(self.jobs))
+            self._workers += (_Worker((*self._setup, core)) for core in self._cores())
             for worker in self._workers:
                 worker.wait_until_ready()
         except BaseException:
@@ -92,6 +93,11 @@ class JudgePool:
             self._threads.append(threading.Thread(target=self._feed, args=[worker], daemon=True))
             self._threads[-1].start()
         return self
+
+    def _cores(self) -> Sequence[int | None]:
+        """A worker and its forks take turns, which is quicker on one core, if every core has one."""
+        cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+        return cores if len(cores) == self.jobs else [None] * self.jobs
 
     def __exit__(self, *_: object) -> None:
         """Work that is not done yet gets no result, and so is graded by the next run."""
@@ -231,7 +237,7 @@ class JudgePool:
 
 
 class _Worker:
-    def __init__(self, setup: tuple[Keyring, list[Path], bool]) -> None:
+    def __init__(self, setup: tuple[Keyring, list[Path], bool, int | None]) -> None:
         self._setup = setup
         self._start()
 

@@ -1,7 +1,9 @@
 """A worker process: one pytest session and one sandbox, taking orders from the pool."""
 
 import gc
+import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -39,7 +41,11 @@ class Done(NamedTuple):
     failure: str | None = None
 
 
-def serve(pipe: Connection, keyring: Keyring, hidden: list[Path], unconfined: bool) -> None:
+def serve(
+    pipe: Connection, keyring: Keyring, hidden: list[Path], unconfined: bool, core: int | None
+) -> None:
+    if core is not None and sys.platform == "linux":
+        os.sched_setaffinity(0, [core])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool decides when to stop
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.set_threshold(50_000)

@@ -38,11 +38,13 @@ def watch(
     def poll(checker: Checker) -> None:
         seen = {path: _stamp(path) for path in paths}
         look(checker, max(paths, key=lambda path: seen[path] or (0,)))
+        latest = dict(seen)
         while True:
             time.sleep(POLL_SECONDS)
             for path in paths:
-                if (stamp := _stamp(path)) and stamp != seen[path]:
-                    seen[path] = stamp
+                before, latest[path] = latest[path], _stamp(path)
+                if before and before == latest[path] != seen[path]:  # changed, and now at rest
+                    seen[path] = before
                     look(checker, path)
 
     with_checker(LIBRARIES, poll)

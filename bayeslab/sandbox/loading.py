@@ -35,7 +35,8 @@ def load(runner: Runner, request: Load, announce: Callable[[Step], None]) -> Loa
         elif late and not only_defines(node):
             step.fault = Fault("timeout", cell=cell, line=line)
         else:
-            announce(step)
+            if not _cannot_be_fatal(node):
+                announce(step)
             if isinstance(node, ast.ImportFrom) and node.module == "__future__":
                 flags = __future__.annotations.compiler_flag
             step.fault = runner.execute(node, cell, flags)
@@ -48,6 +49,16 @@ def load(runner: Runner, request: Load, announce: Callable[[Step], None]) -> Loa
         {name: runner.read(name) for name in request.variables},
         {name: value for name, (_, value) in edited.items()},
     )
+
+
+def _cannot_be_fatal(node: ast.stmt) -> bool:
+    """Most statements are like this, and each announcement costs a switch to the judge and back."""
+    match node:
+        case ast.FunctionDef(decorator_list=[], returns=None, args=arguments):
+            return not any(isinstance(inner, ast.expr) for inner in ast.walk(arguments))
+        case ast.Assign([ast.Name()], ast.Constant()):
+            return True
+    return False
 
 
 def _edited_numbers(
