@@ -12,6 +12,7 @@ from bayeslab.course.folder import Course
 from cohort import BAYESLAB, Work, cohort, lay_out, wrong_parts
 from timing import Timing, row, timed
 
+RUNS = 3
 RUNAWAYS = ("while True: pass", "x = []\n    while True: x.append(bytearray(10**7))")
 
 
@@ -72,8 +73,11 @@ def main(venvs: Path | None, size: int, scale: bool) -> None:
             (10 * size, "py")
         ] * scale:
             works = cohort(count)
-            command = lay_out(root / f"{count}{form}", works, form)
-            timings[count, form] = timing = graded(command, works)
+            runs = []
+            for run in range(RUNS if count <= size else 1):  # each in a new course
+                command = lay_out(root / f"{count}{form}{run}", works, form)
+                runs.append(graded(command, works))
+            timings[count, form] = timing = sorted(runs)[len(runs) // 2]
             rate = count / timing.seconds
             ratio = f", {rate / fastest:.0f}× the fastest peer" if fastest else ""
             figures = (

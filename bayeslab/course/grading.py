@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,10 +41,14 @@ def judge(
         progress(0, total)
     batch: Verdicts = []
     secrets = [course.folder, *(path.resolve() for path in hidden)]
-    with JudgePool(course.keyring, secrets, jobs=jobs, unconfined=unconfined) as pool:
+    first = list(islice(work, 10))
+    expected = [piece.exercise for piece in first]
+    with JudgePool(course.keyring, secrets, jobs, unconfined, expected=expected) as pool:
         due = time.monotonic() + COMMIT_SECONDS
         try:
-            for done, (task, result) in enumerate(pool.run(map(course.task, work)), 1):
+            for done, (task, result) in enumerate(
+                pool.run(map(course.task, chain(first, work))), 1
+            ):
                 batch.append((task.ticket, result))
                 if progress:
                     progress(done, total)

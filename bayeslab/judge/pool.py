@@ -55,7 +55,10 @@ def default_jobs() -> int:
 
 
 class JudgePool:
-    """`interactive` keeps a worker free of slow work, so that nobody waits behind a runaway."""
+    """`interactive` keeps a worker free of slow work, so that nobody waits behind a runaway.
+
+    The keys of the `expected` exercises are built while the workers start; others, when needed.
+    """
 
     def __init__(
         self,
@@ -64,8 +67,9 @@ class JudgePool:
         jobs: int | None = None,
         unconfined: bool = False,
         interactive: bool = False,
+        expected: Sequence[str] = (),
     ) -> None:
-        self._keyring = keyring
+        self._keyring, self._expected = keyring, expected
         in_packs = [root / name for root in keyring.library.roots for name in HIDDEN_IN_A_PACK]
         self._setup = keyring, [*hidden, keyring.folder, *in_packs], unconfined
         self.jobs = max(jobs or default_jobs(), 1 + interactive)
@@ -84,6 +88,8 @@ class JudgePool:
     def __enter__(self) -> Self:
         try:
             self._workers += (_Worker((*self._setup, core)) for core in self._cores())
+            for name in self._expected:
+                self._build_keys(name)
             for worker in self._workers:
                 worker.wait_until_ready()
         except BaseException:
@@ -95,7 +101,7 @@ class JudgePool:
         return self
 
     def _cores(self) -> Sequence[int | None]:
-        """A worker and its forks take turns, which is quicker on one core, if every core has one."""
+        """A worker and its forks take turns, which is quicker on a core of their own."""
         cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
         return cores if len(cores) == self.jobs else [None] * self.jobs
 

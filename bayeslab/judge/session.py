@@ -71,9 +71,11 @@ class Judge:
         later: Collection[str] = (),
     ) -> ExerciseResult:
         items = self._collected(paper)
-        self._sitting = sitting = Sitting(paper, source, work, variant, later)
+        sitting = Sitting(paper, source, work, variant, later)
+        self._submission = Submission(sitting, "")
         self._broken = dict.fromkeys(paper.info, "its test did not run")
         for item, following in zip(items, [*items[1:], None], strict=True):
+            self._submission.part = item.name.removeprefix("test_")
             item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         sitting.add_practice_examples()
         parts = [self._result(sitting, part) for part in paper.info]
@@ -96,9 +98,9 @@ class Judge:
             self._items[name] = list(self._session.genitems(collector))
         return self._items[name]
 
-    @pytest.fixture
-    def submission(self, request: pytest.FixtureRequest) -> Submission:
-        return Submission(self._sitting, request.node.name.removeprefix("test_"))
+    @pytest.fixture(scope="module")  # setting a fixture up takes longer than judging a part
+    def submission(self) -> Submission:
+        return self._submission
 
     def pytest_collection(self) -> bool:
         return True  # graders are collected when work on them first arrives
