@@ -40,8 +40,9 @@ def command(port: int, host: str, url: str | None, jobs: int | None, unconfined:
                 err=True,
             )
 
+        tokens.remember_address(course, address)  # now, for links issued while it prepares
+
         def announce() -> None:
-            tokens.remember_address(course, address)
             say(f"Serving {course.settings.title} at {local}" + f" for {public}" * bool(public))
             suggest_links(course, address)
 

@@ -119,7 +119,9 @@ class Sitting:
             told = describe(mark.fault, self.paper.info, hidden, seconds)
             message = f"{message} The function {told}{self._root_cause(mark.fault)}".strip()
             location = locate(mark.fault, self.work)
-        message = message or self._unnamed(part)
+        message = message or "It is not right on ordinary cases."
+        if not mark.mistake and not source:
+            message += self._look_earlier(part, message)
         result = self.result_of(
             part, status, message, mark.credit, mistake=mark.mistake, location=location,
             carried_from=source,
@@ -138,10 +140,10 @@ class Sitting:
             self._unexplained[part] = mark
         return result
 
-    def _unnamed(self, part: str) -> str:
+    def _look_earlier(self, part: str, said: str) -> str:
         broken = [p for p in self.paper.parts[part].builds_on if self.verdict(p).status != "passed"]
-        advice = f" If it uses {broken[0]}, put that right first." if broken else ""
-        return f"It is not right on ordinary cases.{advice}"
+        news = broken and broken[0] not in said
+        return f" If it uses {broken[0]}, put that right first." if news else ""
 
     def _with_example(self, result: PartResult, tried: list[tuple[Any, Outcome]]) -> PartResult:
         for case, outcome in tried:
