@@ -3,8 +3,8 @@ import msgspec
 
 from bayeslab.commands._remote import tell, warn
 from bayeslab.learner.linking import linked_server
-from bayeslab.learner.remote import Assignment
 from bayeslab.learner.workspace import Workspace
+from bayeslab.receipts import Progress
 from bayeslab.terminal import points
 
 
@@ -27,7 +27,7 @@ def score(earned: float | None, most: float, otherwise: str) -> str:
     return otherwise.lower() if earned is None else f"{points(earned)} of {points(most)}"
 
 
-def show(assignment: Assignment) -> None:
+def show(assignment: Progress) -> None:
     tell()
     total = score(assignment.total, assignment.max_total, assignment.label)
     tell(f"{assignment.name}: {total}", "bold")

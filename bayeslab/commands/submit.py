@@ -6,11 +6,13 @@ import click
 from bayeslab.commands._remote import tell, warn
 from bayeslab.commands.check import show_briefly_if_untouched
 from bayeslab.errors import UserError
+from bayeslab.files import is_zip_holding
 from bayeslab.learner import linking
 from bayeslab.learner.checking import check_files
-from bayeslab.learner.remote import Receipt, Remote, Unreachable
-from bayeslab.learner.submitting import Parcel, files_to_submit, pack
+from bayeslab.learner.remote import Remote, Unreachable
+from bayeslab.learner.submitting import RECEIPT, Parcel, files_to_submit, pack
 from bayeslab.learner.workspace import Workspace, digest
+from bayeslab.receipts import Receipt
 from bayeslab.terminal import show_result
 
 ZIP_NAME = "submission.zip"
@@ -27,6 +29,8 @@ def command(names: tuple[str, ...], out: Path | None) -> None:
     """
     if out and out.suffix.lower() != ".zip":
         raise click.BadParameter("the name must end in .zip", param_hint="--out")
+    if out and out.exists() and not is_zip_holding(out, RECEIPT):
+        raise UserError(f"{out} exists, and is not an earlier submission. Give --out another name.")
     first = Path(names[0]) if names else None
     workspace = Workspace.find(first if first and first.exists() else None)
     if linking.is_linked(workspace) and not out:

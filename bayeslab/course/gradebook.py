@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from bayeslab.course.database import Database
-from bayeslab.course.records import Extension, Mark, Submission, Unused, Work, WorkFile
+from bayeslab.course.records import Extension, Mark, Submission, Work, WorkFile
+from bayeslab.receipts import Unused
 from bayeslab.results import ExerciseResult
 
 Correction = TypeVar("Correction", Mark, Extension)

@@ -11,11 +11,12 @@ from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import digest_of
 from bayeslab.course.policy import attempts_used, terms_for
-from bayeslab.course.records import Submission, Unused, WorkFile
+from bayeslab.course.records import Submission, WorkFile
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
 from bayeslab.lms.archives import entry_of, unpack
 from bayeslab.pack.library import Item
+from bayeslab.receipts import Unused
 from bayeslab.work import recognise
 
 RECEIPT = "bayeslab-receipt.json"

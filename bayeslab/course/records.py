@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from bayeslab.receipts import Unused
 from bayeslab.results import ExerciseResult
 
 
@@ -28,11 +29,6 @@ class WorkFile(Struct, frozen=True):
     data: bytes
     exercises: list[str]
     sequence: int = 0  # orders files that came together: higher is later
-
-
-class Unused(Struct, frozen=True):
-    name: str
-    reason: str
 
 
 class Submission(Struct, frozen=True):

@@ -13,8 +13,9 @@ from bayeslab.learner.fetching import Fetched, fetch_from_handout
 from bayeslab.learner.workspace import Workspace, digest
 
 if TYPE_CHECKING:
-    from bayeslab.learner.remote import Remote, Status
+    from bayeslab.learner.remote import Remote
     from bayeslab.learner.submitting import Parcel
+    from bayeslab.receipts import Overview
 
 LINK_FILE = "server"
 HOW_TO_LINK = "Run `bayeslab fetch --from LINK` with the private link from your instructor."
@@ -49,7 +50,7 @@ def linked_server(workspace: Workspace, on_retry: Callable[[str], None]) -> "Rem
 
 
 def fetch_from_server(
-    workspace: Workspace, remote: "Remote", status: "Status", names: Sequence[str], format: str
+    workspace: Workspace, remote: "Remote", status: "Overview", names: Sequence[str], format: str
 ) -> list[Fetched]:
     """With no names, every assignment that is open, or else every one that there is."""
     offered = {each.name: [item.name for item in each.items] for each in status.assignments}
@@ -71,7 +72,7 @@ def fetch_from_server(
     return fetched
 
 
-def assignment_meant(workspace: Workspace, status: "Status") -> list[str]:
+def assignment_meant(workspace: Workspace, status: "Overview") -> list[str]:
     """The only open assignment that was fetched here, if there is just one."""
     here = {how.get("assignment") for how in workspace.progress.fetched.values()}
     found = [each.name for each in status.assignments if each.name in here and not each.closed]

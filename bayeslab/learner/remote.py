@@ -13,11 +13,10 @@ from urllib.error import URLError
 from urllib.parse import quote, urlsplit
 
 import msgspec
-from msgspec import Struct
 
 from bayeslab.errors import UserError
 from bayeslab.handout.bundle import MAX_BYTES
-from bayeslab.results import ExerciseResult
+from bayeslab.receipts import Overview, Receipt
 
 T = TypeVar("T")
 TIMEOUT_SECONDS = 60
@@ -29,63 +28,6 @@ PROXY_FAULTS = (502, 503, 504)
 
 class Unreachable(UserError):
     """No answer came, so it is unknown whether the request took effect."""
-
-
-class Item(Struct):
-    name: str
-    label: str
-    score: float | None
-    max_score: float
-    attempts_left: int | None
-
-
-class Assignment(Struct):
-    name: str
-    title: str
-    due: str
-    close: str
-    extended: bool
-    closed: bool
-    held_until: str
-    state: str
-    label: str
-    total: float | None
-    max_total: float
-    penalty: float
-    items: list[Item]
-
-
-class Status(Struct):
-    course: str
-    student: str
-    name: str
-    upload_bytes: int
-    assignments: list[Assignment]
-
-
-class Piece(Struct):
-    exercise: str
-    file_name: str
-    digest: str
-    result: ExerciseResult | None
-
-
-class Unused(Struct):
-    name: str
-    reason: str
-
-
-class Receipt(Struct):
-    id: int
-    student: str
-    assignment: str
-    received: str
-    late: str
-    held_until: str
-    waiting: bool
-    pieces: list[Piece]
-    unused: list[Unused]
-    ask_again_in: float
 
 
 def split_link(link: str) -> tuple[str, str]:
@@ -131,9 +73,9 @@ class Remote:
         else:  # a proxy would take the token off this machine
             self._opener.add_handler(request.HTTPHandler())
 
-    def status(self, patiently: bool = False) -> Status:
+    def status(self, patiently: bool = False) -> Overview:
         return self._decode(
-            self._ask("status", waits=LONG_WAITS if patiently else SHORT_WAITS), Status
+            self._ask("status", waits=LONG_WAITS if patiently else SHORT_WAITS), Overview
         )
 
     def handout(self, assignment: str) -> bytes:

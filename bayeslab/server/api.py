@@ -4,6 +4,7 @@ import msgspec
 from flask import Blueprint, Response, request
 
 from bayeslab.course.records import Submission
+from bayeslab.receipts import Overview
 from bayeslab.server.context import (
     ROW_ID,
     download,
@@ -25,21 +26,14 @@ def _json(value: object) -> Response:
 
 def _receipt(submission: Submission) -> Response:
     found = receipt(site().course, submission, now())
-    return _json(msgspec.structs.asdict(found) | {"ask_again_in": site().poll_seconds})
+    return _json(msgspec.structs.replace(found, ask_again_in=site().poll_seconds))
 
 
 @views.get("/status")
 def status() -> Response:
     course, released = site().course, site().released(now()).values()
-    return _json(
-        {
-            "course": course.settings.title,
-            "student": me().id,
-            "name": me().name,
-            "upload_bytes": UPLOAD_BYTES,
-            "assignments": [progress(course, each, me(), now()) for each in released],
-        }
-    )
+    assignments = [progress(course, each, me(), now()) for each in released]
+    return _json(Overview(course.settings.title, me().id, me().name, UPLOAD_BYTES, assignments))
 
 
 @views.get("/assignments/<name>/handout")

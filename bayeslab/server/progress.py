@@ -5,66 +5,16 @@ Held feedback is left out here, so that no view can show it by mistake.
 
 from datetime import datetime, timedelta
 
-from msgspec import Struct
-
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
 from bayeslab.course.policy import Terms, attempts_used, lateness, terms_for
-from bayeslab.course.records import Student, Submission, Unused
+from bayeslab.course.records import Student, Submission
 from bayeslab.course.scores import standing
 from bayeslab.course.settings import Assignment
+from bayeslab.receipts import ItemProgress, Piece, Progress, Receipt
 from bayeslab.reports.pages import STATES
-from bayeslab.results import ExerciseResult
 
 LABELS = STATES | {"held": "Handed in", "missing": "Not handed in", "queued": "Being graded"}
-
-
-class ItemProgress(Struct, frozen=True):
-    name: str
-    title: str
-    state: str
-    label: str
-    score: float | None
-    max_score: float
-    attempts_left: int | None
-
-
-class Progress(Struct, frozen=True):
-    name: str
-    title: str
-    due: str
-    close: str
-    extended: bool
-    closed: bool
-    held_until: str
-    state: str
-    label: str
-    total: float | None
-    max_total: float
-    penalty: float
-    items: list[ItemProgress]
-
-
-class Piece(Struct, frozen=True):
-    """One exercise of a submission."""
-
-    id: int
-    exercise: str
-    file_name: str
-    digest: str
-    result: ExerciseResult | None
-
-
-class Receipt(Struct, frozen=True):
-    id: int
-    student: str
-    assignment: str
-    received: str
-    late: str
-    held_until: str
-    waiting: bool  # for feedback that will be shown
-    pieces: list[Piece]
-    unused: list[Unused]
 
 
 def held_until(course: Course, terms: Terms, now: datetime) -> str:

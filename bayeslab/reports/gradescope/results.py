@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bayeslab.course.records import Unused
 from bayeslab.course.scores import Standing
+from bayeslab.receipts import Unused
 from bayeslab.reports.pages import lateness_note
 from bayeslab.results import UNJUDGED, PartResult
 from bayeslab.terminal import points

@@ -1,0 +1,69 @@
+"""What a course tells a student of their work. The server and its client both use these."""
+
+from msgspec import Struct
+
+from bayeslab.results import ExerciseResult
+
+
+class ItemProgress(Struct, frozen=True):
+    name: str
+    title: str
+    state: str
+    label: str
+    score: float | None
+    max_score: float
+    attempts_left: int | None
+
+
+class Progress(Struct, frozen=True):
+    name: str
+    title: str
+    due: str
+    close: str
+    extended: bool
+    closed: bool
+    held_until: str
+    state: str
+    label: str
+    total: float | None
+    max_total: float
+    penalty: float
+    items: list[ItemProgress]
+
+
+class Overview(Struct, frozen=True):
+    course: str
+    student: str
+    name: str
+    upload_bytes: int
+    assignments: list[Progress]
+
+
+class Unused(Struct, frozen=True):
+    """A file that was handed in and can't be graded."""
+
+    name: str
+    reason: str
+
+
+class Piece(Struct, frozen=True):
+    """One exercise of a submission."""
+
+    id: int
+    exercise: str
+    file_name: str
+    digest: str
+    result: ExerciseResult | None
+
+
+class Receipt(Struct, frozen=True):
+    id: int
+    student: str
+    assignment: str
+    received: str
+    late: str
+    held_until: str
+    waiting: bool  # for feedback that will be shown
+    pieces: list[Piece]
+    unused: list[Unused]
+    ask_again_in: float = 0  # seconds
