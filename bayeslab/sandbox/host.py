@@ -53,10 +53,10 @@ class Link(Protocol):
 def libraries_named_in(code: str) -> list[str]:
     """The heavy libraries that some code imports, and no others."""
     imports = " ".join(re.findall(r"^[ \t]*(?:import|from) .*", code, re.MULTILINE))
+    # `import scipy` is enough for `scipy.stats` further down.
+    named = (name.split(".") for name in LIBRARIES)
     return [
-        name
-        for name in LIBRARIES
-        if all(re.search(rf"\b{piece}\b", imports) for piece in name.split("."))
+        f"{top}.{sub}" for top, sub in named if top in imports and re.search(rf"\b{sub}\b", code)
     ]
 
 

@@ -11,6 +11,8 @@ STATEMENT_SECONDS = 10.0
 LATER_STATEMENT_SECONDS = 2.0
 # For all top-level code. Past it, only imports, definitions and constants are run.
 LOAD_SECONDS = 30.0
+# The same, summed over the new processes that follow crashes and time-outs.
+RELOAD_SECONDS = 120.0
 MOST_FATAL_STATEMENTS = 30
 # Time limits count CPU and sleep, not waiting for a busy machine. This is the backstop.
 WALL_FACTOR = 30

@@ -47,7 +47,7 @@ class Session:
         self._sandbox, self._request = sandbox, request
         self._give_way_at = time.monotonic() + patience if patience else None
         self._fatal: list[Step] = []
-        self._load_seconds = 0.0
+        self._load_seconds = self._reload_seconds = 0.0
         self._unloadable: Fault | None = None
 
     def run(self, errands: Mapping[str, Sequence[Errand]]) -> Evidence:
@@ -89,6 +89,9 @@ class Session:
                 if watch.used > limits.LOAD_SECONDS:
                     raise Died(Fault("timeout"))
             if isinstance(report, Loaded):
+                self._reload_seconds += watch.used
+                if self._reload_seconds > limits.RELOAD_SECONDS:
+                    self._request.definitions_only_from = 0
                 return report
             raise Died(Fault("crash"))
         except Died as death:

@@ -6,7 +6,7 @@ import pytest
 
 from bayeslab.judge.paper import Paper
 from bayeslab.sandbox import limits
-from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.host import Sandbox, libraries_named_in
 from support_judge import (
     ESTIMATE,
     MEAN,
@@ -181,3 +181,16 @@ def test_without_fork_a_plain_child_gives_the_same_verdicts(keyring, short_limit
         assert sandbox.mode == "none"
     assert unpassed(result) == {"coin_mean": "timeout"}
     assert "Line 1 ends the program" in result.notes[0]
+
+
+def test_slow_top_level_code_is_not_run_again_after_every_crash(grade, monkeypatch):
+    monkeypatch.setattr(limits, "RELOAD_SECONDS", 0.05)
+    start = "import os, time\nwaited = [time.sleep(0.3)]\ncoin_update = lambda *_: os._exit(0)\n"
+    result = grade(start + MEAN + "coin_odds = lambda *_: waited\n" + ESTIMATE)
+    assert unpassed(result) == {"coin_update": "error", "coin_odds": "error"}
+    assert "NameError" in part_of(result, "coin_odds").message
+
+
+def test_a_check_preloads_only_what_the_file_uses():
+    code = "import scipy\n# matplotlib.pyplot is not imported\nscipy.stats.beta(1, 1)"
+    assert libraries_named_in(code) == ["scipy.stats"]
