@@ -8,7 +8,11 @@ from pathlib import Path
 def write_atomically(path: Path, data: bytes, *, replace: bool = True) -> None:
     """Write a file that only its owner can read. Without `replace`, the first writer wins."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
+    try:
+        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
+    except OSError as error:
+        error.filename = str(path)  # the draft's name would mean nothing to the user
+        raise
     draft = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as stream:
@@ -19,3 +23,14 @@ def write_atomically(path: Path, data: bytes, *, replace: bool = True) -> None:
             draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_zip_holding(path: Path, member: str) -> bool:
+    """Whether a file is a zip of a kind that bayeslab writes, and so may write over."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return member in archive.namelist()
+    except zipfile.BadZipFile:
+        return False

@@ -1,5 +1,6 @@
 """The `bayeslab` program. Commands only parse, call and show."""
 
+import errno
 import gc
 import os
 import sys
@@ -45,6 +46,14 @@ SECTIONS = {
     },
 }
 SUMMARIES = {name: text for section in SECTIONS.values() for name, text in section.items()}
+NEXT_STEPS = {
+    errno.EACCES: "Use a file or folder that you have the rights to.",
+    errno.EROFS: "Use a folder that can be written to.",
+    errno.ENOSPC: "Free some space, and run this again.",
+    errno.ENOENT: "Check the path, and that its folder exists.",
+    errno.EISDIR: "Name a file, not a folder.",
+    errno.ENOTDIR: "Check the path: a part of it is a file.",
+}
 
 
 class Refusal(click.ClickException):
@@ -75,7 +84,8 @@ class Program(click.Group):
             raise
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            raise Refusal(f"{where}{error.strerror or error}") from error
+            step = NEXT_STEPS.get(error.errno or 0, "")
+            raise Refusal(f"{where}{error.strerror or error}. {step}".rstrip()) from error
 
 
 def show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:

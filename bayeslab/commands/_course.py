@@ -36,6 +36,11 @@ def command_line(words: str) -> str:
     return f"bayeslab -C {shlex.quote(str(folder))} {words}" if folder else f"bayeslab {words}"
 
 
+def file_in(out: Path, file_name: str) -> Path:
+    """--out names the file, or a folder for it."""
+    return out / file_name if out.is_dir() or not out.suffix else out
+
+
 def author() -> str:
     with suppress(KeyError, OSError):  # a container's user may have no name
         return getpass.getuser()

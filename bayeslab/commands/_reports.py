@@ -4,6 +4,7 @@ import click
 from rich.progress import track
 
 from bayeslab.course.folder import Course
+from bayeslab.course.grading import outdated
 from bayeslab.course.scores import standings
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
@@ -28,6 +29,11 @@ def chosen_assignment(course: Course, name: str | None) -> Assignment:
             raise UserError(f"Name the assignment: {', '.join(candidates) or 'there is none yet'}.")
         name = candidates[0]
     return course.assignment(name)
+
+
+def warn_if_outdated(course: Course, assignment: Assignment) -> None:
+    if changed := outdated(course, assignment):
+        click.echo(f"Changed since grading: {', '.join(changed)}. Run regrade.", err=True)
 
 
 def draw_figures(course: Course, assignment: Assignment, unconfined: bool) -> None:

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import open_course, unconfined_option
+from bayeslab.commands._course import file_in, open_course, unconfined_option
 from bayeslab.commands._reports import (
     assignment_argument,
     chosen_assignment,
     draw_figures,
     figures_option,
+    warn_if_outdated,
 )
 from bayeslab.course.folder import Course
-from bayeslab.course.grading import outdated
 from bayeslab.course.records import RosterFile
 from bayeslab.course.scores import standings
 from bayeslab.course.settings import SETTINGS_FILE, Assignment
@@ -102,8 +102,7 @@ def command(
         raise UserError(
             f"--gradebook, --column and --missing-as-zero are for {', '.join(WRITERS)}."
         )
-    if changed := outdated(course, assignment):
-        click.echo(f"Changed since grading: {', '.join(changed)}. Run regrade.", err=True)
+    warn_if_outdated(course, assignment)
     out = out or report_folder(course, assignment.name)
     if target == "feedback":
         if figures:
@@ -130,7 +129,10 @@ def command(
 
 
 def inside(out: Path, file_name: str) -> Path:
-    return out / file_name if out.is_dir() or not out.suffix else out
+    path = file_in(out, file_name)
+    if path.exists() and path.suffix.lower() != (suffix := Path(file_name).suffix.lower()):
+        raise UserError(f"{path} exists, and is not a {suffix} file. Give --out another name.")
+    return path
 
 
 def announce(path: Path, students: int, notes: list[str]) -> None:

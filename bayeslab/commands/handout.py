@@ -3,9 +3,11 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import open_course, say
+from bayeslab.commands._course import file_in, open_course, say
 from bayeslab.course.handouts import class_handout
-from bayeslab.files import write_atomically
+from bayeslab.errors import UserError
+from bayeslab.files import is_zip_holding, write_atomically
+from bayeslab.handout.bundle import MANIFEST
 
 
 @click.command("handout")
@@ -19,9 +21,10 @@ def command(name: str, out: Path | None) -> None:
     """Write the one zip that the whole class gets. It holds no answers."""
     course = open_course()
     assignment = course.assignment(name)
-    out = out or course.folder
-    if out.is_dir():
-        out /= f"{name}.zip"
+    out = file_in(out or course.folder, f"{name}.zip")
+    if out.exists() and not is_zip_holding(out, MANIFEST):
+        raise UserError(f"{out} exists, and is not an earlier handout. Give --out another name.")
+    out.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(out, class_handout(course, assignment))
     out.chmod(0o644)  # it is for handing out
     say(f"Wrote {out}", bold=True)

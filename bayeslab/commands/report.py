@@ -11,6 +11,7 @@ from bayeslab.commands._reports import (
     chosen_assignment,
     draw_figures,
     figures_option,
+    warn_if_outdated,
 )
 from bayeslab.reports.class_report import (
     CLASS_PAGE,
@@ -39,6 +40,7 @@ def command(name: str | None, out: Path | None, figures: bool, unconfined: bool)
     """Show the class table, and write the class report, a CSV and each student's feedback page."""
     course = open_course()
     assignment = chosen_assignment(course, name)
+    warn_if_outdated(course, assignment)
     folder = out or report_folder(course, assignment.name)
     if figures:
         draw_figures(course, assignment, unconfined)

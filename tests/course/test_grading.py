@@ -96,7 +96,7 @@ def test_a_resubmission_with_a_suffix_follows_the_stated_rule(course, say, tmp_p
     assert totals(configure(course, 'attempt = "last"'))["ada"] == 3
 
 
-def test_regrade_uses_the_edited_test_lists_changes_and_keeps_marks(course, say, tmp_path):
+def test_regrade_uses_the_edited_test_lists_changes_and_keeps_marks(course, say, run, tmp_path):
     nearly = coin_code(3).replace("/ (a + b + n)", "/ (a + b + n) * 1.001")
     say(
         "grade",
@@ -107,6 +107,7 @@ def test_regrade_uses_the_edited_test_lists_changes_and_keeps_marks(course, say,
     assert "WRONG  coin_mean(" in say("replay", "first", "ada", "coin_mean")
     edit_grader(course, "assert_close(got, want)", "assert_close(got, want, rel=0.002)")
     assert "Changed since grading: coin" in say("grade", "first")
+    assert "Changed since grading: coin" in run("report", "first", cwd=course.folder).stderr
 
     preview = say("regrade", "first")
     assert preview.splitlines()[1].split() == ["ada", "Ada", "Quill", "2", "3", "+1", "coin_mean"]
