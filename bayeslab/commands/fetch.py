@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from bayeslab.commands._remote import tell, warn
+from bayeslab.errors import UserError
 from bayeslab.handout.bundle import handout_bytes
 from bayeslab.learner import linking
 from bayeslab.learner.fetching import Fetched, fetch_from_handout, fetch_to_learn
@@ -55,11 +56,13 @@ def command(
         raise click.UsageError("A course deals your numbers, so --classic can't go with --from.")
     if source and source.strip().lower().startswith(("http://", "https://")):
         fetched = from_server(workspace, source, names, form)
+    elif source and "/join#" in source:
+        raise UserError("That link has lost its start. Give all of it, from https:// on.")
     elif source:
+        data = handout_bytes(Path(source))
         known = [how["student"] for how in workspace.progress.fetched.values() if "student" in how]
         if not (student := (student or "").strip() or next(iter(known), None)):
             raise click.UsageError("Give --student ID too, so that you get your own numbers.")
-        data = handout_bytes(Path(source))
         fetched, on_roster = fetch_from_handout(workspace, data, student, names, form)
         if not on_roster:
             warn(
@@ -78,9 +81,11 @@ def command(
             )
             names = names or tuple(exercise.name for exercise in added.exercises)
         fetched = list(fetch_to_learn(workspace, names, form, classic))
-    for path, is_new in fetched:
+    for path, is_new, advice in fetched:
         shown = os.path.relpath(path) if path.drive == Path.cwd().drive else path
         click.echo(f"wrote  {shown}" if is_new else f"kept   {shown} (it is already there)")
+        if advice:
+            warn(f"Warning: {advice}")
     where = f" in {folder}" if folder else ""
     if fetched:
         click.echo(f"Fill them in, then run `bayeslab check`{where}.")

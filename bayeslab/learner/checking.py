@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from bayeslab.judge.session import Judge
 
 T = TypeVar("T")
+START = "Go to the folder that holds your work, or start with `bayeslab fetch`."
 
 
 class Saved(NamedTuple):
@@ -49,14 +50,17 @@ def paths_meant(given: Sequence[str]) -> list[Path]:
         candidates = workspace.candidates()
         if not path.is_dir():
             if name not in candidates:
-                raise UserError(f"There is no file {name}, and no fetched exercise of that name.")
+                raise UserError(
+                    f"There is no file {name}, and no fetched exercise of that name. "
+                    + (f"Here are: {', '.join(candidates)}." if candidates else START)
+                )
             paths += candidates[name]
         elif candidates and workspace.root in (path.resolve(), *path.resolve().parents):
             paths += [found for group in candidates.values() for found in group]
         else:
             paths += _recognisable_in(path, workspace)
     if not paths:
-        raise UserError("There is no work here to check. Start with `bayeslab fetch`.")
+        raise UserError(f"There is no work here to check. {START}")
     return list({path.resolve(): path for path in paths}.values())
 
 
@@ -102,6 +106,11 @@ class Checker:
             slow = [i.id for i in paper.key.outline if i.form in ("plot", "simulation")]
             source = sandboxed(self._sandbox, paper, saved.work, variant)
             result = self._judge.judge(paper, source, saved.work, variant, slow if quickly else ())
+            if header and header.variant != variant:
+                result.notes.append(
+                    "This file has other numbers than the ones dealt to you, so its typed answers"
+                    " will be held for your instructor. Fetch again to get your own beside it."
+                )
             if not (quickly and slow):
                 workspace.record(result)
             student = workspace.progress.fetched.get(topic.name, {}).get("student")

@@ -3,22 +3,24 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bayeslab.errors import UserError
-from bayeslab.files import write_atomically
-from bayeslab.handout.bundle import Manifest, open_handout
+from bayeslab.files import is_zip_holding, write_atomically
+from bayeslab.handout.bundle import MANIFEST, Manifest, open_handout
 from bayeslab.handout.edition import installer_files, zipped
-from bayeslab.handout.sheets import kit_name, render
+from bayeslab.handout.sheets import kit_name, render, statement
 from bayeslab.keys import CLASSIC
 from bayeslab.keys.keyring import FIRST_LEARNER_VARIANT
 from bayeslab.learner.workspace import Workspace, digest
 from bayeslab.pack.library import unknown_name
+from bayeslab.work import read_work
 
 
 class Fetched(NamedTuple):
     path: Path
     is_new: bool
+    advice: str = ""  # why the work that was kept no longer fits, and what to do
 
 
 def fetch_to_learn(
@@ -69,10 +71,12 @@ def fetch_from_handout(
         )
     for name in names:
         how = {"variant": variant, "student": student.strip(), "assignment": manifest.assignment}
-        workspace.progress.fetched[name] = how
+        workspace.progress.fetched.setdefault(name, {}).update(how)
     fetched = [_write(workspace, name, format) for name in names]
     if format == "ipynb":
-        _write_new(workspace.root / kit_name(manifest.assignment), data)
+        kit = workspace.root / kit_name(manifest.assignment)
+        if not _write_new(kit, data) and is_zip_holding(kit, MANIFEST) and kit.read_bytes() != data:
+            write_atomically(kit, data)  # or the notebooks would install the earlier handout
     return fetched, on_roster
 
 
@@ -83,14 +87,40 @@ def _write(workspace: Workspace, name: str, format: str) -> Fetched:
         topic.exercise, key, how["variant"], format, how.get("student", ""), topic.assignment
     )
     path = workspace.root / f"{name}.{format}"
+    fetched = Fetched(path, _write_starter(workspace, path, data))
+    if topic.assignment:
+        asked = digest(statement(topic.exercise, key, how["variant"]).encode())
+        if not fetched.is_new and (why := _misfit(path, name, how, asked)):
+            fresh = path.with_stem(f"{name}_new")
+            _write_starter(workspace, fresh, data)
+            advice = f"{why} Copy your work into {fresh.name}, then move {path.name} elsewhere."
+            fetched = Fetched(path, False, advice)
+        how.setdefault("asked", {})[path.name] = asked
+    workspace.save()
+    return fetched
+
+
+def _misfit(path: Path, name: str, how: dict[str, Any], asked: str) -> str:
+    """Why a file that holds work is not what the course now asks of this student."""
+    try:
+        header = read_work(path.name, path.read_bytes()).headers.get(name)
+    except UserError:
+        return ""  # checking it will say what is wrong
+    if header and header.variant != how["variant"]:
+        return f"{path.name} has other numbers than the ones dealt to you."
+    if how.get("asked", {}).get(path.name, asked) != asked:
+        return f"Your course has changed {name} since you fetched {path.name}."
+    return ""
+
+
+def _write_starter(workspace: Workspace, path: Path, data: bytes) -> bool:
     # A starter file that nobody has touched is not work, and may have the wrong numbers.
     old = path.read_bytes() if path.is_file() else None
     if old is not None and old != data and digest(old) in workspace.progress.untouched:
         path.unlink()
     if is_new := _write_new(path, data):
         workspace.progress.untouched.append(digest(data))
-    workspace.save()
-    return Fetched(path, is_new)
+    return is_new
 
 
 def _write_new(path: Path, data: bytes) -> bool:

@@ -124,3 +124,56 @@ def test_a_self_learners_notebook_is_judged_in_full_anywhere(run, tmp_path):
     notebook = nbformat.read(tmp_path / "laptop" / "shrinkage.ipynb", 4)
     shown = last_output(notebook, tmp_path, code[code.index("\nimport ") :])
     assert "14 of 14 points" in shown
+
+
+def add_work(folder):
+    with (folder / "coin.py").open("a") as file:
+        file.write(RIGHT)
+    return (folder / "coin.py").read_bytes()
+
+
+def test_work_on_a_mistyped_id_gets_the_right_numbers_beside_it(fetch, run, handout, course_keys):
+    folder, _ = fetch("007")
+    work = add_work(folder)
+    done = run("fetch", "--from", handout, "--student", "ada", cwd=folder)
+    assert "other numbers" in done.stderr and "coin_new.py" in done.stderr
+    assert (folder / "coin.py").read_bytes() == work
+    fresh = read_work("coin.py", (folder / "coin_new.py").read_bytes())
+    assert fresh.headers["coin"].variant == course_keys.variant_of("ada")
+    assert "other numbers" in run("submit", cwd=folder).stdout
+
+
+def test_an_updated_handout_keeps_the_work_and_shows_what_is_now_asked(
+    fetch, run, handout, tmp_path
+):
+    folder, _ = fetch("ada")
+    fetch("ada", "--format", "ipynb")
+    work = add_work(folder)
+    same = run("fetch", "--from", handout, "--student", "ada@example.edu", cwd=folder)
+    assert same.stderr == "" and not (folder / "coin_new.py").exists()
+
+    updated = tmp_path / "first (1).zip"
+    with zipfile.ZipFile(handout) as old, zipfile.ZipFile(updated, "w") as new:
+        for name in old.namelist():
+            reworded = old.read(name).replace(b"Heads add to", b"Erratum: heads add to")
+            new.writestr(name, reworded if name == "exercises/coin.py" else old.read(name))
+    fetch("ada", "--format", "ipynb", source=updated)
+    assert (folder / "first.zip").read_bytes() == updated.read_bytes()
+    assert "has changed coin" in fetch("ada", source=updated)[1].stderr
+    assert "Erratum" in (folder / "coin_new.py").read_text("utf-8")
+    assert (folder / "coin.py").read_bytes() == work
+
+
+def test_submit_writes_over_no_zip_but_its_own(fetch, run, handout):
+    folder, _ = fetch("ada")
+    (folder / "first.zip").write_bytes(handout.read_bytes())
+    assert "not an earlier submission" in run("submit", "--out", "first.zip", cwd=folder).stderr
+    assert (folder / "first.zip").read_bytes() == handout.read_bytes()
+    assert [run("submit", "--out", "a.zip", cwd=folder).returncode for _ in "12"] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("source", "words"), [("frist.zip", "no handout at"), ("x.test/join#1f", "from https://")]
+)
+def test_a_wrong_source_is_named_before_an_id_is_asked_for(run, tmp_path, source, words):
+    assert words in run("fetch", "--from", source, cwd=tmp_path).stderr
