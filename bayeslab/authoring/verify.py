@@ -1,10 +1,11 @@
 """Proves a pack: every exercise and quiz, over many seeds, on every core."""
 
 import multiprocessing
+import signal
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -27,20 +28,19 @@ def shared_part_ids(library: Library) -> list[str]:
 
 
 def verify(items: Sequence[Item], seeds: int, jobs: int) -> Iterator[tuple[Item, Tally]]:
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, mp_context=context)
-    try:
-        in_files = pool.submit(_as_files, [(item.root, item.name) for item in items])
-        batches = {
-            item.name: [
-                pool.submit(
-                    _over_seeds, item.root, item.name, range(start, min(start + step, seeds))
-                )
-                for start in range(0, seeds, step)
-            ]
-            for item in items
-            for step in [SEEDS_PER_JOB if isinstance(item, Exercise) else seeds]
-        }
+    with _workers(jobs) as pool:
+        with _deaf_to_ctrl_c():
+            in_files = pool.submit(_as_files, [(item.root, item.name) for item in items])
+            batches = {
+                item.name: [
+                    pool.submit(
+                        _over_seeds, item.root, item.name, range(start, min(start + step, seeds))
+                    )
+                    for start in range(0, seeds, step)
+                ]
+                for item in items
+                for step in [SEEDS_PER_JOB if isinstance(item, Exercise) else seeds]
+            }
         for item in items:
             tally = Tally(problems=Counter(in_files.result()[item.name]))
             for batch in batches[item.name]:
@@ -53,8 +53,29 @@ def verify(items: Sequence[Item], seeds: int, jobs: int) -> Iterator[tuple[Item,
                 }
             )
             yield item, tally
+
+
+@contextmanager
+def _workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
+    """Processes that leave Ctrl-C to this one, which ends them without waiting for their jobs."""
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs, mp_context=multiprocessing.get_context("spawn")) as pool:
+        try:
+            yield pool
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process started meanwhile stays deaf, even while it is still importing."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
     finally:
-        pool.shutdown(cancel_futures=True)
+        signal.signal(signal.SIGINT, handler)
 
 
 @cache

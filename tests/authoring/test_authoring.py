@@ -60,3 +60,24 @@ def test_graders_are_plain_pytest_tests(coin_pack, tmp_path, text, summary):
         command += ["--submission", tmp_path / "mine.py"]
     done = subprocess.run(command, cwd=coin_pack, capture_output=True, text=True)
     assert summary in done.stdout.splitlines()[-1], done.stdout + done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_ctrl_c_ends_verify_quietly_while_its_workers_are_busy(coin_pack, tmp_path):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    with (pack / "reference" / "coin.py").open("a") as reference:
+        reference.write(
+            "import multiprocessing, os, signal, time\n"
+            "if multiprocessing.parent_process():\n"
+            "    time.sleep(0.5)\n"
+            "    os.killpg(0, signal.SIGINT)\n"
+            "    time.sleep(600)\n"
+        )
+    done = subprocess.run(
+        [sys.executable, "-m", "bayeslab", "verify", pack, "--jobs", "1"],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        start_new_session=True,
+    )
+    assert (done.returncode, done.stderr.strip()) == (1, "Aborted!")
