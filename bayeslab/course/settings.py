@@ -15,6 +15,12 @@ from bayeslab.course.deadlines import deadline, zone_named
 from bayeslab.errors import UserError
 from bayeslab.lms.tables import decode
 
+HOW_TO_WRITE = {
+    "array": 'a list in square brackets, such as ["name"]',
+    "float": "a plain number, with no quotes or % sign",
+    "int": "a whole number, with no quotes",
+    "str": "text in quotes",
+}
 SETTINGS_FILE = "course.toml"
 Percent = Annotated[float, Meta(ge=0, le=100)]
 Amount = Annotated[float, Meta(ge=0, le=1e6)]
@@ -123,6 +129,8 @@ def _convert(table: dict[str, Any], shape: type[Table], prefix: str) -> Table:
         problem, _, key = str(error).partition(" - at `$.")
         key = key.rstrip("`")
         advice = {"attempt": '"best" or "last"', "feedback": '"at_once" or "after_due"'}.get(key)
+        if not advice and (wanted := re.match(r"Expected `(\w+)[^`]*`, got", problem)):
+            advice = HOW_TO_WRITE.get(wanted[1])
         raise mistake(prefix + key, f"write {advice}." if advice else f"{problem}.") from error
 
 

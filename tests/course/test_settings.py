@@ -51,6 +51,8 @@ def test_an_assignment_overrides_the_course_policy(tmp_path):
         (HW + "grace_minuts = 3", "assignments.hw.grace_minuts: .* grace_minutes"),
         (HW + ZONE, "assignments.hw.timezone: .* top of the file"),
         ("[policy]\nlate_percent_per_day = 150", "policy.late_percent_per_day: "),
+        ('[policy]\nlate_percent_per_day = "10%"', "per_day: write a plain number"),
+        ('packs = "mypack"', "packs: write a list in square brackets"),
         ("[policy]\ngrace_minutes = nan", "policy.grace_minutes: "),
         ('[policy]\nattempt = "first"', 'policy.attempt: write "best" or "last"'),
         (HW + "weights = { con = 2 }", "assignments.hw.weights: .* coin"),
