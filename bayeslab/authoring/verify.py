@@ -1,7 +1,6 @@
 """Proves a pack: every exercise and quiz, over many seeds, on every core."""
 
 import multiprocessing
-import signal
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -12,6 +11,7 @@ from pathlib import Path
 from bayeslab.authoring.as_files import try_as_files
 from bayeslab.authoring.seeds import Tally, try_seed
 from bayeslab.errors import UserError
+from bayeslab.judge.interrupts import deaf_to_ctrl_c
 from bayeslab.judge.session import with_judge
 from bayeslab.pack import Exercise, Item, Library
 from bayeslab.quiz.audit import audit_quiz
@@ -29,7 +29,7 @@ def shared_part_ids(library: Library) -> list[str]:
 
 def verify(items: Sequence[Item], seeds: int, jobs: int) -> Iterator[tuple[Item, Tally]]:
     with _workers(jobs) as pool:
-        with _deaf_to_ctrl_c():
+        with deaf_to_ctrl_c():
             in_files = pool.submit(_as_files, [(item.root, item.name) for item in items])
             batches = {
                 item.name: [
@@ -66,16 +66,6 @@ def _workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()
             raise
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A process started meanwhile stays deaf, even while it is still importing."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 @cache

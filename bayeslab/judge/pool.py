@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bayeslab.errors import UserError
+from bayeslab.judge.interrupts import deaf_to_ctrl_c
 from bayeslab.judge.worker import Done, Order, serve
 from bayeslab.keys import Keyring
 from bayeslab.results import ExerciseResult, PartResult
@@ -254,7 +255,7 @@ class _Worker:
         os.environ["PYTHONSAFEPATH"] = "1"
         self._pipe, theirs = context.Pipe()
         self.process = context.Process(target=serve, args=(theirs, *self._setup), daemon=True)
-        with theirs:
+        with theirs, deaf_to_ctrl_c():
             self.process.start()
 
     def wait_until_ready(self) -> None:
