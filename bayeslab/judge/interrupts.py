@@ -1,19 +1,21 @@
 """Keeps Ctrl-C for the process that the user started, which decides when its workers stop."""
 
 import signal
-import threading
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 
 
 @contextmanager
 def deaf_to_ctrl_c() -> Iterator[None]:
-    """A process started meanwhile stays deaf, even while it is still importing."""
-    if threading.current_thread() is not threading.main_thread():
-        yield  # only the main thread may set a handler
+    """A process started meanwhile stays deaf, even while it imports. This one hears it after."""
+    if sys.platform == "win32":
+        yield
         return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    resource_tracker.ensure_running()  # starting it later would unblock the signal
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)

@@ -49,8 +49,10 @@ def serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool decides when to stop
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.set_threshold(50_000)
-    sandbox = Sandbox(LIBRARIES, hidden, own_code=unconfined)
-    with closing(sandbox), suppress(EOFError, ConnectionError, KeyboardInterrupt):
+    with (
+        suppress(EOFError, ConnectionError, KeyboardInterrupt),
+        closing(Sandbox(LIBRARIES, hidden, own_code=unconfined)) as sandbox,
+    ):
         # Imported only now, so that the template's imports run beside these.
         from bayeslab.judge.paper import Paper
         from bayeslab.judge.session import with_judge
