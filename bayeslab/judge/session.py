@@ -45,6 +45,9 @@ class Submission:
             pytest.fail("\n".join(lines), pytrace=False)
 
 
+JUDGED = pytest.StashKey[Submission]()
+
+
 def sandboxed(
     sandbox: Sandbox, paper: Paper, work: Work, variant: int, patience: float | None = None
 ) -> Source:
@@ -72,10 +75,10 @@ class Judge:
     ) -> ExerciseResult:
         items = self._collected(paper)
         sitting = Sitting(paper, source, work, variant, later)
-        self._submission = Submission(sitting, "")
+        submission = self._session.stash[JUDGED] = Submission(sitting, "")
         self._broken = dict.fromkeys(paper.info, "its test did not run")
         for item, following in zip(items, [*items[1:], None], strict=True):
-            self._submission.part = item.name.removeprefix("test_")
+            submission.part = item.name.removeprefix("test_")
             item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         sitting.add_practice_examples()
         parts = [self._result(sitting, part) for part in paper.info]
@@ -99,8 +102,9 @@ class Judge:
         return self._items[name]
 
     @pytest.fixture(scope="module")  # setting a fixture up takes longer than judging a part
-    def submission(self) -> Submission:
-        return self._submission
+    @staticmethod  # pytest deprecates instance methods as fixtures of a wider scope
+    def submission(request: pytest.FixtureRequest) -> Submission:
+        return request.session.stash[JUDGED]
 
     def pytest_collection(self) -> bool:
         return True  # graders are collected when work on them first arrives
