@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from bayeslab.answers import Expected, Kind, Unreadable, Written, judge_typed
@@ -55,7 +56,9 @@ class Sitting:
     def verdict(self, part: str) -> PartResult:
         if part not in self._results:
             kind = self.paper.info[part].kind
-            self._results[part] = self._typed(part, kind) if kind else self._code(part)
+            # Wrong answers overflow in graders' arithmetic. That is no news, and no error.
+            with np.errstate(all="ignore"):
+                self._results[part] = self._typed(part, kind) if kind else self._code(part)
         return self._results[part]
 
     def _made(self, earlier: str) -> str | None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, cycle, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -26,8 +27,23 @@ from bayeslab.pack.references import why_of
 
 FAIR_REDRAWS = 500
 SEPARATING_REDRAWS = 200
+OPTIONAL_REDRAWS = 12
+ROOMY = 8  # a key with this many cases takes no more that are merely helpful
 
 Row = tuple[Case, list[Recorded]]  # a case, and each mistake's answer to it
+
+
+class Need(NamedTuple):
+    """Something that the cases must show."""
+
+    is_met: Callable[[Row], bool]
+    complaint: str
+    cases: int = 1
+    required: bool = True
+
+
+def _is_far(mistake: int, row: Row) -> bool:
+    return row[1][mistake].far
 
 
 class CaseBuilder:
@@ -48,12 +64,15 @@ class CaseBuilder:
             for kind in self.part.kinds_of_case
             for _ in range(CASES_PER_EDGE if kind else self.part.count)
         ]
-        for helps, needed, complaint in self._needs(rows):
-            missing = needed - len(list(islice(filter(helps, rows), needed)))
-            kinds = islice(cycle(self.part.kinds_of_case), SEPARATING_REDRAWS)
-            found = list(islice(filter(helps, (self._row(self._draw(k)) for k in kinds)), missing))
-            if len(found) < missing:
-                raise PackError(f"{self.part.id}: in {SEPARATING_REDRAWS} draws, {complaint}.")
+        for need in self._needs(rows):
+            missing = need.cases - len(list(islice(filter(need.is_met, rows), need.cases)))
+            tries = SEPARATING_REDRAWS if need.required else OPTIONAL_REDRAWS * (len(rows) < ROOMY)
+            drawn = (
+                self._row(self._draw(k)) for k in islice(cycle(self.part.kinds_of_case), tries)
+            )
+            found = list(islice(filter(need.is_met, drawn), missing))
+            if len(found) < missing and need.required:
+                raise PackError(f"{self.part.id}: in {tries} draws, {need.complaint}.")
             rows += found
         order = list(self.part.kinds_of_case)
         rows.sort(key=lambda row: order.index(row[0].kind))
@@ -109,35 +128,28 @@ class CaseBuilder:
     def _row(self, case: Case) -> Row:
         return case, [self.recorder.record(wrong, case) for wrong in self.mistakes]
 
-    def _needs(self, rows: list[Row]) -> Iterator[tuple[Callable[[Row], bool], int, str]]:
-        """Each thing that the cases must show: a test of a row, on how many, and what if not."""
-        names = [wrong.__name__ for wrong in self.mistakes]
-        needed = 2 if self.part.form == "function" else 1
+    def _needs(self, rows: list[Row]) -> Iterator[Need]:
+        names, form = [wrong.__name__ for wrong in self.mistakes], self.part.form
         for index, name in enumerate(names):
-            yield (lambda row, i=index: row[1][i].far), needed, f"{name} is not far from right"  # type: ignore[misc]
-        if self.part.form == "simulation":
-            return
+            cases = 2 if form == "function" else 1
+            yield Need(partial(_is_far, index), f"{name} is not far from right", cases)
         for i, j in combinations(range(len(names)), 2):
-            yield (
-                (lambda row, i=i, j=j: self._differ(row[0], row[1][i], row[1][j])),  # type: ignore[misc]
-                1,
-                f"{names[i]} can't be told from {names[j]}",
-            )
-        if self.part.form == "function":
-            first = rows[0][0].want
-            mismatch = self.recorder.comparer.mismatch
-            yield (
-                lambda row: row[0].kind == ORDINARY and bool(mismatch(first, row[0].want, row[0])),
-                1,
-                "a constant passes every ordinary case",
+            complaint = f"{names[i]} can't be told from {names[j]}"
+            # Samplers cost too much to insist: both are caught either way.
+            yield Need(partial(self._differ, i, j), complaint, required=form != "simulation")
+        if form == "function":
+            yield Need(
+                partial(self._defeats, rows[0][0].want), "a constant passes every ordinary case"
             )
 
-    def _differ(self, case: Case, one: Recorded, other: Recorded) -> bool:
-        comparer = self.recorder.comparer
-        return (one.wrong or other.wrong) and any(
-            comparer.distance(comparer.as_got(a.answer), b.answer, case) is None
-            for a, b in ((one, other), (other, one))
-        )
+    def _differ(self, i: int, j: int, row: Row) -> bool:
+        case, answers = row
+        return self.recorder.apart(answers[i], answers[j], case)
+
+    def _defeats(self, constant: Any, row: Row) -> bool:
+        case = row[0]
+        mismatch = self.recorder.comparer.mismatch
+        return case.kind == ORDINARY and mismatch(constant, case.want, case) is not None
 
     def _carried(self, cases: list[Case]) -> Iterator[Alternative]:
         for source, name, why, stand_in in earlier_mistakes(self.exercise, self.part.id):

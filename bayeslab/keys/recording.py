@@ -10,13 +10,13 @@ from bayeslab.answers.laws import FALSE_ALARM, Law, bands_for, statistics
 from bayeslab.answers.plain import plain
 from bayeslab.answers.values import agree
 from bayeslab.keys.forms import comparer_for
-from bayeslab.keys.model import FEW_REPLICATES, Case, raised
+from bayeslab.keys.model import FEW_REPLICATES, Case, is_raised, raised
 from bayeslab.pack.parts import Part
 
 Function = Callable[..., Any]
 
 FAR = 1e-3  # a relative difference that no tolerance for rounding reaches
-ESTIMATE_RUNS = 4
+ESTIMATE_RUNS = 7
 # In standard errors: the half-width of a right band, and how far outside it a mistake must lie.
 RIGHT_ERRORS = 6.3
 FAR_ERRORS = 4.5
@@ -59,6 +59,13 @@ class Recorder:
             return Recorded(raised(type(failure).__name__), True, True)
         wrong = bool(self.comparer.mismatch(self.comparer.as_got(answer), case.want, case))
         return Recorded(answer, wrong, wrong and not agree(answer, case.want, FAR))
+
+    def apart(self, one: Recorded, other: Recorded, case: Case) -> bool:
+        """Whether this case tells two mistakes apart."""
+        return (one.wrong or other.wrong) and any(
+            self.comparer.distance(self.comparer.as_got(a.answer), b.answer, case) is None
+            for a, b in ((one, other), (other, one))
+        )
 
 
 class PlotRecorder(Recorder):
@@ -105,6 +112,13 @@ class SimulationRecorder(Recorder):
         return Recorded(
             bands, bool((outside > 0).any()), bool((outside > FAR_ERRORS * error).any())
         )
+
+    def apart(self, one: Recorded, other: Recorded, case: Case) -> bool:
+        if is_raised(one.answer) or is_raised(other.answer):
+            return bool(one.answer != other.answer)
+        a, b = (np.array([bands["low"], bands["high"]]) for bands in (one.answer, other.answer))
+        narrower = np.minimum(a[1] - a[0], b[1] - b[0])
+        return bool((np.abs(a.mean(axis=0) - b.mean(axis=0)) > narrower / 2).any())
 
 
 def recorder_for(part: Part) -> Recorder:
