@@ -101,5 +101,5 @@ def test_links_lead_somewhere(page):
 
 
 def test_ci_runs_the_readmes_test_command():
-    [command] = re.findall(r".*pytest.*", (ROOT / "README.md").read_text("utf-8"))
+    [command] = re.findall(r".*bin/pytest.*", (ROOT / "README.md").read_text("utf-8"))
     assert command in (ROOT / ".ci" / "run").read_text("utf-8")
