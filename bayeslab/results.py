@@ -7,9 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, to_builtins
 
-Status = Literal[
-    "passed", "failed", "error", "timeout", "not_attempted", "pending", "grader_error"
-]
+Status = Literal["passed", "failed", "error", "timeout", "not_attempted", "pending", "grader_error"]
 UNJUDGED: frozenset[Status] = frozenset({"pending", "grader_error"})
 
 

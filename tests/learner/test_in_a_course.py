@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from bayeslab.handout import build_handout
+from bayeslab.handout import build_handout, build_wheel
 from bayeslab.keys import Keyring
 from bayeslab.keys.model import decode_key
 from bayeslab.pack import Library
@@ -177,3 +177,15 @@ def test_submit_writes_over_no_zip_but_its_own(fetch, run, handout):
 )
 def test_a_wrong_source_is_named_before_an_id_is_asked_for(run, tmp_path, source, words):
     assert words in run("fetch", "--from", source, cwd=tmp_path).stderr
+
+
+def test_the_student_edition_holds_no_line_of_the_built_in_answers():
+    with zipfile.ZipFile(io.BytesIO(build_wheel(full=False)[1])) as wheel:
+        shipped = b"".join(map(wheel.read, wheel.namelist())).decode()
+    library = Library.open()
+    hidden = [e.reference_path for e in library.exercises.values()]
+    hidden += [quiz.path for quiz in library.quizzes.values()]
+    lines = {line.strip() for path in hidden for line in path.read_text("utf-8").splitlines()}
+    telling = [line for line in lines if len(line) > 45 and not line.startswith("from ")]
+    assert len(telling) > 1000
+    assert [line for line in telling if line in shipped] == []
