@@ -1,8 +1,13 @@
-"""Writing a file so that a crash leaves the old one or the new one, never half of either."""
+"""Plumbing for files: their digests, and writes that a crash can't leave half done."""
 
+import hashlib
 import os
 import tempfile
 from pathlib import Path
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def write_atomically(path: Path, data: bytes, *, replace: bool = True) -> None:

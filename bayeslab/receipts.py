@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from bayeslab.results import ExerciseResult
 
+RECEIPT = "bayeslab-receipt.json"  # in the zip that `submit` writes
+
 
 class ItemProgress(Struct, frozen=True):
     name: str

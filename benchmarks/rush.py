@@ -22,10 +22,10 @@ from pathlib import Path
 import click
 
 from bayeslab.course.create import create_course
+from bayeslab.files import digest_of
 from bayeslab.handout.edition import zipped
 from bayeslab.keys.solutions import solution_source
 from bayeslab.learner.remote import Remote
-from bayeslab.learner.workspace import digest
 from bayeslab.server import tokens
 
 ASSIGNMENT = "foundations"
@@ -102,7 +102,7 @@ def faults(course, students):
     book = course.gradebook
     for student in students:
         works = book.work_in(student.receipt.id) if student.receipt else []
-        stored = {digest(book.data(work)) for work in works}
+        stored = {digest_of(book.data(work)) for work in works}
         found["lost"] += stored != set(map(digest, student.files.values()))
         found["doubled"] += len(book.submissions(ASSIGNMENT, student.id)) > 1
         for work in works:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bayeslab.answers import Formula, Number, Written
 from bayeslab.answers.typed import entries
+from bayeslab.authoring.seeds import OWN
 from bayeslab.handout import render
 from bayeslab.judge.paper import Paper
 from bayeslab.judge.session import Judge, sandboxed
@@ -17,7 +18,6 @@ from bayeslab.results import ExerciseResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.work import read_work, recognise
 
-OWN = 1
 # Shorter code and formulas than this turn up by chance.
 TELLING_LENGTH = 40
 

@@ -1,7 +1,5 @@
-import os
 import re
 import shlex
-import sys
 import tempfile
 from itertools import count
 from pathlib import Path
@@ -15,6 +13,7 @@ from bayeslab.demo import classroom
 from bayeslab.errors import UserError
 from bayeslab.reports.class_report import CLASS_PAGE, FEEDBACK, report_folder
 from bayeslab.reports.pages import page_name
+from bayeslab.sandbox.host import can_fork
 
 DEFAULT = "bayeslab-demo"
 
@@ -36,7 +35,7 @@ def command(folder: Path | None) -> None:
         step("init", where, "--roster", str(roster), shown=["init", where, "--roster", roster.name])
     (folder / "roster.csv").write_bytes(classroom.roster())
     (folder / ".gitignore").write_text("*\n")  # the submissions hold the answers
-    if sys.platform != "linux" or os.environ.get("BAYESLAB_CONFINEMENT") == "plain":
+    if not can_fork():
         keep_first_exercise(folder / SETTINGS_FILE)
         click.secho("\n# Here each file needs a new Python, so one exercise is set.", dim=True)
     course = Course(folder)

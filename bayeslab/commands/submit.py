@@ -6,13 +6,13 @@ import click
 from bayeslab.commands._remote import tell, warn
 from bayeslab.commands.check import show_briefly_if_untouched
 from bayeslab.errors import UserError
-from bayeslab.files import is_zip_holding
+from bayeslab.files import digest_of, is_zip_holding
 from bayeslab.learner import linking
 from bayeslab.learner.checking import check_files
 from bayeslab.learner.remote import Remote, Unreachable
-from bayeslab.learner.submitting import RECEIPT, Parcel, files_to_submit, pack
-from bayeslab.learner.workspace import Workspace, digest
-from bayeslab.receipts import Receipt
+from bayeslab.learner.submitting import Parcel, files_to_submit, pack
+from bayeslab.learner.workspace import Workspace
+from bayeslab.receipts import RECEIPT, Receipt
 from bayeslab.terminal import show_result
 
 ZIP_NAME = "submission.zip"
@@ -51,7 +51,7 @@ def write_zip(workspace: Workspace, names: tuple[str, ...], out: Path | None) ->
     label = "-".join(filter(None, [parcel.assignment, parcel.student, "submission"]))
     out = out or Path(re.sub(r"[^\w.@-]", "_", label) + ".zip")
     out.write_bytes(parcel.data)
-    click.echo(f"Receipt {digest(parcel.data)[:16]}")
+    click.echo(f"Receipt {digest_of(parcel.data)[:16]}")
     for name, sha256 in parcel.digests.items():
         click.echo(f"  {sha256[:16]}  {name}")
     click.echo(f"Now upload {out} to your course. Nothing has been sent yet.")

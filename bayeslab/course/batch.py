@@ -11,13 +11,13 @@ from msgspec import Struct
 from bayeslab.course.arrivals import Worksheets, read_arrivals
 from bayeslab.course.claims import Claim, Piece
 from bayeslab.course.folder import Course
-from bayeslab.course.gradebook import digest_of
 from bayeslab.course.intake import sort_unpacked
 from bayeslab.course.matching import Groups, Matcher
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.senders import Senders
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
+from bayeslab.files import digest_of
 from bayeslab.lms.archives import unpack
 from bayeslab.lms.people import id_key
 

@@ -1,6 +1,5 @@
 """Storing and reading work, verdicts and corrections. Totals are derived elsewhere."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, tzinfo
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ import msgspec
 
 from bayeslab.course.database import Database
 from bayeslab.course.records import Extension, Mark, Submission, Work, WorkFile
+from bayeslab.files import digest_of
 from bayeslab.receipts import Unused
 from bayeslab.results import ExerciseResult
 
@@ -23,10 +23,6 @@ ACCEPTED_VARIANT = """SELECT max(w.variant) FROM submissions s JOIN work w ON w.
     WHERE s.assignment = ? AND s.student = ? AND w.exercise = ? AND w.digest = ?"""
 read_result = msgspec.json.Decoder(ExerciseResult).decode
 read_unused = msgspec.json.Decoder(list[Unused]).decode
-
-
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 class Gradebook:

@@ -9,17 +9,16 @@ from msgspec.structs import replace
 
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
-from bayeslab.course.gradebook import digest_of
 from bayeslab.course.policy import attempts_used, terms_for
 from bayeslab.course.records import Submission, WorkFile
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
+from bayeslab.files import digest_of
 from bayeslab.lms.archives import entry_of, unpack
 from bayeslab.pack.library import Item
-from bayeslab.receipts import Unused
+from bayeslab.receipts import RECEIPT, Unused
 from bayeslab.work import recognise
 
-RECEIPT = "bayeslab-receipt.json"
 MAX_COPIES = 10  # of one exercise in one submission
 COPY_NUMBER = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\))(?=\.|$)")
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bayeslab.course.claims import Claim, Piece, claim_for
-from bayeslab.course.intake import RECEIPT
 from bayeslab.course.senders import Senders
 from bayeslab.course.strays import authors_of, claim_strays, named_in
 from bayeslab.errors import UserError
 from bayeslab.lms import archives
 from bayeslab.lms.archives import MAX_DOWNLOAD_FILES, MAX_NESTING, Entry
 from bayeslab.lms.downloads import GRADESCOPE_METADATA, Download, Origin
+from bayeslab.receipts import RECEIPT
 
 Groups = list[tuple[Claim, list[Piece]]]
 NO_NOTES = Download()

@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Struct
 
 from bayeslab.course.claims import Claim, claim_for
-from bayeslab.course.gradebook import digest_of
-from bayeslab.course.intake import RECEIPT
 from bayeslab.errors import UserError
+from bayeslab.files import digest_of
 from bayeslab.lms.archives import Entry, unpack
 from bayeslab.lms.people import Directory, id_key
+from bayeslab.receipts import RECEIPT
 from bayeslab.work import read_work
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bayeslab.errors import UserError
-from bayeslab.files import is_zip_holding, write_atomically
+from bayeslab.files import digest_of, is_zip_holding, write_atomically
 from bayeslab.handout.bundle import MANIFEST, Manifest, open_handout
 from bayeslab.handout.edition import installer_files, zipped
 from bayeslab.handout.sheets import kit_name, render, statement
 from bayeslab.keys import CLASSIC
 from bayeslab.keys.keyring import FIRST_LEARNER_VARIANT
-from bayeslab.learner.workspace import Workspace, digest
+from bayeslab.learner.workspace import Workspace
 from bayeslab.pack.library import unknown_name
 from bayeslab.work import read_work
 
@@ -89,7 +89,7 @@ def _write(workspace: Workspace, name: str, format: str) -> Fetched:
     path = workspace.root / f"{name}.{format}"
     fetched = Fetched(path, _write_starter(workspace, path, data))
     if topic.assignment:
-        asked = digest(statement(topic.exercise, key, how["variant"]).encode())
+        asked = digest_of(statement(topic.exercise, key, how["variant"]).encode())
         if not fetched.is_new and (why := _misfit(path, name, how, asked)):
             fresh = path.with_stem(f"{name}_new")
             _write_starter(workspace, fresh, data)
@@ -116,10 +116,10 @@ def _misfit(path: Path, name: str, how: dict[str, Any], asked: str) -> str:
 def _write_starter(workspace: Workspace, path: Path, data: bytes) -> bool:
     # A starter file that nobody has touched is not work, and may have the wrong numbers.
     old = path.read_bytes() if path.is_file() else None
-    if old is not None and old != data and digest(old) in workspace.progress.untouched:
+    if old is not None and old != data and digest_of(old) in workspace.progress.untouched:
         path.unlink()
     if is_new := _write_new(path, data):
-        workspace.progress.untouched.append(digest(data))
+        workspace.progress.untouched.append(digest_of(data))
     return is_new
 
 

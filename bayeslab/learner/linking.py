@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayeslab.errors import UserError
-from bayeslab.files import write_atomically
+from bayeslab.files import digest_of, write_atomically
 from bayeslab.learner.fetching import Fetched, fetch_from_handout
-from bayeslab.learner.workspace import Workspace, digest
+from bayeslab.learner.workspace import Workspace
 
 if TYPE_CHECKING:
     from bayeslab.learner.remote import Remote
@@ -24,7 +24,9 @@ HOW_TO_LINK = "Run `bayeslab fetch --from LINK` with the private link from your 
 def _token_path(address: str, student: str) -> Path:
     from platformdirs import user_config_path
 
-    return user_config_path("bayeslab") / "tokens" / digest(f"{address}\n{student}".encode())[:32]
+    return (
+        user_config_path("bayeslab") / "tokens" / digest_of(f"{address}\n{student}".encode())[:32]
+    )
 
 
 def is_linked(workspace: Workspace) -> bool:
@@ -88,7 +90,7 @@ def parcel_for_server(workspace: Workspace, paths: Sequence[Path]) -> "Parcel":
     unjudged = [
         Checked(saved, ExerciseResult(topic.name, topic.title, "", []), None)
         for saved in map(Saved.read, paths)
-        if digest(saved.data) not in workspace.progress.untouched
+        if digest_of(saved.data) not in workspace.progress.untouched
         for topic in topics_in(saved, workspace)
     ]
     if not unjudged:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayeslab.errors import UserError
+from bayeslab.files import digest_of
 from bayeslab.handout.edition import zipped
 from bayeslab.learner.checking import Checked, paths_meant
-from bayeslab.learner.workspace import Workspace, digest
-
-RECEIPT = "bayeslab-receipt.json"
+from bayeslab.learner.workspace import Workspace
+from bayeslab.receipts import RECEIPT
 
 
 class Parcel(NamedTuple):
@@ -61,7 +61,7 @@ def pack(workspace: Workspace, checked: Sequence[Checked]) -> Parcel:
     hows = [workspace.progress.fetched.get(name, {}) for name in holders]
     how = next((how for how in hows if how.get("assignment")), {})
     assignment, student = how.get("assignment", ""), how.get("student", "")
-    digests = {name: digest(data) for name, data in files.items()}
+    digests = {name: digest_of(data) for name, data in files.items()}
     receipt = {"student": student, "assignment": assignment, "files": digests}
     data = zipped(files | {RECEIPT: json.dumps(receipt, indent=1).encode()})
     missing = [name for name in _set_for(workspace).get(assignment, []) if name not in holders]

@@ -1,6 +1,5 @@
 """The folder that a learner works in. Its state is in `.bayeslab` inside it."""
 
-import hashlib
 import json
 import secrets
 from dataclasses import asdict, dataclass, field
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bayeslab.errors import UserError
-from bayeslab.files import write_atomically
+from bayeslab.files import digest_of, write_atomically
 from bayeslab.pack import Exercise, Library
 from bayeslab.pack.library import unknown_name
 
@@ -46,10 +45,6 @@ class Topic(NamedTuple):
     function_ids: list[str]
     exercise: Exercise | None
     assignment: str = ""
-
-
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 class Workspace:
@@ -165,7 +160,7 @@ class Workspace:
             except UserError:
                 held = [path.stem]  # checking it will say what is wrong
             for name in set(held) & set(worked):
-                pile = untouched if digest(data) in self.progress.untouched else worked
+                pile = untouched if digest_of(data) in self.progress.untouched else worked
                 pile.setdefault(name, []).append(path)
         found = {name: paths or untouched.get(name, [])[:1] for name, paths in worked.items()}
         return {name: paths for name, paths in found.items() if paths}

@@ -60,6 +60,10 @@ def libraries_named_in(code: str) -> list[str]:
     ]
 
 
+def can_fork() -> bool:
+    return sys.platform == "linux" and os.environ.get("BAYESLAB_CONFINEMENT") != "plain"
+
+
 class Sandbox:
     """Gives one fresh process at a time. Creating it returns at once, and the imports go on.
 
@@ -69,7 +73,7 @@ class Sandbox:
     def __init__(self, preload: Sequence[str], hidden: Sequence[Path], own_code: bool) -> None:
         forced = os.environ.get("BAYESLAB_CONFINEMENT")
         modes = ["landlock"] if own_code else ["landlock", "user"]
-        self._forks = sys.platform == "linux" and forced != "plain"
+        self._forks = can_fork()
         self._options: dict[str, Any] = {"preload": [*COMMON, *preload]}
         if self._forks:
             self._options["hidden"] = [str(path.resolve()) for path in hidden]

@@ -198,7 +198,7 @@ class Runner:
 
 
 def _changed(argument: Any, stored: Any) -> bool:
-    if argument is stored or not isinstance(argument, np.ndarray | list):
+    if not isinstance(argument, np.ndarray | list):
         return False
     try:
         return bool(store(argument) != stored)
