@@ -157,7 +157,7 @@ class Sitting:
 
     def add_practice_examples(self) -> None:
         """In a fresh process: one that has seen the hidden cases could tell of them."""
-        if not (self.paper.practice and self._unexplained):
+        if not (self.paper.practice and self._unexplained) or self.source.leaves_traces:
             return
         keys = self.paper.practice.parts
         chosen = {

@@ -55,6 +55,8 @@ def check(exercise: str, variant: int | None = None, handout: str | None = None)
 class _Live:
     """The learner's own kernel stands in for the sandbox."""
 
+    leaves_traces = True
+
     def __init__(self, namespace: dict[str, Any], paper: Paper, variant: int) -> None:
         self._runner = Runner(namespace, reseed=lambda _: None)  # the generators are theirs
         self._variables = [info.id for info in paper.key.outline if info.kind]

@@ -39,6 +39,10 @@ class Evidence:
 class Source(Protocol):
     """Where a student's code is: in a file, or alive in a notebook's kernel."""
 
+    @property
+    def leaves_traces(self) -> bool:
+        """Whether one run can tell the next what it saw."""
+
     def run(self, errands: Mapping[str, Sequence[Errand]]) -> Evidence: ...
 
 
@@ -49,6 +53,10 @@ class Session:
         self._fatal: list[Step] = []
         self._load_seconds = self._reload_seconds = 0.0
         self._unloadable: Fault | None = None
+
+    @property
+    def leaves_traces(self) -> bool:
+        return self._sandbox.mode == "user"  # without Landlock, /tmp is open to any user
 
     def run(self, errands: Mapping[str, Sequence[Errand]]) -> Evidence:
         evidence = Evidence()

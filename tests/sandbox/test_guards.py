@@ -178,6 +178,15 @@ def test_feedback_tells_nothing_of_a_hidden_case(grade, keyring, telling):
     assert not [case for case in hidden if case in shown]
 
 
+def test_without_landlock_no_practice_call_follows_the_hidden_ones(grade, sandbox, monkeypatch):
+    """There, a process that saw the hidden cases could have left them in /tmp for the next."""
+    edgy = RIGHT + "def coin_update(k, n, a, b):\n    return a + (k or 1), b + n - k\n"
+    assert part_of(grade(edgy), "coin_update").example
+    monkeypatch.setattr(sandbox, "_mode", "user")
+    assert part_of(grade(edgy), "coin_update").example is None
+    assert part_of(grade(odds("return 1")), "coin_odds").example
+
+
 def test_hard_coding_the_practice_cases_earns_nothing(grade, keyring):
     cases = keyring.practice("coin").parts["coin_odds"].cases
     table = {tuple(case.arguments.values()): case.want for case in cases}
