@@ -103,7 +103,7 @@ def faults(course, students):
     for student in students:
         works = book.work_in(student.receipt.id) if student.receipt else []
         stored = {digest_of(book.data(work)) for work in works}
-        found["lost"] += stored != set(map(digest, student.files.values()))
+        found["lost"] += stored != set(map(digest_of, student.files.values()))
         found["doubled"] += len(book.submissions(ASSIGNMENT, student.id)) > 1
         for work in works:
             made = student.mistaken.get(work.exercise)
