@@ -40,6 +40,9 @@ class PartResult(Struct, frozen=True):
     carried_from: str | None = None  # the earlier part whose mistake was not charged again
     answer: str | None = None  # a typed or written answer, as it was read
     written: bool = False  # a person marks it
+    guessable: bool = False  # it has so few possible answers that a course allows one guess
+    # Equal for work that is wrong in the same way. It is keyed, so it tells nothing of the cases.
+    behaviour: str | None = None
 
 
 class ExerciseResult(Struct, frozen=True):
@@ -48,6 +51,7 @@ class ExerciseResult(Struct, frozen=True):
     version: str  # of the exercise's files in the pack
     parts: list[PartResult]
     notes: list[str] = []  # faults that cost nothing, and what is still to be judged
+    missing_libraries: list[str] = []  # that the file needs, and the judging machine lacks
 
     @property
     def score(self) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from bayeslab.answers import Expected, Kind, Unreadable, Written, judge_typed
+from bayeslab.answers import Choice, Expected, Kind, TrueFalse, Unreadable, Written, judge_typed
 from bayeslab.answers.typed import as_typed, entries
 from bayeslab.judge.examples import example_of, likely_to_fail
 from bayeslab.judge.faults import describe, locate, printable, status_of
@@ -51,6 +51,7 @@ class Sitting:
     ) -> PartResult:
         info = self.paper.info[part]
         more |= {"message": message, "title": info.title, "written": isinstance(info.kind, Written)}
+        more["guessable"] = isinstance(info.kind, Choice | TrueFalse)
         return PartResult(part, status, info.points * credit, info.points, **more)
 
     def verdict(self, part: str) -> PartResult:

@@ -10,6 +10,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -130,7 +131,7 @@ class Runner:
 
     def run(self, job: Job) -> list[Outcome]:
         function = self.namespace.get(job.function)
-        if not callable(function):
+        if job.function not in self.namespace or not (callable(function) or job.reader):
             cause: Cause = "not_a_function" if job.function in self.namespace else "missing"
             return [Outcome(fault=Fault(cause))] * len(job.calls)
         # Finding a stub untouched shouldn't cost an import of Matplotlib.
@@ -140,14 +141,16 @@ class Runner:
             self._reseed(job.calls[0].seed)
             return [self._call(job, function, call, draws) for call in job.calls]
 
-    def _call(self, job: Job, function: Callable[..., Any], call: Call, draws: bool) -> Outcome:
+    def _call(self, job: Job, function: Any, call: Call, draws: bool) -> Outcome:
         self._out.flush()
         self._sink.kept = b""
         outcome = Outcome()
         rng = np.random.default_rng(call.seed) if GENERATOR in call.arguments else None
         arguments = restore(call.arguments, rng)
         try:
-            if draws:
+            if job.reader:
+                outcome.value = _reader(job.reader)(function, arguments, job.options)
+            elif draws:
                 with capturing(picture=job.wanted == "picture") as capture:
                     function(*arguments)
                     outcome.value = capture.finish()
@@ -162,7 +165,7 @@ class Runner:
                 outcome.changed_input = any(map(_changed, arguments, call.arguments))
         except BaseException as error:
             outcome.fault = self._fault_of(error)
-            if type(error) is TypeError and not _accepts(function, arguments):
+            if type(error) is TypeError and not job.reader and not _accepts(function, arguments):
                 outcome.fault = Fault("signature")
         self._out.flush()
         outcome.printed = self._sink.kept.decode(errors="replace")
@@ -195,6 +198,13 @@ class Runner:
                 if not frame.f_code.co_name.startswith("<"):
                     fault.function = frame.f_code.co_name
         return fault
+
+
+@cache
+def _reader(source: str) -> Any:
+    module: dict[str, Any] = {"__name__": "reader"}
+    exec(compile(source, "<reader>", "exec"), module)
+    return module["read"]
 
 
 def _changed(argument: Any, stored: Any) -> bool:

@@ -39,11 +39,18 @@ class Call(Struct, array_like=True):
 
 
 class Job(Struct, tag=True):
-    """Calls of one function, answered by one Reply."""
+    """Calls of one function, answered by one Reply.
+
+    `reader` lets a kind of part say how its calls are made and read. It is the source of a module
+    whose `read(subject, arguments, options)` gives plain data. `subject` is whatever the student
+    called `function`. The module runs once in a process, so it may keep things between jobs.
+    """
 
     function: str
     calls: list[Call]
     wanted: Literal["value", "drawing", "picture"] = "value"
+    reader: str = ""
+    options: dict[str, Any] = {}
 
 
 class Load(Struct, tag=True):
@@ -52,6 +59,10 @@ class Load(Struct, tag=True):
     variables: list[str]
     skip: list[int] = []  # statements that were fatal before
     definitions_only_from: int | None = None
+    functions: dict[str, list[str] | None] = {}  # each other graded name, with any parameters
+    files: dict[str, bytes] = {}  # put at these relative paths before any code runs
+    seconds: float | None = None  # the author's limit on top-level code
+    memory_mb: int | None = None
 
 
 class Ready(Struct, tag=True):
