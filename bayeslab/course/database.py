@@ -89,6 +89,15 @@ class Database:
         self.rows("PRAGMA journal_mode = WAL")
         with self.transaction():
             for step in MIGRATIONS[self.value("PRAGMA user_version") :]:
-                for statement in step.split(";"):  # executescript would commit halfway
+                for statement in _statements(step):  # executescript would commit halfway
                     self.execute(statement)
             self.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    statement = ""
+    for piece in script.split(";"):
+        statement += piece + ";"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

@@ -112,7 +112,7 @@ class Course:
         parts = [PartResult(p.id, "not_attempted", 0, p.points, title=p.title) for p in outline]
         blank = ExerciseResult(name, item.title, item.version, parts)
         with self.db.transaction():
-            sql = "INSERT OR REPLACE INTO outlines VALUES (?, ?)"
+            sql = "INSERT OR REPLACE INTO outlines VALUES (?, ?, 1)"
             self.db.execute(sql, name, msgspec.json.encode(blank))
         return blank
 

@@ -1,6 +1,6 @@
 """Storing and reading work, verdicts and corrections. Totals are derived elsewhere."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from typing import Any, TypeVar
 
@@ -21,6 +21,9 @@ JOINED = """submissions s JOIN work w ON w.submission = s.id
     LEFT JOIN verdicts v ON v.work = w.id"""
 ACCEPTED_VARIANT = """SELECT max(w.variant) FROM submissions s JOIN work w ON w.submission = s.id
     WHERE s.assignment = ? AND s.student = ? AND w.exercise = ? AND w.digest = ?"""
+# Of the assignment ?1 and the student ?2.
+TEAM = """SELECT ?2 UNION SELECT student FROM group_members WHERE assignment = ?1
+    AND name = (SELECT name FROM group_members WHERE assignment = ?1 AND student = ?2)"""
 read_result = msgspec.json.Decoder(ExerciseResult).decode
 read_unused = msgspec.json.Decoder(list[Unused]).decode
 
@@ -50,7 +53,9 @@ class Gradebook:
             if earlier := self.with_token(student, assignment, token):
                 return earlier
             submission = self.db.execute(
-                "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)",
+                """INSERT INTO submissions (student, assignment, token, source, stored_at,
+                arrived_at, late_flag, prefix, unused, label)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 *(student, assignment, token, source),
                 (stored_at or datetime.now(UTC)).isoformat(),
                 arrived_at and arrived_at.isoformat(),
@@ -61,7 +66,7 @@ class Gradebook:
                 self.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", digest, file.data)
                 for exercise in file.exercises:
                     self.db.execute(
-                        f"INSERT INTO work VALUES (NULL, ?, ?, ?, ?, ?, ({ACCEPTED_VARIANT}))",
+                        f"INSERT INTO work VALUES (NULL, ?, ?, ?, ?, ?, ({ACCEPTED_VARIANT}), '')",
                         *(submission, exercise, file.name, digest, file.sequence),
                         *(assignment, student, exercise, digest),
                     )
@@ -115,7 +120,7 @@ class Gradebook:
             for work, result in verdicts:
                 faulty = any(part.status == "grader_error" for part in result.parts)
                 self.db.execute(
-                    "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?)",
+                    "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, 2, '')",
                     *(work, result.version, faulty, msgspec.json.encode(result)),
                 )
 
@@ -154,6 +159,33 @@ class Gradebook:
                         AND t.assignment = ? AND t.token = submissions.token) WHERE id = ?""",
                     *(student, student, assignment, submission),
                 )
+
+    def groups(self, assignment: str) -> dict[str, str]:
+        """The name of each student's group, for those who are in one."""
+        sql = "SELECT student, name FROM group_members WHERE assignment = ?"
+        return dict(self.db.rows(sql, assignment))
+
+    def set_groups(self, assignment: str, groups: Mapping[str, str]) -> None:
+        with self.db.transaction():
+            self.db.execute("DELETE FROM group_members WHERE assignment = ?", assignment)
+            for member in groups.items():
+                self.db.execute("INSERT INTO group_members VALUES (?, ?, ?)", assignment, *member)
+            self.touch()
+
+    def teammates(self, assignment: str, student: str) -> list[str]:
+        """The members of the student's group, or else just the student."""
+        return sorted(member for (member,) in self.db.rows(TEAM, assignment, student))
+
+    def note_shown(self, assignment: str, student: str | None = None) -> None:
+        """Verdicts have gone out, to one student or to the class: those guesses are now final."""
+        with self.db.transaction():
+            now = datetime.now(UTC).isoformat()
+            self.db.execute("INSERT INTO showings VALUES (?, ?, ?)", assignment, student, now)
+
+    def touch(self, student: str | None = None) -> None:
+        """Note that a student's totals, or anyone's, may have changed."""
+        with self.db.transaction():
+            self.db.execute("INSERT OR REPLACE INTO changes VALUES (NULL, ?)", student or "")
 
     def add(self, correction: Mark | Extension) -> None:
         """Corrections are only ever added, so that they are their own audit trail."""

@@ -15,6 +15,7 @@ class Student(Struct, frozen=True):
     enrolled: bool = True
     aliases: list[str] = []  # every other id, login and address that they are known by
     identity: dict[str, dict[str, str]] = {}  # LMS -> its identity columns, as exported
+    sections: list[str] = []
 
 
 class RosterFile(Struct, frozen=True):

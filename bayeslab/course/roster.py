@@ -29,6 +29,9 @@ class Roster:
         rows = self.db.rows("SELECT * FROM students WHERE id = ?", student)
         return _student(rows[0]) if rows else None
 
+    def sections(self) -> list[str]:
+        return sorted({section for student in self for section in student.sections})
+
     def directory(self) -> Directory:
         """An index of everyone, dropped or not, for many look-ups."""
         directory = Directory()
@@ -50,11 +53,10 @@ class Roster:
 
     def save(self, student: Student) -> None:
         self.db.execute(
-            """INSERT INTO students VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-            SET (name, email, enrolled, aliases, identity) = (excluded.name, excluded.email,
-                excluded.enrolled, excluded.aliases, excluded.identity)""",
+            """INSERT INTO students VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (id) DO UPDATE
+            SET (name, email, enrolled, aliases, identity, sections) = (?2, ?3, ?4, ?5, ?6, ?7)""",
             *(student.id, student.name, student.email, student.enrolled),
-            *map(msgspec.json.encode, (student.aliases, student.identity)),
+            *map(msgspec.json.encode, (student.aliases, student.identity, student.sections)),
         )
 
     def keep(self, file: RosterFile) -> None:
@@ -73,6 +75,5 @@ class Roster:
 
 
 def _student(row: Sequence[Any]) -> Student:
-    student, name, email, enrolled, aliases, identity = row
-    decode = msgspec.json.decode
-    return Student(student, name, email, bool(enrolled), decode(aliases), decode(identity))
+    student, name, email, enrolled, *encoded = row
+    return Student(student, name, email, bool(enrolled), *map(msgspec.json.decode, encoded))

@@ -1,5 +1,7 @@
 """The gradebook's format. To change it, append a step; never edit one that has been released."""
 
+from bayeslab.course import schema_lms, schema_marking, schema_server
+
 FIRST = """
 CREATE TABLE course (id TEXT NOT NULL);
 INSERT INTO course VALUES (lower(hex(randomblob(8))));
@@ -56,5 +58,47 @@ CREATE TABLE tokens (
 )
 """
 
+# `roster --erase` and `rename` reach every column that is called `student` or `assignment`.
+SECOND = """
+ALTER TABLE course ADD COLUMN shares_numbers INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE students ADD COLUMN sections TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE submissions ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE submissions ADD COLUMN download TEXT NOT NULL DEFAULT '';
+ALTER TABLE verdicts ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE verdicts ADD COLUMN libraries TEXT NOT NULL DEFAULT '';
+ALTER TABLE outlines ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE work ADD COLUMN helpers TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE helper_files (
+    work INTEGER NOT NULL REFERENCES work ON DELETE CASCADE, path TEXT NOT NULL,
+    digest TEXT NOT NULL REFERENCES files, PRIMARY KEY (work, path)
+);
+CREATE TABLE draws (
+    assignment TEXT NOT NULL, exercise TEXT NOT NULL, draw TEXT NOT NULL,
+    PRIMARY KEY (assignment, exercise)
+);
+CREATE TABLE group_members (
+    assignment TEXT NOT NULL, student TEXT NOT NULL REFERENCES students, name TEXT NOT NULL,
+    PRIMARY KEY (assignment, student)
+);
+CREATE INDEX group_members_by_name ON group_members (assignment, name);
+CREATE TABLE assistants (name TEXT PRIMARY KEY, sections TEXT NOT NULL);
+CREATE TABLE showings (
+    assignment TEXT NOT NULL, student TEXT REFERENCES students, shown_at TEXT NOT NULL
+);
+CREATE INDEX showings_by_student ON showings (assignment, student);
+CREATE TABLE withdrawals (
+    id INTEGER PRIMARY KEY, submission INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
+    withdrawn INTEGER NOT NULL, comment TEXT NOT NULL, author TEXT NOT NULL, made_at TEXT NOT NULL
+);
+CREATE TABLE credits (
+    id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, exercise TEXT NOT NULL, part TEXT NOT NULL,
+    given INTEGER NOT NULL, comment TEXT NOT NULL, author TEXT NOT NULL, made_at TEXT NOT NULL
+);
+CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, student TEXT NOT NULL UNIQUE);
+
+UPDATE course SET shares_numbers = (SELECT user_version FROM pragma_user_version)
+"""
+
 # Step n takes a gradebook from version n - 1 to version n.
-MIGRATIONS = [FIRST]
+MIGRATIONS = [FIRST, ";".join([SECOND, schema_marking.SQL, schema_lms.SQL, schema_server.SQL])]

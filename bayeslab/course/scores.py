@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
+from bayeslab.course.marks import apply_marks, marks_of
 from bayeslab.course.policy import Lateness, Terms, is_untouched, lateness, terms_for
 from bayeslab.course.records import Mark, Student, Work
 from bayeslab.course.settings import Assignment
-from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
+from bayeslab.results import UNJUDGED, ExerciseResult
 
 State = Literal["graded", "missing", "queued", "pending", "grader_error"]
 UNSETTLED: tuple[State, ...] = ("grader_error", "queued", "pending")
@@ -67,7 +68,7 @@ def standing(
     """Pass `work` to see what other verdicts than the stored ones would come to."""
     if work is None:
         work = course.gradebook.work_of(assignment.name, student.id)
-    marks = course.gradebook.history(Mark, assignment.name, student.id)
+    marks = marks_of(course, assignment, student.id)
     terms = terms_for(course, assignment, student.id)
     items = [
         _item(
@@ -75,7 +76,7 @@ def standing(
             name,
             terms,
             work,
-            [mark for mark in marks if mark.exercise == name],
+            marks,
         )
         for name in assignment.items
     ]
@@ -119,7 +120,7 @@ def _item(
         attempts=len({work.digest for work in attempts}),
     )
     if not attempts:
-        by_hand = _with_result(nothing, blank, marks) if blank and marks else nothing
+        by_hand = _with_result(nothing, blank, marks, []) if blank and marks else nothing
         return by_hand if by_hand.marks else nothing
 
     # A file that was handed in again unchanged is no later than it was the first time.
@@ -140,7 +141,7 @@ def _item(
     for work in candidates:
         option = replace(nothing, state="queued", work=work, lateness=charges[work.digest])
         if work.result:
-            option = _with_result(option, _priced(work.result, blank), marks)
+            option = _with_result(option, _priced(work.result, blank), marks, attempts)
         options.append(option)
     return options[0] if len(options) == 1 else max(options, key=_promise)
 
@@ -175,20 +176,15 @@ def _promise(item: ItemStanding) -> tuple[float, bool, tuple[float, int] | None]
     return kept, item.state == "graded", order(item.work) if item.work else None
 
 
-def _with_result(item: ItemStanding, result: ExerciseResult, marks: list[Mark]) -> ItemStanding:
-    in_force = {}
-    if marks:
-        for part in result.parts:
-            if mark := _mark_for(part, item.work, marks):
-                in_force[part.id] = mark
-        result = replace(result, parts=[_marked(p, in_force.get(p.id)) for p in result.parts])
+def _with_result(
+    item: ItemStanding, result: ExerciseResult, marks: list[Mark], attempts: Sequence[Work]
+) -> ItemStanding:
+    result, in_force, overtaken = apply_marks(marks, item.work, result, attempts)
     state: State = "graded"
     if any(part.status == "grader_error" for part in result.parts):
         state = "grader_error"
     elif any(part.status == "pending" and part.max_points for part in result.parts):
         state = "pending"
-    newest = {mark.part: mark for mark in marks}
-    overtaken = any(m.points is not None and m.part not in in_force for m in newest.values())
     return replace(
         item,
         state=state,
@@ -196,34 +192,4 @@ def _with_result(item: ItemStanding, result: ExerciseResult, marks: list[Mark]) 
         marks=in_force,
         max_score=result.max_score,
         overtaken=overtaken,
-    )
-
-
-def _mark_for(part: PartResult, work: Work | None, marks: list[Mark]) -> Mark | None:
-    """A mark holds for the work that there was when it was made, not for later changes."""
-    for mark in reversed(marks):
-        if mark.part != part.id:
-            continue
-        if mark.points is None:
-            return None
-        if mark.answer is not None:
-            if mark.answer == part.answer:
-                return mark
-        elif work is None or work.id <= mark.through or work.digest == mark.digest:
-            return mark
-    return None
-
-
-def _marked(part: PartResult, mark: Mark | None) -> PartResult:
-    if mark is None or mark.points is None:
-        return part
-    full = mark.points >= part.max_points
-    return replace(
-        part,
-        status="passed" if full else "failed",
-        points=min(mark.points, part.max_points) if part.max_points else mark.points,
-        message=f"Marked by hand: {mark.comment}" if mark.comment else "Marked by hand.",
-        mistake=None if full else part.mistake,
-        example=None if full else part.example,
-        location=None if full else part.location,
     )

@@ -1,0 +1,3 @@
+"""What format 2 of the gradebook adds for the server."""
+
+SQL = ""
