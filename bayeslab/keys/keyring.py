@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from bayeslab.resources import project
 
 # Self-learners' variants are numbered apart from a course's, so that neither passes for the other.
 FIRST_LEARNER_VARIANT = 1000
+FIRST_DRAW = ""
 
 
 class _Table(msgspec.Struct):
@@ -36,7 +37,11 @@ class _Table(msgspec.Struct):
 
 
 class Keyring:
-    """`folder/variants` is stored data, and `folder/cache` can be deleted at any time."""
+    """`folder/variants` and `folder/cases` are stored data. `folder/cache` can be deleted.
+
+    A draw is one table of variants. An item that is set again gets another draw, and so other
+    numbers and questions.
+    """
 
     def __init__(
         self,
@@ -44,9 +49,11 @@ class Keyring:
         secret: bytes,
         folder: Path,
         variants: Sequence[int] = range(CLASSIC, VARIANTS + 1),
+        draw: str = FIRST_DRAW,
     ) -> None:
         self.library, self.secret, self.folder, self.variants = library, secret, folder, variants
-        self._keys: dict[tuple[str, str], Key] = {}
+        self.draw = draw
+        self._keys: dict[tuple[str, str, str], Key] = {}
 
     @classmethod
     def for_learner(cls, library: Library, folder: Path, variant: int) -> "Keyring":
@@ -55,7 +62,12 @@ class Keyring:
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker process reads the packs and the cache for itself."""
-        return _reopen, (self.library.roots, self.secret, self.folder, self.variants)
+        return _reopen, (self.library.roots, self.secret, self.folder, self.variants, self.draw)
+
+    def drawn(self, draw: str) -> "Keyring":
+        other = Keyring(self.library, self.secret, self.folder, self.variants, draw)
+        other._keys = self._keys
+        return other
 
     def _derive(self, *purpose: str) -> str:
         return hmac.new(self.secret, "/".join(purpose).encode(), "sha256").hexdigest()
@@ -75,14 +87,16 @@ class Keyring:
         return self.key(name, "practice", answers=False)
 
     def key(self, name: str, purpose: str, answers: bool) -> Key:
-        if (name, purpose) not in self._keys:
-            self._keys[name, purpose] = self._cached(self.library.item(name), purpose, answers)
-        return self._keys[name, purpose]
+        wanted = name, purpose, self.draw
+        if wanted not in self._keys:
+            self._keys[wanted] = self._cached(self.library.item(name), purpose, answers)
+        return self._keys[wanted]
 
     def _cached(self, item: Item, purpose: str, answers: bool) -> Key:
         seed = self._derive("cases", purpose, item.name)
-        inputs = repr((project()["version"], item.version, seed, list(self.variants), answers))
-        stamp = hashlib.sha256(inputs.encode()).hexdigest()[:16]
+        stamp = _stamp(
+            project()["version"], item.version, seed, list(self.variants), answers, self.draw
+        )
         path = self.folder / "cache" / f"{item.name}-{stamp}.key"
         with suppress(OSError, msgspec.DecodeError):
             return decode_key(path.read_bytes())
@@ -96,7 +110,7 @@ class Keyring:
         """Once dealt, a variant stays as it is, whatever becomes of the pack or of NumPy."""
         from bayeslab.keys.variants import deal
 
-        path = self.folder / "variants" / f"{item.name}.json"
+        path = self.folder / "variants" / self.draw / f"{item.name}.json"
         table = _Table(FORMAT, {})
         if path.exists():
             try:
@@ -106,7 +120,7 @@ class Keyring:
                 raise UserError(f"{path} is damaged ({error}). Restore it from a backup.") from None
         if missing := [index for index in self.variants if index not in table.rows]:
             for index in missing:
-                seed = self._derive("variant", item.name, str(index))
+                seed = self._derive("variant", item.name, f"{index}/{self.draw}".rstrip("/"))
                 table.rows[index] = deal(item, seed, classic=index == CLASSIC)
             write_atomically(path, json.dumps(msgspec.to_builtins(table, str_keys=True)).encode())
         return {index: table.rows[index] for index in self.variants}
@@ -124,5 +138,28 @@ class Keyring:
         return [i for i, answers in key.answers.items() if kind.same(got, answers[part_id].right)]
 
 
-def _reopen(roots: list[Path], secret: bytes, folder: Path, variants: Sequence[int]) -> Keyring:
-    return Keyring(Library.open(roots, builtin=False), secret, folder, variants)
+class AssignmentKeyring(Keyring):
+    """The keys of one assignment: each item has its draw, and a group shares a variant."""
+
+    def __init__(
+        self, keyring: Keyring, draws: Mapping[str, str], group_of: Callable[[str], str | None]
+    ) -> None:
+        super().__init__(keyring.library, keyring.secret, keyring.folder, keyring.variants)
+        self._keys, self._draws, self._group_of = keyring._keys, draws, group_of
+
+    def key(self, name: str, purpose: str, answers: bool) -> Key:
+        return self.drawn(self._draws.get(name, FIRST_DRAW)).key(name, purpose, answers)
+
+    def variant_of(self, student_id: str) -> int:
+        group = self._group_of(student_id)
+        return super().variant_of(f"group/{group}" if group else student_id)
+
+
+def _stamp(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
+
+
+def _reopen(
+    roots: list[Path], secret: bytes, folder: Path, variants: Sequence[int], draw: str
+) -> Keyring:
+    return Keyring(Library.open(roots, builtin=False), secret, folder, variants, draw)
