@@ -1,0 +1,141 @@
+"""Written answers in Markdown cells, found by their text because no cell metadata is read.
+
+A starter gives two cells for each: one to write in, and one that closes it. Either is enough to
+find the answer, so a student may type over the first or delete the second.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from bayeslab.work.reading import Work
+
+INVITATION = (
+    "Write it here",
+    "You can use Markdown and maths, and add cells with code and figures",
+)
+_DRESS = r"[ \t#>*_`]{0,12}"  # whatever emphasis is left around the words
+_PART = r"[`*]{0,3}(?P<part>[^\W\d_][\w\\]{0,200}?)"
+OPENING = re.compile(
+    rf"^{_DRESS}your answer to {_PART}"
+    r"(?:`[*_]{0,2}:?|[*_]{0,2}:|[*_ ]*$)(?:[*_]{1,2}(?!\S))?",
+    re.IGNORECASE | re.MULTILINE,
+)
+CLOSING = re.compile(
+    rf"^{_DRESS}end of your answer to {_PART}(?:`|[*_]{{0,2}}(?!\w))[.*_]{{0,3}}",
+    re.IGNORECASE | re.MULTILINE,
+)
+UNFILLED = re.compile("|".join(rf"[*_]?{sentence}\.?[*_]?" for sentence in INVITATION))
+SCRIPT_CELL = re.compile(r"^#[ \t]*(%%.*|In ?\[[ \d]*\]:[ \t]*)$\n?", re.MULTILINE)
+HEADING = re.compile(r"\s*#{1,6} ")
+
+
+class Piece(NamedTuple):
+    """A cell, or the stretch of one that lies between two of the lines that mark answers."""
+
+    kind: Literal["prose", "code", "opening", "closing"]
+    text: str  # for the last two kinds, the part's name
+    cell: int
+
+
+def answer_cell(part: str) -> str:
+    """The Markdown cell in which a student writes."""
+    return f"**Your answer to `{part}`:**\n\n*{'. '.join(INVITATION)}.*"
+
+
+def closing_cell(part: str) -> str:
+    """The Markdown cell that follows it."""
+    return f"*End of your answer to `{part}`.*"
+
+
+def written_answers(work: Work) -> dict[str, str]:
+    """Each part's answer as Markdown, with any code cells in it fenced. Empty ones are left out."""
+    return {part: _as_markdown(pieces) for part, pieces in answer_pieces(work).items()}
+
+
+def answer_pieces(work: Work) -> dict[str, list[Piece]]:
+    """What each answer is made of. Of two copies of one, the last that was filled in counts."""
+    if not any("answer to" in cell.source.lower() for cell in (*work.prose, *work.cells)):
+        return {}
+    found = {}
+    for part, pieces in _stretches([p for cell in _cells(work) for p in _split(cell)]):
+        cleared = (piece._replace(text=UNFILLED.sub("", piece.text)) for piece in pieces)
+        if filled := [piece for piece in cleared if piece.text.strip()]:
+            found[part] = filled
+    return found
+
+
+def _stretches(pieces: list[Piece]) -> Iterator[tuple[str, list[Piece]]]:
+    edges = [n for n, piece in enumerate(pieces) if piece.kind in ("opening", "closing")]
+    for before, at, after in zip([-1, *edges], edges, [*edges[1:], len(pieces)], strict=False):
+        kind, part, _ = pieces[at]
+        if kind == "opening":
+            closed = after < len(pieces) and pieces[after][:2] == ("closing", part)
+            following = pieces[at + 1 : after]
+            yield part, following if closed else list(_unclosed(following, pieces[at].cell))
+        elif before < 0 or pieces[before][:2] != ("opening", part):
+            yield part, _unopened(pieces[before + 1 : at])
+
+
+def _unclosed(pieces: list[Piece], cell: int) -> Iterator[Piece]:
+    """Up to the next heading or code, which may be the next task's."""
+    for piece in pieces:
+        if piece.cell != cell and (piece.kind == "code" or HEADING.match(piece.text)):
+            return
+        yield piece
+
+
+def _unopened(pieces: list[Piece]) -> list[Piece]:
+    """The cell that was typed over, and the code between it and the closing line."""
+    prose = [n for n, piece in enumerate(pieces) if piece.kind == "prose"]
+    return pieces[prose[-1] :] if prose else []
+
+
+def _cells(work: Work) -> Iterator[Piece]:
+    if [cell.number for cell in work.cells] == [0]:
+        yield from _script_cells(work.cells[0].source)
+        return
+    prose = [Piece("prose", cell.source, cell.number) for cell in work.prose]
+    code = [_code_or_prose(cell.source, cell.number) for cell in work.cells]
+    yield from sorted(prose + code, key=lambda piece: piece.cell)
+
+
+def _script_cells(script: str) -> Iterator[Piece]:
+    lead, *rest = SCRIPT_CELL.split(script)
+    for number, (mark, text) in enumerate([("", lead), *zip(rest[::2], rest[1::2], strict=True)]):
+        if "[markdown]" in mark or "[md]" in mark:
+            yield Piece("prose", _uncommented(text), -number)
+        else:
+            yield _code_or_prose(text, -number)
+
+
+def _code_or_prose(text: str, cell: int) -> Piece:
+    """An answer's cell is still prose after its type is changed, or it is exported as comments."""
+    if OPENING.search(text) or CLOSING.search(text):
+        return Piece("prose", _uncommented(text), cell)
+    return Piece("code", text, cell)
+
+
+def _uncommented(text: str) -> str:
+    return re.sub(r"^# ?|^r?(\"\"\"|''')|(\"\"\"|''')[ \t]*$", "", text, flags=re.MULTILINE)
+
+
+def _split(cell: Piece) -> Iterator[Piece]:
+    start = 0
+    if cell.kind == "prose":
+        edges = [*OPENING.finditer(cell.text), *CLOSING.finditer(cell.text)]
+        for edge in sorted(edges, key=re.Match.start):
+            if text := cell.text[start : edge.start()].strip():
+                yield cell._replace(text=text)
+            part = edge["part"].replace("\\", "")  # some editors escape underscores
+            yield Piece("opening" if edge.re is OPENING else "closing", part, cell.cell)
+            start = edge.end()
+    if text := cell.text[start:].strip():
+        yield cell._replace(text=text)
+
+
+def _as_markdown(pieces: Iterable[Piece]) -> str:
+    return "\n\n".join(
+        f"~~~~python\n{piece.text}\n~~~~" if piece.kind == "code" else piece.text.strip()
+        for piece in pieces
+    )

@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+from bayeslab.work import read_work
+from bayeslab.work.written import answer_cell, closing_cell, written_answers
+
+START, END = answer_cell("why_so"), closing_cell("why_so")
+SAID = r"It shrinks: $\theta \approx \frac12$."
+CODE = "code:"
+
+
+def notebook(*cells):
+    listed = [
+        {"cell_type": "code" if c.startswith(CODE) else "markdown", "source": c.removeprefix(CODE)}
+        for c in cells
+    ]
+    return read_work("a.ipynb", json.dumps({"cells": listed}).encode())
+
+
+def script(*cells):
+    written = [
+        f"# %%\n{cell.removeprefix(CODE)}"
+        if cell.startswith(CODE)
+        else "# %% [markdown]\n" + "\n".join(f"# {line}".rstrip() for line in cell.split("\n"))
+        for cell in cells
+    ]
+    return read_work("a.py", "\n\n".join(written).encode())
+
+
+@pytest.mark.parametrize("file", [notebook, script])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"**Your answer to `why_so`:**\n\n{SAID}", END],
+        [f"{START}\n{SAID}", END],
+        [f"**Your answer to `why_so`:** {SAID}", END],
+        [f"**Your answer to `why_so`:**\n\n*Write it here.* {SAID}", END],
+        [f"Your answer to why_so: {SAID}", END],
+        [f"### your answer to why\\_so\n{SAID}", END],
+        [START, SAID, END],
+        [SAID, END],
+        [f"{SAID}\n\n{END}"],
+        [f"{START}\n{SAID}"],
+        [START, SAID],
+        [f"{CODE}{START}\n{SAID}", END],
+        [f"{START}\nA draft", END, f"{START}\n{SAID}", END, START, END],
+    ],
+)
+def test_an_answer_survives_hurried_editing(file, cells):
+    work = file("## Why?\n\nExplain.", f"{CODE}x = 1", *cells, "## Next", f"{CODE}y = ...")
+    assert written_answers(work) == {"why_so": SAID}
+
+
+@pytest.mark.parametrize("file", [notebook, script])
+def test_an_untouched_cell_is_no_answer(file):
+    assert written_answers(file("## Why?", START, END, "More prose.", f"{CODE}y = 1")) == {}
+
+
+@pytest.mark.parametrize("file", [notebook, script])
+def test_code_between_the_two_cells_is_part_of_the_answer(file):
+    other = [answer_cell("other") + "\nYes.", closing_cell("other")]
+    assert written_answers(file(START, f"{CODE}plt.plot(x)", "## So\nIt rises.", END, *other)) == {
+        "why_so": "~~~~python\nplt.plot(x)\n~~~~\n\n## So\nIt rises.",
+        "other": "Yes.",
+    }
+
+
+@pytest.mark.parametrize("typed", [SAID, f'"""{SAID}"""', f'r"""\n{SAID}\n"""'])
+def test_a_script_may_hold_the_answer_outside_comments(typed):
+    text = f"# %% [markdown]\n# **Your answer to `why_so`:**\n{typed}\n# %% [markdown]\n# {END}\n"
+    assert written_answers(read_work("a.py", text.encode())) == {"why_so": SAID}
