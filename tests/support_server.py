@@ -11,9 +11,10 @@ from contextlib import closing
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from bayeslab.course import tokens
 from bayeslab.course.create import create_course
 from bayeslab.course.folder import Course
-from bayeslab.server import tokens
+from bayeslab.server import addresses
 from support_course import write_tree
 
 QUIZ = '''"""{title}"""
@@ -208,7 +209,7 @@ class Client:
 
     def __init__(self, server, name="", token=""):
         self.server, self.id, self.token = server, name, token
-        self.link = tokens.link(server.address, token)
+        self.link = addresses.link(server.address, token)
         self.cookie = ""
         if token:
             assert self.post("/join", token=token).status == 303

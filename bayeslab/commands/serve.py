@@ -11,12 +11,13 @@ from bayeslab.commands._course import (
     say,
     unconfined_option,
 )
+from bayeslab.course import tokens
 from bayeslab.course.folder import Course
-from bayeslab.server import tokens
+from bayeslab.server import addresses
 
 
 @click.command("serve")
-@click.option("--port", type=click.IntRange(0, 65535), default=tokens.DEFAULT_PORT)
+@click.option("--port", type=click.IntRange(0, 65535), default=addresses.DEFAULT_PORT)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--url", help="The https:// address at which a proxy shows the server to students.")
 @jobs_option
@@ -26,7 +27,7 @@ def command(port: int, host: str, url: str | None, jobs: int | None, unconfined:
     course = open_course()
     for name in course.settings.assignments:
         course.assignment(name)
-    public = tokens.checked_address(url) if url else ""
+    public = addresses.checked_address(url) if url else ""
     from bayeslab.server.serving import listen, serve
 
     with listen(host, port) as listener:
@@ -40,7 +41,7 @@ def command(port: int, host: str, url: str | None, jobs: int | None, unconfined:
                 err=True,
             )
 
-        tokens.remember_address(course, address)  # now, for links issued while it prepares
+        addresses.remember_address(course, address)  # now, for links issued while it prepares
 
         def announce() -> None:
             say(f"Serving {course.settings.title} at {local}" + f" for {public}" * bool(public))
@@ -55,7 +56,7 @@ def suggest_links(course: Course, address: str) -> None:
     if "instructor" not in roles:
         if sys.stdout.isatty():  # anything else may be a log
             token = tokens.issue(course, tokens.Holder("instructor", author()))
-            say(f"Your private link, shown only now: {tokens.link(address, token)}")
+            say(f"Your private link, shown only now: {addresses.link(address, token)}")
         else:
             say(f"For your own link: {command_line('tokens issue --instructor NAME')}")
     if "student" not in roles:

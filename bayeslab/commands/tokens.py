@@ -3,11 +3,12 @@ from pathlib import Path
 import click
 
 from bayeslab.commands._course import command_line, count, open_course, say, say_table
+from bayeslab.course import tokens
+from bayeslab.course.tokens import Holder
 from bayeslab.errors import UserError
 from bayeslab.files import write_atomically
 from bayeslab.lms.sheets import write_table
-from bayeslab.server import tokens
-from bayeslab.server.tokens import Holder
+from bayeslab.server import addresses
 
 students_argument = click.argument("names", metavar="[STUDENT]...", nargs=-1)
 instructor_option = click.option(
@@ -53,7 +54,7 @@ def issue(
         raise click.UsageError("Give only one of STUDENT, --instructor and --all.")
     if out and out.exists():
         raise UserError(f"{out} exists, and may hold links that can't be shown again. Rename it.")
-    address = tokens.checked_address(url) if url else tokens.last_address(course)
+    address = addresses.checked_address(url) if url else addresses.last_address(course)
     known = tokens.holders(course)
     students = [course.roster.find(name) for name in names] or [
         student for student in course.roster if everyone or ("student", student.id) not in known
@@ -68,7 +69,7 @@ def issue(
         return
     with course.db.transaction():  # if the file can't be written, the old links stay
         rows = [
-            (holder.id, *person, tokens.link(address, tokens.issue(course, holder)))
+            (holder.id, *person, addresses.link(address, tokens.issue(course, holder)))
             for holder, person in people.items()
         ]
         if out:

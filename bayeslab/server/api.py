@@ -16,6 +16,7 @@ from bayeslab.server.context import (
 )
 from bayeslab.server.limits import UPLOAD_BYTES
 from bayeslab.server.progress import progress, receipt
+from bayeslab.server.roles import open_to
 
 views = Blueprint("api", __name__, url_prefix="/api")
 
@@ -30,6 +31,7 @@ def _receipt(submission: Submission) -> Response:
 
 
 @views.get("/status")
+@open_to("student")
 def status() -> Response:
     course, released = site().course, site().released(now()).values()
     assignments = [progress(course, each, me(), now()) for each in released]
@@ -37,11 +39,13 @@ def status() -> Response:
 
 
 @views.get("/assignments/<name>/handout")
+@open_to("student")
 def handout(name: str) -> Response:
     return download(f"{name}.zip", site().handout(visible_assignment(name)))
 
 
 @views.post("/assignments/<name>/submissions")
+@open_to("student")
 def submit(name: str) -> Response:
     """The body is one script, notebook or zip."""
     files = [(request.args.get("file", name)[:200], request.get_data())]
@@ -49,5 +53,6 @@ def submit(name: str) -> Response:
 
 
 @views.get(f"/submissions/<{ROW_ID}:number>")
+@open_to("student")
 def submission(number: int) -> Response:
     return _receipt(visible_submission(number))

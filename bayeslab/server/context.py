@@ -4,12 +4,12 @@ import io
 from datetime import datetime
 from typing import Any
 
-from flask import Response, abort, current_app, g, render_template, send_file
+from flask import Response, abort, current_app, flash, g, render_template, send_file
 
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.settings import Assignment
+from bayeslab.course.tokens import Visitor
 from bayeslab.server.site import Site
-from bayeslab.server.tokens import Visitor
 
 ROW_ID = "int(max=999999999999)"  # a longer number in an address would overflow SQLite's
 
@@ -38,17 +38,47 @@ def is_instructor() -> bool:
     return visitor().holder.role == "instructor"
 
 
+def is_staff() -> bool:
+    return visitor().student is None
+
+
+def sees(student: Student) -> bool:
+    """Students see themselves, assistants their sections, and instructors everyone."""
+    who = visitor()
+    if who.student:
+        return who.student.id == student.id
+    return who.sections is None or student.section in who.sections
+
+
+def visible_students() -> list[Student]:
+    return list(filter(sees, site().course.roster))
+
+
+def visible_student(student_id: str) -> Student:
+    student = site().course.roster.get(student_id)
+    return student if student and sees(student) else abort(404)
+
+
 def visible_assignment(name: str) -> Assignment:
-    visible = site().course.settings.assignments if is_instructor() else site().released(now())
+    visible = site().course.settings.assignments if is_staff() else site().released(now())
     return visible.get(name) or abort(404)
 
 
 def visible_submission(number: int) -> Submission:
     submission = site().course.gradebook.submission(number) or abort(404)
-    if not is_instructor() and submission.student != me().id:
-        abort(404)
+    visible_student(submission.student)
     visible_assignment(submission.assignment)
     return submission
+
+
+def announce(message: str, good: bool = True) -> None:
+    """Say it at the top of the next page."""
+    flash(message, "good" if good else "bad")
+
+
+def forget_typed(key: str) -> None:
+    """Have the next page drop the browser's draft of the form whose `data-keep` is `key`."""
+    flash(key, "saved")
 
 
 def page(template: str, /, **values: Any) -> str:

@@ -16,6 +16,7 @@ from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
 from bayeslab.results import PartResult
 from bayeslab.server.context import page, site, visible_assignment, visitor
+from bayeslab.server.roles import STAFF, open_to
 
 views = Blueprint("marking", __name__, url_prefix="/teach")
 ANSWERS_A_PAGE = 20
@@ -71,12 +72,14 @@ def _questions(assignment: Assignment) -> dict[str, list[Entry]]:
 
 
 @views.get("/<name>/marking")
+@open_to(*STAFF)
 def questions(name: str) -> str:
     assignment = visible_assignment(name)
     return page("questions", assignment=assignment, questions=_questions(assignment))
 
 
 @views.route("/<name>/marking/<question>", methods=["GET", "POST"])
+@open_to(*STAFF)
 def answers(name: str, question: str) -> ResponseReturnValue:
     assignment = visible_assignment(name)
     problems = _save(assignment, question) if request.method == "POST" else {}

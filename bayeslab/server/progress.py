@@ -57,10 +57,10 @@ def progress(course: Course, assignment: Assignment, student: Student, now: date
 
 
 def receipt(
-    course: Course, submission: Submission, now: datetime, *, for_instructor: bool = False
+    course: Course, submission: Submission, now: datetime, *, for_staff: bool = False
 ) -> Receipt:
     terms = terms_for(course, course.assignment(submission.assignment), submission.student)
-    held = "" if for_instructor else held_until(course, terms, now)
+    held = "" if for_staff else held_until(course, terms, now)
     pieces = [
         Piece(work.id, work.exercise, work.file_name, work.digest, None if held else work.result)
         for work in course.gradebook.work_in(submission.id)

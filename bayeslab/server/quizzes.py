@@ -16,6 +16,7 @@ from bayeslab.handout import fill_answers
 from bayeslab.quiz.spelling import spell
 from bayeslab.server.context import me, now, page, site, visible_assignment
 from bayeslab.server.progress import progress
+from bayeslab.server.roles import NOT_HANDED_IN, open_to
 from bayeslab.server.student import dealt, own_file
 from bayeslab.work import read_work
 
@@ -71,11 +72,13 @@ class Field:
 
 
 @views.get("/practice")
+@open_to("student")
 def topics() -> str:
     return page("topics", quizzes=site().practice_quizzes(now()).values())
 
 
 @views.route("/practice/<topic>", methods=["GET", "POST"])
+@open_to("student", unsaved="Your answers were not checked.")
 def practice(topic: str) -> str:
     quiz = site().practice_quizzes(now()).get(topic) or abort(404)
     seed = request.form.get("seed", secrets.token_hex(8))[:16]
@@ -91,6 +94,7 @@ def practice(topic: str) -> str:
 
 
 @views.route("/assignments/<name>/quizzes/<item>", methods=["GET", "POST"])
+@open_to("student", unsaved=NOT_HANDED_IN)
 def graded(name: str, item: str) -> ResponseReturnValue:
     assignment, problem = visible_assignment(name), ""
     quiz, key, variant = dealt(name, item)

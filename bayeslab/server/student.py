@@ -11,6 +11,7 @@ from bayeslab.pack import Item
 from bayeslab.reports.feedback import feedback_body
 from bayeslab.server.context import download, me, now, page, site, visible_assignment
 from bayeslab.server.progress import held_until, progress
+from bayeslab.server.roles import NOT_HANDED_IN, open_to
 
 views = Blueprint("student", __name__)
 
@@ -29,12 +30,14 @@ def own_file(name: str, item: str, form: str) -> bytes:
 
 
 @views.get("/assignments")
+@open_to("student")
 def home() -> str:
     released = site().released(now()).values()
     return page("home", assignments=[progress(site().course, a, me(), now()) for a in released])
 
 
 @views.route("/assignments/<name>", methods=["GET", "POST"])
+@open_to("student", unsaved=NOT_HANDED_IN)
 def assignment(name: str) -> ResponseReturnValue:
     course, chosen, problem = site().course, visible_assignment(name), ""
     if request.method == "POST":
@@ -58,6 +61,7 @@ def assignment(name: str) -> ResponseReturnValue:
 
 
 @views.get("/assignments/<name>/feedback")
+@open_to("student")
 def feedback(name: str) -> str:
     course = site().course
     current = standing(course, visible_assignment(name), me())
@@ -70,6 +74,7 @@ def feedback(name: str) -> str:
 
 
 @views.get("/assignments/<name>/exercises/<item>")
+@open_to("student")
 def exercise(name: str, item: str) -> str:
     found, key, variant = dealt(name, item)
     text = statement(found, key, variant)
@@ -77,20 +82,24 @@ def exercise(name: str, item: str) -> str:
 
 
 @views.get("/assignments/<name>/files/<item>.<any(py, ipynb):form>")
+@open_to("student")
 def starter(name: str, item: str, form: str) -> Response:
     return download(f"{item}.{form}", own_file(name, item, form))
 
 
 @views.get("/assignments/<name>/handout")
+@open_to("student")
 def handout(name: str) -> Response:
     return download(f"{name}.zip", site().handout(visible_assignment(name)))
 
 
 @views.get("/setup")
+@open_to("student")
 def setup() -> str:
     return page("setup", wheel=site().edition[0], address=site().address)
 
 
 @views.get("/setup/edition")
+@open_to("student")
 def edition() -> Response:
     return download(*site().edition)

@@ -8,7 +8,7 @@ from bayeslab.reports.figures import cached_figures
 from bayeslab.server.context import (
     ROW_ID,
     download,
-    is_instructor,
+    is_staff,
     now,
     page,
     site,
@@ -16,6 +16,7 @@ from bayeslab.server.context import (
     visible_submission,
 )
 from bayeslab.server.progress import receipt
+from bayeslab.server.roles import STAFF, open_to
 from bayeslab.work import read_work
 
 views = Blueprint("submissions", __name__)
@@ -28,10 +29,11 @@ def _visible_work(number: int) -> Work:
 
 
 @views.get(f"/submissions/<{ROW_ID}:number>")
+@open_to("student", *STAFF)
 def show(number: int) -> str:
     course, submission = site().course, visible_submission(number)
     assignment = visible_assignment(submission.assignment)
-    found = receipt(course, submission, now(), for_instructor=is_instructor())
+    found = receipt(course, submission, now(), for_staff=is_staff())
     works = {work.id: work for work in course.gradebook.work_in(number)}
     bodies = {
         piece.id: result_body(piece.result, cached_figures(course, works[piece.id]))
@@ -50,6 +52,7 @@ def show(number: int) -> str:
 
 
 @views.get(f"/work/<{ROW_ID}:number>")
+@open_to("student", *STAFF)
 def code(number: int) -> str:
     work = _visible_work(number)
     cells = read_work(work.file_name, site().course.gradebook.data(work)).cells
@@ -57,6 +60,7 @@ def code(number: int) -> str:
 
 
 @views.get(f"/work/<{ROW_ID}:number>/file")
+@open_to("student", *STAFF)
 def file(number: int) -> Response:
     work = _visible_work(number)
     return download(work.file_name.rpartition("/")[2], site().course.gradebook.data(work))

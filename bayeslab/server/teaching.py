@@ -16,6 +16,7 @@ from bayeslab.reports.spreadsheets import grades_csv, parts_csv
 from bayeslab.reports.uploads import lms_upload
 from bayeslab.server.context import download, now, page, site, visible_assignment, visitor
 from bayeslab.server.marking import mark_as_seen, newest_work
+from bayeslab.server.roles import STAFF, open_to
 
 views = Blueprint("teaching", __name__, url_prefix="/teach")
 HANDED_IN = """SELECT assignment, count(DISTINCT student) FROM submissions
@@ -28,6 +29,7 @@ def _named_student() -> Student:
 
 
 @views.get("")
+@open_to(*STAFF)
 def home() -> str:
     course = site().course
     return page(
@@ -40,6 +42,7 @@ def home() -> str:
 
 
 @views.get("/<name>")
+@open_to(*STAFF)
 def report(name: str) -> str:
     course, assignment = site().course, visible_assignment(name)
     body = class_report_body(
@@ -52,6 +55,7 @@ def report(name: str) -> str:
 
 
 @views.route("/<name>/student", methods=["GET", "POST"])
+@open_to(*STAFF)
 def student(name: str) -> ResponseReturnValue:
     course, assignment, who = site().course, visible_assignment(name), _named_student()
     problem = ""
@@ -92,6 +96,7 @@ def _correct(name: str, who: Student) -> str:
 
 
 @views.get("/<name>/grades")
+@open_to("instructor")
 def grades(name: str) -> str:
     course, assignment = site().course, visible_assignment(name)
     notes = {}
@@ -104,6 +109,7 @@ def grades(name: str) -> str:
 
 
 @views.get("/<name>/grades/<target>")
+@open_to("instructor")
 def export(name: str, target: str) -> Response:
     course, assignment = site().course, visible_assignment(name)
     if target == "csv":

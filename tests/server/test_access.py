@@ -9,8 +9,9 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
+from bayeslab.course import tokens
 from bayeslab.errors import UserError
-from bayeslab.server import limits, tokens
+from bayeslab.server import limits
 from bayeslab.server.app import create_app
 from bayeslab.server.site import Site
 from support_course import coin_code
