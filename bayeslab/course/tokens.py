@@ -1,14 +1,13 @@
 """Private links and sign-ins. Only a hash of each token is kept, so one is shown only once."""
 
 import hashlib
-import json
 import secrets
-from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from bayeslab.course.folder import Course
 from bayeslab.course.records import Student
+from bayeslab.course.staff import Staff, assistant
 
 Role = Literal["student", "assistant", "instructor"]
 # A link lasts until it is replaced. A sign-in comes from an LMS, and a ticket carries one, once,
@@ -26,7 +25,7 @@ class Holder(NamedTuple):
 class Visitor(NamedTuple):
     holder: Holder
     student: Student | None = None
-    sections: list[str] | None = None  # those of an assistant who doesn't have the whole class
+    staff: Staff | None = None
     kind: TokenKind = "link"
 
     @property
@@ -39,9 +38,7 @@ def _hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def issue(
-    course: Course, holder: Holder, sections: Sequence[str] | None = None, kind: TokenKind = "link"
-) -> str:
+def issue(course: Course, holder: Holder, kind: TokenKind = "link") -> str:
     """A new token. A link takes the place of every token that they had."""
     token, now = secrets.token_hex(20), datetime.now(UTC)
     student, label = (holder.id, "") if holder.role == "student" else (None, holder.id)
@@ -51,10 +48,9 @@ def issue(
         else:
             course.db.execute("DELETE FROM tokens WHERE expires_at < ?", now.isoformat())
         course.db.execute(
-            """INSERT INTO tokens (hash, role, student, label, sections, kind, expires_at)
-            VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            """INSERT INTO tokens (hash, role, student, label, kind, expires_at)
+            VALUES (?, ?, ?, ?, ?, ?)""",
             *(_hash(token), holder.role, student, label),
-            None if sections is None else json.dumps(list(sections)),
             kind,
             (now + LIFETIMES[kind]).isoformat() if kind in LIFETIMES else None,
         )
@@ -82,21 +78,14 @@ def holders(course: Course) -> dict[Holder, bool]:
     return {Holder(role, name): not revoked for role, name, revoked in course.db.rows(sql)}
 
 
-def assistants(course: Course) -> dict[str, list[str] | None]:
-    """The sections on each assistant's newest link. None stands for the whole class."""
-    sql = """SELECT label, sections FROM tokens
-        WHERE role = 'assistant' AND kind = 'link' ORDER BY rowid"""
-    return {name: sections and json.loads(sections) for name, sections in course.db.rows(sql)}
-
-
 def visitor_with(course: Course, token: str) -> Visitor | None:
-    """None for a token that is unknown, revoked or expired, or whose student has been dropped."""
-    sql = """SELECT role, coalesce(student, label), sections, kind FROM tokens
+    """None for a token that is unknown, revoked or expired, or whose holder has left the course."""
+    sql = """SELECT role, coalesce(student, label), kind FROM tokens
         WHERE hash = ? AND NOT revoked AND coalesce(expires_at > ?, 1)"""
-    now = datetime.now(UTC).isoformat()
-    for role, name, sections, kind in course.db.rows(sql, _hash(token), now):
-        if role != "student":
-            return Visitor(Holder(role, name), None, sections and json.loads(sections), kind)
-        if (student := course.roster.get(name)) and student.enrolled:
-            return Visitor(Holder(role, name), student, None, kind)
+    for role, name, kind in course.db.rows(sql, _hash(token), datetime.now(UTC).isoformat()):
+        if role == "student":
+            if (student := course.roster.get(name)) and student.enrolled:
+                return Visitor(Holder(role, name), student, None, kind)
+        elif staff := Staff(name) if role == "instructor" else assistant(course, name):
+            return Visitor(Holder(role, name), None, staff, kind)
     return None

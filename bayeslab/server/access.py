@@ -36,7 +36,7 @@ def admit() -> ResponseReturnValue | None:
     if not admission.admits(g.visitor):
         if g.visitor:
             abort(403, NOT_FOR[g.visitor.holder.role])
-        if is_api or is_change():
+        if wants_json() or is_change():
             abort(401, BAD_LINK if is_api else SIGNED_OUT)
         return redirect(url_for("access.join", next=this_page()), 303)
     if admission.csrf and not is_api and is_change():
@@ -48,6 +48,10 @@ def admit() -> ResponseReturnValue | None:
 
 def is_change() -> bool:
     return request.method not in ("GET", "HEAD", "OPTIONS")
+
+
+def wants_json() -> bool:
+    return request.path.startswith("/api/") or request.accept_mimetypes.best == "application/json"
 
 
 def this_page() -> str:

@@ -8,6 +8,7 @@ from flask import Response, abort, current_app, flash, g, render_template, send_
 
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.settings import Assignment
+from bayeslab.course.staff import Staff
 from bayeslab.course.tokens import Visitor
 from bayeslab.server.site import Site
 
@@ -34,6 +35,10 @@ def me() -> Student:
     return visitor().student or abort(403)
 
 
+def staff() -> Staff:
+    return visitor().staff or abort(403)
+
+
 def is_instructor() -> bool:
     return visitor().holder.role == "instructor"
 
@@ -44,10 +49,7 @@ def is_staff() -> bool:
 
 def sees(student: Student) -> bool:
     """Students see themselves, assistants their sections, and instructors everyone."""
-    who = visitor()
-    if who.student:
-        return who.student.id == student.id
-    return who.sections is None or student.section in who.sections
+    return staff().sees(student) if is_staff() else student.id == me().id
 
 
 def visible_students() -> list[Student]:
@@ -66,7 +68,10 @@ def visible_assignment(name: str) -> Assignment:
 
 def visible_submission(number: int) -> Submission:
     submission = site().course.gradebook.submission(number) or abort(404)
-    visible_student(submission.student)
+    course = site().course
+    team = course.gradebook.teammates(submission.assignment, submission.student)
+    if not any(map(sees, filter(None, map(course.roster.get, team)))):
+        abort(404)
     visible_assignment(submission.assignment)
     return submission
 

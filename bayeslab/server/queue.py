@@ -9,16 +9,13 @@ from typing import Any, NamedTuple, Self
 
 from bayeslab.course.folder import Course
 from bayeslab.course.records import Work
+from bayeslab.course.server_uploads import ungraded_after
 from bayeslab.judge.pool import JudgePool
 from bayeslab.reports.figures import keep_figures
 
 PLACES_EACH = 2  # in the pool at once, so that others wait behind two of a student's tasks at most
 BYTES_IN_POOL = 200_000_000
 RETRY_SECONDS = 5
-# Grader errors are among them, so each is tried again once after a restart.
-UNGRADED = """SELECT w.id, s.student FROM work w JOIN submissions s ON s.id = w.submission
-    LEFT JOIN verdicts v ON v.work = w.id
-    WHERE w.id > ? AND s.source = 'server' AND coalesce(v.faulty, 1) ORDER BY w.id"""
 
 log = logging.getLogger("bayeslab.server")
 
@@ -78,7 +75,7 @@ class GradingQueue:
             self._read_messages()
             try:
                 self._keep_finished()
-                for work, student in self._course.db.rows(UNGRADED, self._newest):
+                for work, student in ungraded_after(self._course, self._newest):
                     self._line_up(Job(work, student))
                     self._newest = work
                 self._start_waiting()

@@ -5,7 +5,7 @@ from werkzeug.exceptions import HTTPException
 
 from bayeslab.errors import PackError
 from bayeslab.server import limits
-from bayeslab.server.access import SIGNED_OUT, STALE_FORM, is_change, this_page
+from bayeslab.server.access import SIGNED_OUT, STALE_FORM, is_change, this_page, wants_json
 from bayeslab.server.context import page
 from bayeslab.server.roles import admission_of
 
@@ -27,7 +27,7 @@ def refusal(error: Exception) -> Response:
         status, headers = 429, {"Retry-After": str(error.seconds)}
     elif isinstance(error, PackError) and not (g.visitor and g.visitor.holder.role == "instructor"):
         status, message = 500, BROKEN_PACK  # its own message may quote a reference
-    if request.path.startswith("/api/"):
+    if wants_json():
         return make_response({"error": message}, status, headers)
     # After a crash it is unknown how far the change got.
     crashed = status == 500 and not isinstance(error, PackError)

@@ -5,11 +5,12 @@ from typing import Any, Final, Literal, NamedTuple, TypeVar
 
 from flask import current_app
 
+from bayeslab.course.staff import Action, Staff
 from bayeslab.course.tokens import Role, Visitor
 
 View = TypeVar("View", bound=Callable[..., Any])
 ANYONE: Final = "anyone"  # signed in or not
-STAFF: tuple[Role, ...] = ("instructor", "assistant")
+STAFF: Final = ("instructor", "assistant")
 NOT_HANDED_IN = "Nothing was handed in."
 
 
@@ -36,6 +37,10 @@ def open_to(
         return view
 
     return declare
+
+
+def staff_who_may(action: Action) -> list[Role]:
+    return [role for role in STAFF if Staff("", role).may(action)]
 
 
 def admission_of(endpoint: str | None) -> Admission:

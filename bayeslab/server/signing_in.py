@@ -7,6 +7,7 @@ from flask import Blueprint, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from bayeslab.course import tokens
+from bayeslab.course.staff import appoint, assistant
 from bayeslab.course.tokens import Holder
 from bayeslab.server.access import BAD_LINK, presenting
 from bayeslab.server.context import page, site
@@ -16,16 +17,16 @@ views = Blueprint("access", __name__)
 OWN_PAGE = re.compile(r"/(?!/)[^\\\x00-\x1f]{0,500}")  # browsers read // and /\ as another host
 
 
-def welcome(
-    holder: Holder, destination: str, sections: Sequence[str] | None = None
-) -> ResponseReturnValue:
+def welcome(holder: Holder, destination: str, sections: Sequence[str] = ()) -> ResponseReturnValue:
     """Sign in someone whom an LMS has vouched for, and send them to one of our pages."""
+    if holder.role == "assistant" and not assistant(site().course, holder.id):
+        appoint(site().course, holder.id, sections)  # what an instructor has set stands
     if request.headers.get("Sec-Fetch-Dest") != "document":
         # Perhaps in the LMS's frame, where browsers refuse cookies.
-        ticket = tokens.issue(site().course, holder, sections, "ticket")
+        ticket = tokens.issue(site().course, holder, "ticket")
         g.framed = True
         return page("new_tab", link=url_for("access.join", next=destination, _anchor=ticket))
-    _start(holder, tokens.issue(site().course, holder, sections, "sign-in"))
+    _start(holder, tokens.issue(site().course, holder, "sign-in"))
     return redirect(destination, 303)
 
 
@@ -56,7 +57,7 @@ def join() -> ResponseReturnValue:
     if not found or (found.kind == "ticket" and not tokens.spend(site().course, token)):
         return page("join", problem=BAD_LINK), 401
     if found.kind == "ticket":
-        token = tokens.issue(site().course, found.holder, found.sections, "sign-in")
+        token = tokens.issue(site().course, found.holder, "sign-in")
     destination = session.get("next") or url_for("access.home")
     _start(found.holder, token)
     return redirect(destination, 303)

@@ -1,18 +1,17 @@
 """A course as it is served: its settings kept current, its handouts and its uploads."""
 
-import hashlib
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 
 from bayeslab.course.folder import Course
 from bayeslab.course.handouts import class_handout
 from bayeslab.course.intake import receive
-from bayeslab.course.policy import terms_for
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.scores import Standing
+from bayeslab.course.server_uploads import upload_token
 from bayeslab.course.settings import SETTINGS_FILE, Assignment, Settings, read_settings
 from bayeslab.errors import PackError, UserError
 from bayeslab.handout import build_wheel
@@ -22,10 +21,6 @@ from bayeslab.server import limits
 from bayeslab.server.queue import GradingQueue
 
 Files = Sequence[tuple[str, bytes]]
-# Later than this, the same files are recorded again. They still use no attempt and are no later.
-RETRY_WINDOW = timedelta(minutes=10)
-NEWEST_UPLOAD = """SELECT id, token, stored_at FROM submissions
-    WHERE assignment = ? AND student = ? AND source = 'server' ORDER BY id DESC LIMIT 1"""
 STORED = """SELECT total(length(data)) FROM files WHERE digest IN (
     SELECT digest FROM submissions s JOIN work w ON w.submission = s.id
     WHERE s.assignment = ? AND s.student = ?)"""
@@ -118,22 +113,7 @@ class Site:
                 f"Your uploads for {assignment.name} are past the limit of "
                 f"{limits.STORED_BYTES // 10**6} MB in all. Send your work to your instructor."
             )
-        token = self._upload_token(assignment, student, files, now)
+        token = upload_token(self.course, assignment, student, files, now)
         submission = receive(self.course, assignment, student, files, token=token, now=now)
         self.queue.wake()
         return submission
-
-    def _upload_token(
-        self, assignment: Assignment, student: str, files: Files, now: datetime
-    ) -> str:
-        """The same files as last time are a retry, and so get last time's token and receipt."""
-        digests = sorted(hashlib.sha256(data).digest() for _, data in files)
-        content = hashlib.sha256(b"".join(digests)).hexdigest()
-        rows = self.course.db.rows(NEWEST_UPLOAD, assignment.name, student)
-        previous, token, stored_at = rows[0] if rows else (0, "", "")
-        if token.startswith(content) and (
-            now - datetime.fromisoformat(stored_at) < RETRY_WINDOW
-            or terms_for(self.course, assignment, student).is_closed(now)
-        ):
-            return str(token)
-        return f"{content} after {previous}"

@@ -7,6 +7,7 @@ from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline
 from bayeslab.course.records import Extension, Mark, Student
 from bayeslab.course.scores import standing, standings
+from bayeslab.course.server_uploads import senders
 from bayeslab.errors import UserError
 from bayeslab.lms.uploads import WRITERS
 from bayeslab.reports.class_report import class_report_body
@@ -16,11 +17,9 @@ from bayeslab.reports.spreadsheets import grades_csv, parts_csv
 from bayeslab.reports.uploads import lms_upload
 from bayeslab.server.context import download, now, page, site, visible_assignment, visitor
 from bayeslab.server.marking import mark_as_seen, newest_work
-from bayeslab.server.roles import STAFF, open_to
+from bayeslab.server.roles import STAFF, open_to, staff_who_may
 
 views = Blueprint("teaching", __name__, url_prefix="/teach")
-HANDED_IN = """SELECT assignment, count(DISTINCT student) FROM submissions
-    JOIN students ON students.id = student WHERE enrolled GROUP BY assignment"""
 
 
 def _named_student() -> Student:
@@ -36,7 +35,7 @@ def home() -> str:
         "teach",
         site=site(),
         now=now(),
-        handed_in=dict(course.db.rows(HANDED_IN)),
+        handed_in={name: len(senders(course, name)) for name in course.settings.assignments},
         enrolled=sum(1 for _ in course.roster),
     )
 
@@ -96,7 +95,7 @@ def _correct(name: str, who: Student) -> str:
 
 
 @views.get("/<name>/grades")
-@open_to("instructor")
+@open_to(*staff_who_may("export"))
 def grades(name: str) -> str:
     course, assignment = site().course, visible_assignment(name)
     notes = {}
@@ -109,7 +108,7 @@ def grades(name: str) -> str:
 
 
 @views.get("/<name>/grades/<target>")
-@open_to("instructor")
+@open_to(*staff_who_may("export"))
 def export(name: str, target: str) -> Response:
     course, assignment = site().course, visible_assignment(name)
     if target == "csv":
