@@ -5,10 +5,13 @@ Both read LaTeX through one MathML tree. The LaTeX-to-text libraries drop groupi
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from html import escape, unescape
+from itertools import accumulate
+from posixpath import normpath
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element, tostring
 
 if TYPE_CHECKING:
@@ -22,6 +25,22 @@ CODE_OR_MATHS = re.compile(
     r"|\$\$(?P<display>.+?)\$\$|\$(?!\s)(?P<inline>(?:\\.|[^$\\`])+)(?<!\s)\$",
     re.DOTALL,
 )
+CODE_OR_BRACKETED_MATHS = re.compile(
+    r"(?P<ticks>`{1,3})[^`]*(?P=ticks)|\$\$[^$]*\$\$"
+    r"|\\{1,2}\((?P<inline>(?:(?!\\\().){1,500}?)\\{1,2}\)"
+    r"|\\{1,2}\[(?!\d+\w\w\])(?P<display>(?:(?!\\\[).){1,2000}?)\\{1,2}\]",
+    re.DOTALL,
+)
+# The converter lays out none of these, but align* does the same job.
+ALIGNED = re.compile(
+    r"\\(begin|end)\{(?:aligned|(?:alignedat|alignat\*?)(?:\}\{\d)?|eqnarray\*?|flalign\*?)\}"
+)
+STACKED = re.compile(r"\\(begin|end)\{(?:gathered|gather\*?|multline\*?)\}")
+HIGHLIGHTED = ("python", "py", "python3", "pycon", "r", "stan", "console", "toml", "json")
+MAX_HIGHLIGHTED = 100_000  # characters; past these limits, code and maths are shown as typed
+MAX_LATEX = 4_000
+MAX_LATEX_DEPTH = 30
+MAX_ROWS = 300
 ATOM = re.compile(
     r"[\d.]+|\w!|[^\W\d_]+\([^()]*\)|\([^()]*\)|.[\u0300-\u036f²³¹\u1d62\u2070-\u209c]*"
 )
@@ -33,11 +52,48 @@ SIGNS = set("+−±")
 LOOKALIKES = str.maketrans({"∣": "|", "∼": "~", "⋅": "·", "\xa0": " ", "\u2009": " ", "\u2061": ""})
 
 
-def to_html(markdown: str, maths: MathWriter | None = None) -> "Markup":
-    """Safe HTML: raw HTML stays text. Maths becomes MathML, unless `maths` writes it."""
+def to_html(
+    markdown: str,
+    maths: MathWriter | None = None,
+    *,
+    inert: bool = False,
+    addresses: Mapping[str, str] | None = None,
+) -> "Markup":
+    """Safe HTML: raw HTML stays text. Maths becomes MathML, unless `maths` writes it.
+
+    `inert` is for students' words, in which nothing may link or load. `addresses` says where the
+    files are that images and links name by a relative path.
+    """
     from markupsafe import Markup
 
-    return Markup(_parser(maths or _mathml).render(markdown))
+    if inert:
+        markdown = CODE_OR_BRACKETED_MATHS.sub(_with_dollars, markdown)
+    parser = _parser(maths or _mathml, inert)
+    blocks = parser.parse(markdown)
+    for token in (child for block in blocks if addresses for child in block.children or ()):
+        for name in token.attrs.keys() & {"src", "href"}:
+            path = normpath(unquote(str(token.attrs[name])))
+            token.attrs[name] = (addresses or {}).get(path, token.attrs[name])
+    return Markup(parser.renderer.render(blocks, parser.options, {}))
+
+
+def highlighted(code: str, language: str = "python") -> "Markup":
+    """The code in spans with Pygments's classes, which server/prose.css colours. Lines stay."""
+    from markupsafe import Markup
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+
+    if language not in HIGHLIGHTED or len(code) > MAX_HIGHLIGHTED:
+        return Markup.escape(code)
+    lexer = get_lexer_by_name(language, stripnl=False, ensurenl=False)
+    return Markup(highlight(code, lexer, HtmlFormatter(nowrap=True)))
+
+
+def _with_dollars(found: re.Match[str]) -> str:
+    if found["inline"]:
+        return f"${found['inline'].strip()}$"
+    return f"$${found['display']}$$" if found["display"] else found[0]
 
 
 def to_text(markdown: str) -> str:
@@ -54,13 +110,19 @@ def to_text(markdown: str) -> str:
 
 
 @cache
-def _parser(maths: MathWriter) -> "MarkdownIt":
+def _parser(maths: MathWriter, inert: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
+    from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+    options: dict[str, object] = {"html": False}
+    if maths is _mathml:  # other writers are for an LMS, which has none of our styles
+        options["highlight"] = lambda code, language, _: str(highlighted(code, language))
     return (
-        MarkdownIt("commonmark", {"html": False})
+        MarkdownIt("commonmark", options)
         .enable("table")
+        .disable(["link", "image", "autolink", "reference"] if inert else [])
+        .use(amsmath_plugin, renderer=lambda latex: maths(latex.strip(), True))
         .use(
             dollarmath_plugin,
             allow_labels=False,
@@ -75,6 +137,10 @@ def _tree(latex: str, display: bool) -> Element | None:
     """The MathML of some LaTeX, or None if it is malformed."""
     from latex2mathml.converter import convert_to_element
 
+    depths = accumulate((letter == "{") - (letter == "}") for letter in latex)
+    if len(latex) > MAX_LATEX or max(depths, default=0) > MAX_LATEX_DEPTH:
+        return None
+    latex = STACKED.sub(r"\\\1{matrix}", ALIGNED.sub(r"\\\1{align*}", latex))
     latex = re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}", latex)  # which the converter lacks
     try:
         tree: Element = convert_to_element(latex, display="block" if display else "inline")
@@ -89,7 +155,8 @@ def _tree(latex: str, display: bool) -> Element | None:
 
 def _mathml(latex: str, display: bool) -> str:
     tree = _tree(latex, display)
-    if tree is None:
+    # Commands can nest without braces, and the serializer recurses.
+    if tree is None or sum(1 for _ in tree.iter("mrow")) > MAX_ROWS:
         return f"<code>{escape(latex)}</code>"
     for row in list(tree.iter("mrow")):
         # Browsers would set "log x" as "logx".
@@ -101,6 +168,12 @@ def _mathml(latex: str, display: bool) -> str:
     for node in tree.iter("mo"):
         if _is_word(node) or node.text in ("/", "|", "‖"):
             node.attrib |= {"lspace": "0", "rspace": "0"}
+    for table in tree.iter("mtable"):
+        for cell in table.iterfind("mtr/mtd[@columnalign]"):  # an attribute that Chromium ignores
+            if (side := cell.get("columnalign")) in ("left", "right"):
+                tight = f"; padding-{'left' if side == 'right' else 'right'}: 0.5em"
+                tight = f"; padding: 0.2em 0{tight}" if table.get("columnspacing") else ""
+                cell.set("style", f"text-align: -webkit-{side}{tight}")
     # The converter's own serializer leaves `\text{<b>}` unescaped.
     return tostring(tree, encoding="unicode", short_empty_elements=False)
 
@@ -187,6 +260,6 @@ def _linear(node: Element) -> str:
             scripts = _script(low, LOWERED, "_").rstrip("\0") + _script(high, RAISED, "^")
             return _linear(base) + scripts + ("\0" if base.tag == "mo" else "")
         case "mtable", rows:
-            return "; ".join(" ".join(_linear(cell) for cell in row) for row in rows)
+            return "; ".join(" ".join(_linear(cell) for cell in row).strip() for row in rows)
         case _, inside:
             return _row(inside)
