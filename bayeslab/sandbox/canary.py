@@ -38,7 +38,9 @@ def canary(paths):
 
 def prove_confinement(sandbox: Sandbox, hidden: Sequence[Path]) -> None:
     if sandbox.mode == "none":
-        raise UserError(f"This machine can't confine other people's code. {WAYS_OUT}")
+        raise UserError(
+            f"This machine can't confine other people's code: {sandbox.shortfall}. {WAYS_OUT}"
+        )
     targets = [str(file) for place in hidden for file in islice(_files_in(place), FILES_PER_PLACE)]
     session = Session(sandbox, Load([(CANARY, 0)], {}, []))
     errand = Errand(Job("canary", [Call([targets], 0)]), seconds=10)

@@ -2,27 +2,26 @@
 
 import json
 import os
-import queue
 import re
-import select
-import shutil
 import socket
 import subprocess
 import sys
 import tempfile
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from typing import IO, Any, Protocol
+from typing import Any
 
-from bayeslab.errors import UserError
 from bayeslab.resources import PACKAGE
+from bayeslab.sandbox import limits
+from bayeslab.sandbox.libraries import LIBRARIES as LIBRARIES
+from bayeslab.sandbox.libraries import libraries_named_in as libraries_named_in
+from bayeslab.sandbox.links import Fork, PlainChild, kill_with_children
+from bayeslab.sandbox.links import Link as Link
+from bayeslab.sandbox.links import SandboxFailure as SandboxFailure
+from bayeslab.sandbox.scratch import Scratch, has_room
 
-LIBRARIES = (
-    "scipy.stats", "scipy.special", "scipy.optimize", "scipy.integrate", "scipy.linalg",
-    "matplotlib.pyplot",
-)  # fmt: skip
 COMMON = ("decimal", "fractions", "statistics", "numpy.ma")
 INHERITED = re.compile("OPENBLAS_(CORETYPE|L2_SIZE)|LD_LIBRARY_PATH|SYSTEMROOT|WINDIR")
 BOOT = (
@@ -30,34 +29,9 @@ BOOT = (
     " sys.path[:], module, options = json.loads(sys.argv[1]);"
     " importlib.import_module(module).main(**options)"
 )
-CHUNK = 1 << 18
-SEND_SECONDS = 20
-
-
-class SandboxFailure(UserError):
-    """The sandbox itself broke. No student is to blame."""
-
-
-class Link(Protocol):
-    """The judge's end of one process's channel."""
-
-    def send(self, data: bytes) -> None: ...
-
-    def receive(self, seconds: float) -> bytes | None:
-        """None if nothing came in time, and empty once the process has gone."""
-
-    def end(self) -> int:
-        """Kill the process, if it is still there, and return its exit code."""
-
-
-def libraries_named_in(code: str) -> list[str]:
-    """The heavy libraries that some code imports, and no others."""
-    imports = " ".join(re.findall(r"^[ \t]*(?:import|from) .*", code, re.MULTILINE))
-    # `import scipy` is enough for `scipy.stats` further down.
-    named = (name.split(".") for name in LIBRARIES)
-    return [
-        f"{top}.{sub}" for top, sub in named if top in imports and re.search(rf"\b{sub}\b", code)
-    ]
+MOST_MESSAGE_BYTES = 1 << 16
+# Above people's accounts, and inside the 16 bits that a container maps.
+SPARE_USERS = range(52_000, 60_000)
 
 
 def can_fork() -> bool:
@@ -65,95 +39,191 @@ def can_fork() -> bool:
 
 
 class Sandbox:
-    """Gives one fresh process at a time. Creating it returns at once, and the imports go on.
+    """Gives fresh processes. Creating it returns at once, and the imports go on.
 
-    `mode` is "landlock", "user" (root without Landlock) or "none".
+    `mode` is "landlock", "user" (root without Landlock) or "none", and `shortfall` says why it is
+    not the first of them.
     """
 
     def __init__(self, preload: Sequence[str], hidden: Sequence[Path], own_code: bool) -> None:
         forced = os.environ.get("BAYESLAB_CONFINEMENT")
         modes = ["landlock"] if own_code else ["landlock", "user"]
         self._forks = can_fork()
-        self._options: dict[str, Any] = {"preload": [*COMMON, *preload]}
-        if self._forks:
-            self._options["hidden"] = [str(path.resolve()) for path in hidden]
-            self._options["reused"] = tuple(preload) == LIBRARIES
-            self._options["modes"] = [mode for mode in modes if not forced or mode == forced]
+        self._preloaded = [*COMMON, *preload]
+        self._options = {
+            "hidden": [str(path.resolve()) for path in hidden],
+            "reused": set(LIBRARIES) <= set(preload),
+            "modes": [mode for mode in modes if not forced or mode == forced],
+        }
+        self._temporary = tempfile.TemporaryDirectory(
+            prefix="bayeslab-", ignore_cleanup_errors=True
+        )
+        self._root = Path(self._temporary.name).resolve()
+        self._errors = self._root / "errors"
+        self._numbers = count(os.getpid() * 61)
+        self._free: list[Scratch] = []
+        self._mode = None if self._forks else "none"
+        self.shortfall = "it can't use Linux's sandbox"
         self._start()
 
-    def _start(self) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="bayeslab-", ignore_cleanup_errors=True)
-        self.scratch = Path(self._folder.name)
-        self._mode = None if self._forks else "none"
-        if self._forks:
-            self._control, theirs = socket.socketpair()
-            with theirs:
-                self._process = self._launch("template", theirs, subprocess.DEVNULL)
-        else:
-            self._process = self._launch("child", subprocess.PIPE, subprocess.PIPE)
+    @property
+    def scratch(self) -> Path:
+        return self._root
 
-    def _launch(self, module: str, stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
+    def _start(self) -> None:
+        """The template, or else the plain child that the next piece of work will get."""
+        self._home = self._new_folder()
+        options: dict[str, Any] = {"preload": self._preloaded}
+        if self._forks:
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                self._launch("template", options | self._options, theirs, subprocess.DEVNULL)
+        else:
+            self._launch("child", options, subprocess.PIPE, subprocess.PIPE)
+
+    def _new_folder(self) -> Scratch:
+        return Scratch(self._root / str(next(self._numbers)))
+
+    def _launch(self, module: str, options: dict[str, Any], stdin: Any, stdout: Any) -> None:
         path = [entry for entry in sys.path if entry not in ("", str(Path.cwd()))]
-        setup = [[*path, str(PACKAGE.parent)], f"bayeslab.sandbox.{module}", self._options]
-        return subprocess.Popen(
-            [sys.executable, "-P", "-X", "utf8", "-c", BOOT, json.dumps(setup)],
-            stdin=stdin,
-            stdout=stdout,
-            stderr=subprocess.DEVNULL,
-            cwd=self.scratch,
-            env=_environment(self.scratch),
-            start_new_session=True,  # Ctrl-C is for the judge, and must not look like a crash
-        )
+        setup = [[*path, str(PACKAGE.parent)], f"bayeslab.sandbox.{module}", options]
+        self._errors.touch(mode=0o600)
+        with self._errors.open("wb") as errors:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-X", "utf8", "-c", BOOT, json.dumps(setup)],
+                stdin=stdin,
+                stdout=stdout,
+                stderr=errors,
+                cwd=self._home.path,
+                env=_environment(self._home.path),
+                start_new_session=True,  # Ctrl-C is for the judge, and must not look like a crash
+            )
 
     @property
     def mode(self) -> str:
         if self._mode is None:
-            self._mode = self._control.recv(16).decode()
-        if not self._mode:
-            raise SandboxFailure(
-                'The sandbox did not start. Check that `python -c "import numpy, scipy.stats,'
-                ' matplotlib.pyplot"` works, or reinstall bayeslab.'
-            )
+            self._mode, self.shortfall = self._reply()
+            if self._mode == "user":
+                self._root.chmod(0o711)
         return self._mode
 
+    def _ask(self, *request: object, descriptors: Sequence[int] = ()) -> None:
+        with suppress(ConnectionError):  # the reply will tell
+            socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
+
+    def _reply(self) -> Any:
+        with suppress(ConnectionError):
+            if reply := self._control.recv(MOST_MESSAGE_BYTES):
+                return json.loads(reply)
+        raise self._failure("stopped" if self._mode else "did not start")
+
+    def _failure(self, what: str) -> SandboxFailure:
+        status = self._process.wait()
+        said = self._errors.read_text("utf-8", "replace").strip().splitlines()
+        cause = said[-1] if said and status > 0 else f"it was ended from outside (status {status})"
+        return SandboxFailure(f"The sandbox {what}: {cause}")
+
+    def preload(self, modules: Iterable[str]) -> None:
+        """Import more libraries for all later processes. Any that is not installed is left out."""
+        if new := [name for name in dict.fromkeys(modules) if name not in self._preloaded]:
+            if self._forks:
+                self._revive()
+                self._ask("preload", new)
+                self._reply()
+                self._preloaded += new
+            else:
+                self._preloaded += new
+                self._stop()
+                self._start()
+
     @contextmanager
-    def process(self) -> Iterator[Link]:
-        if self._forks and self._process.poll() is not None and self._mode:
-            self._restart()
-        _ = self.mode
-        link = _Fork(self._control) if self._forks else _PlainChild(self._process)
+    def process(self, memory_mb: int | None = None) -> Iterator[Link]:
+        """Calls may be nested. Each process has a folder that the others can't read."""
+        memory_bytes = memory_mb * 2**20 if memory_mb else limits.MEMORY_BYTES
+        self._require_room()
+        with (self._fork if self._forks else self._plain_child)(memory_bytes) as link:
+            yield link
+        self._require_room()  # or a write that failed would be held against the student
+
+    def _require_room(self) -> None:
+        if not has_room(self._root):
+            raise SandboxFailure(
+                f"The disk that holds {self._root.parent} is nearly full, so students' code could"
+                " fail through no fault of theirs. Free some space, or point TMPDIR elsewhere."
+            )
+
+    @contextmanager
+    def _fork(self, memory_bytes: int) -> Iterator[Link]:
+        self._revive()
+        folder = self._free.pop() if self._free else self._new_folder()
+        name = str(folder.path)
+        if self.mode == "user":
+            folder.lend_to(SPARE_USERS[next(self._numbers) % len(SPARE_USERS)])
+
+        def start(descriptors: list[int]) -> None:
+            self._ask("fork", name, folder.owner, memory_bytes, descriptors=descriptors)
+
+        def reap(going: bool) -> Any:
+            self._ask("end", name, going)
+            return self._reply()
+
+        link = Fork(folder, start, reap)
         try:
             yield link
         finally:
             link.end()
-            # What one student leaves behind must not reach the next.
-            if not (self._forks and _emptied(self.scratch)):
-                self._restart()
+            if folder.emptied():
+                self._free.append(folder)
 
-    def _restart(self) -> None:
-        mode = self._mode
-        self.close()
+    @contextmanager
+    def _plain_child(self, memory_bytes: int) -> Iterator[Link]:
+        process, folder = self._process, self._home
+        if process.poll():
+            failure = self._failure("did not start")
+            self._stop()
+            self._start()
+            raise failure
         self._start()
-        if self.mode != mode:
-            self._mode = ""
-            raise SandboxFailure("The sandbox came back with less confinement than it had.")
+        link = PlainChild(folder, process, memory_bytes)
+        try:
+            yield link
+        finally:
+            with process:
+                link.end()
+            folder.emptied()
+
+    def _revive(self) -> None:
+        """Wait for the template, and replace it if something has ended it."""
+        mode = self.mode
+        if self._process.poll() is not None:
+            self._stop()
+            self._start()
+            if self._reply()[0] != mode:
+                self._stop()
+                raise SandboxFailure("The sandbox came back with less confinement than it had.")
+
+    def _stop(self) -> None:
+        with self._process:
+            if self._forks:
+                self._control.close()
+                self._process.kill()
+            else:
+                kill_with_children(self._process)
 
     def close(self) -> None:
-        with self._process:
-            self._process.kill()
-        if self._forks:
-            self._control.close()
+        self._stop()
         with suppress(RecursionError):
-            self._folder.cleanup()
+            self._temporary.cleanup()
 
 
-def _environment(scratch: Path) -> dict[str, str]:
+def _environment(home: Path) -> dict[str, str]:
+    """Nothing else is inherited, so that no setting such as PYTHONOPTIMIZE changes a grade."""
     from platformdirs import user_cache_path
 
     threads = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
     return {
         **{name: value for name, value in os.environ.items() if INHERITED.fullmatch(name)},
-        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch)),
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home)),
         **dict.fromkeys((f"{name}_NUM_THREADS" for name in threads), "1"),
         "VECLIB_MAXIMUM_THREADS": "1",
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the memory limit
@@ -163,82 +233,3 @@ def _environment(scratch: Path) -> dict[str, str]:
         # Keeps the font cache between runs, and the user's own settings out of the grade.
         "MPLCONFIGDIR": str(user_cache_path("bayeslab") / "matplotlib"),
     }
-
-
-def _emptied(folder: Path) -> bool:
-    try:
-        for entry in folder.iterdir():
-            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
-    except (OSError, RecursionError):
-        return False
-    return folder.is_dir()
-
-
-class _Fork:
-    def __init__(self, control: socket.socket) -> None:
-        self._control = control
-        self._status: int | None = None
-        self._socket, theirs = socket.socketpair()
-        self._socket.settimeout(SEND_SECONDS)
-        self._poll = select.poll()
-        self._poll.register(self._socket, select.POLLIN)
-        with theirs:
-            socket.send_fds(control, [b"F"], [theirs.fileno()])
-
-    def send(self, data: bytes) -> None:
-        with suppress(OSError):  # receiving will tell what became of it
-            self._socket.sendall(data)
-
-    def receive(self, seconds: float) -> bytes | None:
-        try:
-            return self._socket.recv(CHUNK) if self._poll.poll(seconds * 1000) else None
-        except ConnectionError:
-            return b""
-
-    def end(self) -> int:
-        if self._status is None:
-            self._status = 0
-            with self._socket:
-                try:
-                    self._control.sendall(b"K")
-                    status = self._control.recv(2)
-                except ConnectionError:
-                    status = b""
-            if not status:
-                raise SandboxFailure("The sandbox was stopped from outside.")
-            self._status = int.from_bytes(status, signed=True)
-        return self._status
-
-
-class _PlainChild:
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
-        self._process = process
-        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        # Windows can't wait on a pipe with a time-out.
-        self._reader = threading.Thread(target=self._read, args=[process.stdout], daemon=True)
-        self._reader.start()
-
-    def _read(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError, ValueError):
-            while chunk := os.read(pipe.fileno(), CHUNK):
-                self._chunks.put(chunk)
-        self._chunks.put(b"")
-
-    def send(self, data: bytes) -> None:
-        assert self._process.stdin
-        with suppress(OSError):
-            remaining = memoryview(data)
-            while remaining:
-                remaining = remaining[os.write(self._process.stdin.fileno(), remaining) :]
-
-    def receive(self, seconds: float) -> bytes | None:
-        try:
-            return self._chunks.get(timeout=seconds)
-        except queue.Empty:
-            return None
-
-    def end(self) -> int:
-        self._process.kill()
-        status = self._process.wait()
-        self._reader.join(1)
-        return status

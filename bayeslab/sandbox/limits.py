@@ -14,6 +14,7 @@ LOAD_SECONDS = 30.0
 # The same, summed over the new processes that follow crashes and time-outs.
 RELOAD_SECONDS = 120.0
 MOST_FATAL_STATEMENTS = 30
-# Time limits count CPU and sleep, not waiting for a busy machine. This is the backstop.
+# Time limits count CPU and sleep, not waiting for a busy machine. Past this many times the limit
+# on the clock, the machine is at fault.
 WALL_FACTOR = 30
 PROCESS_SECONDS = 600

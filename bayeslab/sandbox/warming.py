@@ -4,8 +4,6 @@ First calls load backends and fonts, fill caches and specialise bytecode. In a f
 writes also costs a copied page.
 """
 
-import sys
-
 import numpy as np
 
 from bayeslab.answers.arguments import GENERATOR, store
@@ -38,12 +36,12 @@ def figure(x, rng):
 """
 
 
-def warm_up(thoroughly: bool) -> None:
+def warm_up(modules: list[str], thoroughly: bool) -> None:
     """For a single check, only what must happen before confinement: loading fonts."""
     runner = Runner({"__name__": "sample"}, child.reseed)
     call = wire.Call([store(np.array([0.2, 0.5, 0.7])), GENERATOR], seed=0)
-    jobs = [wire.Job("figure", [call], "drawing")] * ("matplotlib.pyplot" in sys.modules)
-    if thoroughly:
+    jobs = [wire.Job("figure", [call], "drawing")] * ("matplotlib.pyplot" in modules)
+    if thoroughly and "scipy.stats" in modules:
         jobs += [wire.Job(name, [call] * 5) for name in ("arrays", "distributions")]
     for _ in range(3 if thoroughly else 1):
         wire.frame(load(runner, wire.Load([(SAMPLE, 0)], {"given": 1}, ["given"]), lambda _: None))

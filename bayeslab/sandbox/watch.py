@@ -4,8 +4,8 @@ import os
 import signal
 import sys
 import time
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from bayeslab.sandbox import limits
@@ -14,6 +14,8 @@ from bayeslab.sandbox.wire import Dying, Fault, Garbled, Ready, Report, take_rep
 
 TICK = 0.05
 START_SECONDS = 120
+MOST_PER_LOOK = 0.5
+ASLEEP = ("sleeping", "zombie")  # the second: only threads are left
 LAST_WORDS_SECONDS = 0.5
 
 
@@ -29,8 +31,8 @@ class TakingLong(Exception):
 class Watch:
     """`used` is CPU time plus time asleep. Waiting for a busy machine's CPU is free."""
 
-    def __init__(self, link: Link, scratch: Path, give_way_at: float | None) -> None:
-        self._link, self._scratch, self._give_way_at = link, scratch, give_way_at
+    def __init__(self, link: Link, _: object = None, give_way_at: float | None = None) -> None:
+        self._link, self._give_way_at = link, give_way_at
         self._received = bytearray()
         self._process: Any = None
         self._cpu = self.used = 0.0
@@ -45,7 +47,7 @@ class Watch:
 
     def next(self, seconds: float) -> Report:
         """The next message. Raises Died if the process ends or oversteps first."""
-        started, used_before = time.monotonic(), None
+        used_before, ticks = None, 0
         while True:
             report = self._report_within(TICK)
             if isinstance(report, Dying):
@@ -59,8 +61,22 @@ class Watch:
                 raise TakingLong
             if used_before is None:
                 used_before = self.used  # a tick late, in the student's favour
-            if self.used - used_before > seconds or now - started > seconds * limits.WALL_FACTOR:
+            if self.used - used_before > seconds:
                 raise Died(self._where_stuck())
+            # Counted in ticks, so that a machine that was frozen uses up only one.
+            if (ticks := ticks + 1) * TICK > max(seconds * limits.WALL_FACTOR, START_SECONDS):
+                raise SandboxFailure(
+                    "A student's process got almost no time to run. Is the machine overloaded?"
+                )
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """The process is waiting for the judge, so its sleep is free. Its CPU time is not."""
+        started = time.monotonic()
+        try:
+            yield
+        finally:
+            self._looked += time.monotonic() - started
 
     def _report_within(self, seconds: float) -> Report | None:
         until = time.monotonic() + seconds
@@ -88,16 +104,11 @@ class Watch:
             spent = min(cpu - self._cpu, elapsed) if first else cpu - self._cpu
             self._cpu = cpu
             # Only Linux tells a sleeper from a process that waits for the CPU or the disk.
-            asleep = sys.platform != "linux" or self._process.status() == psutil.STATUS_SLEEPING
-            self.used += spent or (min(elapsed, 2 * TICK) if asleep else 0)
-            if self._process.memory_info().rss > limits.MEMORY_BYTES + limits.LIBRARY_BYTES:
-                raise Died(Fault("memory"))
-        try:
-            overfull = _overfull(self._scratch)
-        except OSError:
-            overfull = True  # a folder that can't be measured could hide anything
-        if overfull:
-            raise Died(Fault("disk"))
+            asleep = sys.platform != "linux" or self._process.status() in ASLEEP
+            # A virtual machine that was paused may book the whole pause as CPU time.
+            self.used += min(spent, MOST_PER_LOOK) or (min(elapsed, 2 * TICK) if asleep else 0)
+        if limit := self._link.oversteps():
+            raise Died(Fault(limit))
 
     def _where_stuck(self) -> Fault:
         if sys.platform != "win32":
@@ -111,18 +122,3 @@ class Watch:
 
 def _fault_of_exit(status: int) -> Fault:
     return Fault("crash") if status < 0 else Fault("exit")
-
-
-def _overfull(scratch: Path) -> bool:
-    size = count = 0
-    folders = [scratch]
-    for folder in folders:
-        with suppress(FileNotFoundError), os.scandir(folder) as entries:
-            for entry in entries:
-                count += 1
-                size += entry.stat(follow_symlinks=False).st_size
-                if count > limits.SCRATCH_FILES or size > limits.SCRATCH_BYTES:
-                    return True
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(Path(entry))
-    return False

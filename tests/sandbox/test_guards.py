@@ -13,13 +13,13 @@ from bayeslab.sandbox.canary import prove_confinement
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.paths import around
 from support_judge import RIGHT, odds, part_of, unpassed
+from support_sandbox import require
 
 
 @pytest.fixture
 def attempt(grade, sandbox):
     """Runs one statement as graded code, and tells how it ended."""
-    if sandbox.mode != "landlock":
-        pytest.skip("this machine has no Landlock")
+    require(sandbox.mode == "landlock", "this machine has no Landlock")
 
     def attempt(statement):
         return " ".join(grade(f"import os, socket, subprocess\n{statement}\n{RIGHT}").notes)
@@ -176,15 +176,6 @@ def test_feedback_tells_nothing_of_a_hidden_case(grade, keyring, telling):
     assert len(hidden) > 8
     assert part_of(result, "coin_odds").example
     assert not [case for case in hidden if case in shown]
-
-
-def test_without_landlock_no_practice_call_follows_the_hidden_ones(grade, sandbox, monkeypatch):
-    """There, a process that saw the hidden cases could have left them in /tmp for the next."""
-    edgy = RIGHT + "def coin_update(k, n, a, b):\n    return a + (k or 1), b + n - k\n"
-    assert part_of(grade(edgy), "coin_update").example
-    monkeypatch.setattr(sandbox, "_mode", "user")
-    assert part_of(grade(edgy), "coin_update").example is None
-    assert part_of(grade(odds("return 1")), "coin_odds").example
 
 
 def test_hard_coding_the_practice_cases_earns_nothing(grade, keyring):
