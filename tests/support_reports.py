@@ -58,3 +58,33 @@ def submit_to_gradescope(root, emails, files, time):
     users = [{"email": email, "id": 1, "name": "A Student"} for email in emails]
     metadata = {"id": 1, "created_at": time, "users": users, "previous_submissions": []}
     (root / "submission_metadata.json").write_text(json.dumps(metadata))
+
+
+def translated(header, word, status, date):
+    """Ada's and Cy's rows of a Moodle worksheet in another language."""
+    return (
+        f'{header}\n{word}73012,Ada Quill,ada@example.edu,{status},,"100,00",J,"{date}",-,Hej\n'
+        f'{word}73014,Cy O\'Dell,cy@example.edu,{status},"55,00","100,00",J,-,"{date}",\n'
+    )
+
+
+TRANSLATED = {
+    "german": translated(
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Abgabe,"
+        "Bewertet,Kommentar",
+        *("Teilnehmer/in", "Abgegeben", "Montag, 1. März 2027, 21:15"),
+    ),
+    "japanese": translated(
+        "ID,氏名,メールアドレス,ステータス,評点,最大評点,評点変更可,提出日時,評定日時,コメント",
+        *("参加者", "提出済み", "2027年 03月 1日(月曜日) 21:15"),
+    ),
+    "swedish": translated(
+        "Identifierare,Namn,E-postadress,Status,Betyg,Maxbetyg,Kan ändras,Inlämnad,Betygsatt,Svar",
+        *("Deltagare ", "Inlämnad", "måndag, 1 mars 2027, 21:15"),
+    ),
+    "russian": translated(
+        "Идентификатор,Полное имя,Адрес электронной почты,Статус,Оценка,Максимальная оценка,"
+        "Можно изменить,Ответ изменён,Оценка изменена,Отзыв",
+        *("Участник", "Отправлено", "понедельник, 1 марта 2027, 21:15"),
+    ),
+}

@@ -19,8 +19,8 @@ from bayeslab.course.scores import standings
 from bayeslab.course.settings import SETTINGS_FILE, Assignment
 from bayeslab.errors import UserError
 from bayeslab.files import write_atomically
+from bayeslab.lms.gradebooks import WRITERS
 from bayeslab.lms.rosters import read_roster
-from bayeslab.lms.uploads import WRITERS
 from bayeslab.quiz.export import FORMATS, export_quizzes
 from bayeslab.reports.class_report import report_folder
 from bayeslab.reports.insight import Insight

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -101,8 +102,14 @@ def in_zip(source: Path | bytes, limit: int = MAX_ZIP_ENTRIES) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.parts)
 
 
-def unpack(entries: Iterable[Entry]) -> Iterator[tuple[str, bytes | UserError]]:
-    """One student's files, with zips opened: each name, and its bytes or why there are none."""
+def unpack(
+    entries: Iterable[Entry], most_bytes: int | None = None
+) -> Iterator[tuple[str, bytes | UserError]]:
+    """One student's files, with zips opened: each name, and its bytes or why there are none.
+
+    A file is inflated only when its turn comes, and never once the total is past the limit.
+    """
+    most = MAX_SUBMISSION_BYTES if most_bytes is None else min(most_bytes, MAX_SUBMISSION_BYTES)
     waiting = [(entry, 0) for entry in entries][::-1]
     files = size = 0
     while waiting:
@@ -110,11 +117,11 @@ def unpack(entries: Iterable[Entry]) -> Iterator[tuple[str, bytes | UserError]]:
         try:
             files += 1
             size += entry.size if entry.size <= MAX_SUBMISSION_BYTES else 0
-            if files > MAX_SUBMISSION_FILES or size > MAX_SUBMISSION_BYTES:
+            if files > MAX_SUBMISSION_FILES or size > most:
                 skipped, waiting = len(waiting), []
                 raise UserError(
                     f"It and {skipped:,} more are past the limit of {MAX_SUBMISSION_FILES:,} "
-                    f"files or {MAX_SUBMISSION_BYTES // 10**6} MB for one student."
+                    f"files or {most // 10**6} MB for one student."
                 )
             data = entry.read()
             if not is_zip(entry.name, data):
@@ -146,7 +153,10 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         # zipfile can't bound the memory that the other methods take.
         raise UserError("It is compressed in an unusual way. Zip it again with the defaults.")
     with archive.open(info) as member:
-        return member.read(info.file_size + 1)
+        # In pieces, since one large read holds the file two or three times over.
+        whole = io.BytesIO()
+        shutil.copyfileobj(member, whole)
+        return whole.getvalue()
 
 
 def _read_file(path: str) -> bytes:

@@ -11,13 +11,16 @@ from bayeslab.lms.archives import Entry
 from bayeslab.lms.tables import decode
 from bayeslab.lms.times import read_time
 
-MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_[a-z]+(?:_|$)")
+# The students who are in no group share a folder that has no number.
+MOODLE = re.compile(r"(.+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_|$)")
 BLACKBOARD = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_|(\.txt)$)")
 BLACKBOARD_NAME = re.compile(r"^[^:\n]+: (.*) \((\S+)\)\s*$", re.MULTILINE)
 BRIGHTSPACE = re.compile(
     r"(\d+)-\d+ - (.+?) - ((?:(?! - ).)*\d{4},?) (\d{1,2})[:_]?(\d\d)\s?([AaPp][Mm])?(?: - |$)"
 )
 CANVAS = re.compile(r"(?=(_LATE|_late)?_(\d+)_(\d+_|(?=(?:text|link)\.html$)))")
+# Canvas keeps Ruby's word characters, which unlike Python's include combining marks.
+CANVAS_NAME = re.compile(r"[\w\x80-\U0010ffff]*")
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(anon_[A-Za-z0-9]+)_\d+_")
 GRADESCOPE_METADATA = "submission_metadata.yml"
 
@@ -95,8 +98,8 @@ def _time(text: object) -> datetime | None:
 
 def _moodle(name: str) -> Iterator[Origin]:
     if match := MOODLE.match(name):
-        sender = Sender(match[1], number=match[2])
-        yield Origin("moodle", f"{match[1]}_{match[2]}", (sender,), match.end())
+        sender = Sender(match[1], number=match[2] or "")
+        yield Origin("moodle", "_".join(filter(None, match.groups())), (sender,), match.end())
 
 
 def _brightspace(name: str) -> Iterator[Origin]:
@@ -113,7 +116,7 @@ def _canvas(name: str) -> Iterator[Origin]:
         return
     for match in CANVAS.finditer(name):
         who = name[: match.start()]
-        if re.fullmatch(r"\w+", who) and who == who.lower() and not who.endswith("_late"):
+        if CANVAS_NAME.fullmatch(who) and who == who.lower() and not who.endswith("_late"):
             sender = Sender(who, number=match[2])
             yield Origin(
                 "canvas", f"{who}_{match[2]}", (sender,), match.end(3), None, bool(match[1])

@@ -12,10 +12,10 @@ def id_key(text: str) -> str:
 
 def name_key(name: str) -> str:
     """The same for "Quill, Zoë" and "zoe_quill"."""
-    return " ".join(sorted(_words(name)))
+    return " ".join(sorted(name_words(name)))
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return re.findall(r"[^\W_]+", re.sub("['’]", "", bare))
@@ -38,7 +38,7 @@ class Directory:
             self._by_alias[alias].add(student)
             if alias.isdigit():
                 self._by_number[alias.lstrip("0")].add(student)
-        if words := _words(name):
+        if words := name_words(name):
             self._by_name[name_key(name)].add(student)
             # Canvas runs the words together, starting at the family name.
             for start in range(min(len(words), 10)):
@@ -53,5 +53,5 @@ class Directory:
         return set(self._by_alias.get(key) or unpadded or ())
 
     def by_name(self, name: str) -> set[str]:
-        spaced, joined = name_key(name), "".join(_words(name))
+        spaced, joined = name_key(name), "".join(name_words(name))
         return set(self._by_name.get(spaced) or self._by_name.get(joined) or ())

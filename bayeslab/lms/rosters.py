@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from bayeslab.errors import UserError
+from bayeslab.lms import worksheets
+from bayeslab.lms.memberships import Memberships
 from bayeslab.lms.people import id_key, name_key
-from bayeslab.lms.tables import Table, decode, plain, read_table
+from bayeslab.lms.tables import NoHeader, Table, decode, plain, read_table
+from bayeslab.lms.worksheets import Layout
 
+SYSTEMS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain")
 # In order of preference: the first that a row fills in becomes the student's id.
 IDS = [
     *("sis user id", "org defined id", "sid", "student id", "student number", "student no"),
@@ -19,10 +24,17 @@ NAMES = ["name", "full name", "student name", "student"]
 GIVEN_NAMES = ["first name", "given name", "forename", "first"]
 FAMILY_NAMES = ["last name", "surname", "family name", "last"]
 OTHER_IDENTITY = ["section", "integration id", "root account"]
-EMAIL = re.compile("mail|courriel|correo")
+EMAIL = re.compile("mail|courriel|correo|^epost")
 KNOWN = {plain(title) for title in IDS + NAMES + GIVEN_NAMES + FAMILY_NAMES}
-# "Participant 73012" in any language.
-PARTICIPANT = re.compile(r"[^\d@]{8,}?(\d+)")
+MOODLE_PARTICIPANTS = {
+    *("firstname", "lastname", "surname", "username", "idnumber", "emailaddress"),
+    *("department", "institution", "groups"),
+}
+STAFF_NOTE = (
+    "This looks like Moodle's list of participants, which includes teachers and doesn't mark them, "
+    "so everyone in it is enrolled. Delete the teachers' rows and load it again, or use a "
+    "gradebook export or a grading worksheet, which hold only students."
+)
 
 
 class Person(Struct, frozen=True):
@@ -33,32 +45,55 @@ class Person(Struct, frozen=True):
     identity: dict[str, str]  # the identity columns, as exported
     row: int  # in the table
     number: str = ""  # Canvas's user id, or Moodle's participant id for one assignment
+    sections: tuple[str, ...] | None = None  # None if the file has no such column
+    group: str | None = None  # likewise
 
 
 class ClassList(Struct, frozen=True):
     lms: str
     table: Table
     people: list[Person]
+    layout: Layout | None = None  # of a Moodle worksheet
+    notes: list[str] = []  # for the instructor
 
     @property
     def is_worksheet(self) -> bool:
-        return self.lms == "moodle" and any(person.number for person in self.people)
+        return self.layout is not None
 
 
-def read_roster(file_name: str, data: bytes) -> ClassList:
-    try:
-        table = read_table(file_name, data, _is_header, "an id or an email, as in id,name,email")
-    except UserError:
-        lines = decode(data[:1_000_000]).strip().splitlines() if b"\0\0" not in data else []
-        if not lines or not all(re.fullmatch(r"\s*[\w.@+'-]*\s*", line) for line in lines):
-            raise
-        listed = {number: [line] for number, line in enumerate(lines, 1) if line.strip()}
-        table = Table(["id"], list(listed.values()), list(listed))
-    lms = _system(table)
-    people = list(_people(file_name, table, lms))
+def read_roster(file_name: str, data: bytes, lms: str | None = None) -> ClassList:
+    """`lms` is one of SYSTEMS. Without it the titles decide, and a doubt is an error."""
+    table = _table(file_name, data, lms)
+    layout = worksheets.english_layout(table) if lms in (None, "moodle") else None
+    system = lms or ("moodle" if layout else _system(table))
+    if not layout and (lms == "moodle" or (not lms and system == "plain")):
+        layout = worksheets.translated_layout(table)
+        if layout and not lms:
+            raise UserError(
+                f"{file_name} is laid out like a Moodle grading worksheet in another language than "
+                "English. Add --lms moodle if it is one, or --lms plain if it is not."
+            )
+    people = list(_people(file_name, table, system, layout))
     if not people:
         raise UserError(f"{file_name} has a header but no students.")
-    return ClassList(lms, table, people)
+    titles = set(map(plain, table.header)) - {""}
+    has_staff = {"firstname", "emailaddress"} <= titles <= MOODLE_PARTICIPANTS
+    return ClassList(system, table, people, layout, [STAFF_NOTE] * has_staff)
+
+
+def _table(file_name: str, data: bytes, lms: str | None) -> Table:
+    needs = "an id or an email, as in id,name,email"
+    try:
+        return read_table(file_name, data, _is_header, needs)
+    except NoHeader as error:
+        lines = decode(data[:1_000_000]).strip().splitlines() if b"\0\0" not in data else []
+        if lines and all(re.fullmatch(r"\s*[\w.@+'-]*\s*", line) for line in lines):
+            listed = {number: [line] for number, line in enumerate(lines, 1) if line.strip()}
+            return Table(["id"], list(listed.values()), list(listed))
+        if lms != "moodle":
+            advice = "If it is from a Moodle in another language than English, add --lms moodle."
+            raise UserError(f"{error} {advice}") from None
+    return read_table(file_name, data, _is_all_titles, needs)
 
 
 def distinct_people(file_name: str, class_list: ClassList) -> list[Person]:
@@ -66,6 +101,11 @@ def distinct_people(file_name: str, class_list: ClassList) -> list[Person]:
     people: dict[str, Person] = {}
     for person in class_list.people:
         where = f"{file_name}, row {class_list.table.lines[person.row]}"
+        if not person.id and class_list.layout and class_list.layout.name is None:
+            raise UserError(
+                f"{file_name} is the worksheet of an anonymous assignment, and names nobody. "
+                "Give it to `grade` with the work, and take the roster from a gradebook export."
+            )
         if not person.id:
             raise UserError(f"{where} has no id or email. Fill one in, or delete the row.")
         first = people.setdefault(id_key(person.id), person)
@@ -77,6 +117,9 @@ def distinct_people(file_name: str, class_list: ClassList) -> list[Person]:
                 f"{where} has the id {person.id}, and so has someone else in row "
                 f"{class_list.table.lines[first.row]}. Give each student their own."
             )
+        if first.sections is not None and person.sections:
+            sections = tuple(dict.fromkeys(first.sections + person.sections))
+            people[id_key(person.id)] = replace(first, sections=sections)
     return list(people.values())
 
 
@@ -92,6 +135,10 @@ def clean(cell: str) -> str:
 
 def _is_header(row: list[str]) -> bool:
     return any(plain(cell) in KNOWN or _is_email_title(cell) for cell in row[:50])
+
+
+def _is_all_titles(row: list[str]) -> bool:
+    return len(row) >= 4 and all(cell.strip() and "@" not in cell for cell in row[:4])
 
 
 def _is_email_title(cell: str) -> bool:
@@ -110,7 +157,7 @@ def _system(table: Table) -> str:
         has("last access", "availability") or any(re.search(r"\|\d+$", t) for t in table.header)
     ):
         return "blackboard"
-    if _is_worksheet(table) or has("last downloaded from this course"):
+    if has("last downloaded from this course"):
         return "moodle"
     return "gradescope" if has("sid") and has("email") else "plain"
 
@@ -119,22 +166,17 @@ def _is_points_row(row: list[str]) -> bool:
     return plain(row[0]) == "pointspossible"
 
 
-def _is_worksheet(table: Table) -> bool:
-    titled = table.column("last modified (grade)") is not None
-    numbered = all(PARTICIPANT.fullmatch(clean(row[_identifier(table)])) for row in table.rows)
-    return numbered and (titled or len(table.header) >= 9 or table.column("identifier") == 0)
+class _Columns(Struct, frozen=True):
+    number: int | None
+    ids: list[int]  # the best first
+    emails: list[int]
+    names: list[int]
 
 
-def _identifier(table: Table) -> int:
-    return table.column("identifier") or 0
-
-
-def _people(file_name: str, table: Table, lms: str) -> Iterator[Person]:
-    number = None
-    if lms == "canvas":
-        number = table.column("id")
-    elif lms == "moodle" and _is_worksheet(table):
-        number = _identifier(table)
+def _columns(file_name: str, table: Table, lms: str, layout: Layout | None) -> _Columns:
+    number = layout.identifier if layout else table.column("id") if lms == "canvas" else None
+    if lms == "canvas" and number is None:
+        raise UserError(f"{file_name} has no ID column, so it is not Canvas's gradebook export.")
     titles = ["username", *IDS] if lms == "blackboard" else IDS
     if table.column("name", "full name") is not None:
         titles = [*titles, "student"]
@@ -143,12 +185,22 @@ def _people(file_name: str, table: Table, lms: str) -> Iterator[Person]:
     names = [c for c in (table.column(*GIVEN_NAMES), table.column(*FAMILY_NAMES)) if c is not None]
     if len(names) < 2 and (whole := table.column(*NAMES)) is not None:
         names = [whole]
-    if not names and lms == "moodle" and emails:
-        names = [emails[0] - 1]  # a translated worksheet
+    if layout and not layout.english:
+        emails, names = ([] if c is None else [c] for c in (layout.email, layout.name))
+    elif lms == "moodle" and not layout and not names:  # a translated gradebook export
+        width = range(len(table.header))
+        emails = [c for c in width if any("@" in row[c] for row in table.rows)][:1]
+        names = [0, 1] if emails and emails[0] > 1 else []
     if not ids and not emails and number is None:
         raise UserError(f"{file_name} has names but no id or email column. Add one headed id.")
+    return _Columns(number, ids, emails, names)
+
+
+def _people(file_name: str, table: Table, lms: str, layout: Layout | None) -> Iterator[Person]:
+    number, ids, emails, names = astuple(_columns(file_name, table, lms, layout))
     others = map(table.column, OTHER_IDENTITY)
     identity = sorted({c for c in (number, *ids, *emails, *names, *others) if c is not None})
+    memberships = Memberships(table)
     role, width = table.column("role"), len(table.header)
 
     for index, row in enumerate(table.rows):
@@ -163,7 +215,7 @@ def _people(file_name: str, table: Table, lms: str) -> Iterator[Person]:
             not own_number or (row is table.rows[-1] and _is_test_student(name, known))
         ):
             continue
-        if _is_note(row) or not (known or addresses or name or own_number):
+        if (not layout and _is_note(row)) or not (known or addresses or name or own_number):
             continue
         if role is not None and re.search(r"(?i)instructor|teach|^ta$|reader|grader", row[role]):
             continue
@@ -179,11 +231,15 @@ def _people(file_name: str, table: Table, lms: str) -> Iterator[Person]:
             raise UserError(
                 f"{where}: {student[:40]!r} can't be an id, which must suit a file name."
             )
-        if lms == "moodle" and (participant := PARTICIPANT.fullmatch(own_number)):
-            own_number = participant[1]
+        if layout and (participant := worksheets.IDENTIFIER.fullmatch(own_number)):
+            own_number = participant[2]
         email = next((text for text in addresses + known if "@" in text), "")
         columns = {table.header[column].strip(): row[column] for column in identity}
-        yield Person(student, name, email, aliases, columns, index, own_number)
+        yield Person(
+            *(student, name, email, aliases, columns, index, own_number),
+            sections=memberships.sections(row),
+            group=memberships.group(row),
+        )
 
 
 def _is_test_student(name: str, ids: list[str]) -> bool:

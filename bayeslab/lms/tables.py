@@ -18,6 +18,10 @@ HEADER_WITHIN = 30  # rows; titles and notes may come first
 Rows = list[list[str]]
 
 
+class NoHeader(UserError):
+    pass
+
+
 class Table(Struct, frozen=True):
     header: list[str]
     rows: Rows  # as wide as the header, with cells as written; empty rows are left out
@@ -47,6 +51,8 @@ def read_table(name: str, data: bytes, is_header: Callable[[list[str]], bool], n
         raise UserError(f"{name} is over the limit of {MAX_TABLE_BYTES // 10**6} MB for a table.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{name} is an old or locked Excel workbook. Save it as .xlsx or CSV.")
+    if data.startswith(b"PK\3\4") and b"META-INF/manifest.xml" in data:
+        raise UserError(f"{name} is an OpenDocument (ODS) file. Export or save it as .xlsx or CSV.")
     found = []
     for delimiter, rows in _sheets(name, data) if data.startswith(b"PK\3\4") else _splits(data):
         try:
@@ -56,7 +62,7 @@ def read_table(name: str, data: bytes, is_header: Callable[[list[str]], bool], n
         if table:
             found.append(table)
     if not found:
-        raise UserError(f"{name} has no header row that names {needs}.")
+        raise NoHeader(f"{name} has no header row that names {needs}.")
     return max(found, key=lambda table: len(table.header))
 
 

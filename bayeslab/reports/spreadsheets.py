@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bayeslab.course.scores import Standing
 from bayeslab.course.settings import Assignment
-from bayeslab.lms.sheets import Cell, write_table
+from bayeslab.lms.table_writing import Cell, write_table
 from bayeslab.reports.insight import Insight
 from bayeslab.results import UNJUDGED
 

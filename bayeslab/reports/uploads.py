@@ -12,8 +12,8 @@ from bayeslab.course.records import RosterFile
 from bayeslab.course.scores import standings
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
+from bayeslab.lms.gradebooks import WRITERS, Sheet
 from bayeslab.lms.rosters import ClassList, read_roster
-from bayeslab.lms.uploads import WRITERS, Sheet
 from bayeslab.reports.feedback import feedback_page
 from bayeslab.reports.pages import STATES, page_name, some
 
@@ -44,7 +44,7 @@ def lms_upload(
         raise UserError(
             f"{lms.title()} takes back only its own file. Pass the {what} with --gradebook."
         )
-    listed = read_roster(export.file_name, export.data)
+    listed = read_roster(export.file_name, export.data, "moodle" if lms == "moodle" else None)
     if listed.lms != lms:
         raise UserError(f"{export.file_name} is not a {lms.title()} export with all its columns.")
     rows = defaultdict(list)

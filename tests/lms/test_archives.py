@@ -1,5 +1,6 @@
 import io
 import random
+import tracemalloc
 import zipfile
 
 import pytest
@@ -96,3 +97,19 @@ def test_links_are_not_followed(tmp_path):
     (tmp_path / "ada/up").symlink_to(tmp_path)
     reasons = [str(what) for _, what in unpack(in_folder(tmp_path / "ada"))]
     assert reasons == ["It is a link or a device, not a file."] * 2
+
+
+def test_a_zip_of_large_files_is_inflated_one_at_a_time_and_only_within_the_room():
+    size = 5_000_000
+    data = zipped({f"{n}.ipynb": bytes(size) for n in range(4)})
+    tracemalloc.start()
+    try:
+        sizes = [
+            len(what) if isinstance(what, bytes) else str(what)
+            for _, what in unpack([entry_of("a.zip", data)], most_bytes=16_000_000)
+        ]
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert sizes[:3] == [size] * 3 and "16 MB" in sizes[3]
+    assert peak < 2.5 * size

@@ -5,6 +5,8 @@ import pytest
 
 from bayeslab.errors import UserError
 from bayeslab.lms.rosters import distinct_people, read_roster
+from support_course import zipped
+from support_reports import TRANSLATED
 
 CLEAN = "id,name,email\n007,Zoë Quill,zoe@example.edu\n042,José Marsh,jose@example.edu\n"
 PEOPLE = [("007", "Zoë Quill", "zoe@example.edu"), ("042", "José Marsh", "jose@example.edu")]
@@ -81,10 +83,10 @@ def test_an_address_is_the_id_where_there_is_no_other():
             ("a@x.edu", "Ada Quill", ["a@x.edu"], "73"),
         ),
         (
-            "moodle",
-            "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,A,B,C\n"
-            "Teilnehmer/in73,Ada Quill,a@x.edu,,,,,,\n",
-            ("a@x.edu", "Ada Quill", ["a@x.edu"], "73"),
+            "plain",
+            "id,name,email,year,major,college,tutor,room,notes\n"
+            "student_001,Ada Quill,a@x.edu,2,Maths,East,Lee,100,\n",
+            ("student_001", "Ada Quill", ["student_001", "a@x.edu"], ""),
         ),
         (
             "blackboard",
@@ -123,9 +125,59 @@ def test_each_system_is_recognised(lms, text, expected):
         ("id,name,email\nada,Quill, Ada,a@x.edu\n", "more cells than the header"),
         ("id,name\n../ada,Ada\n", "can't be an id"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "old or locked Excel"),
+        (zipped({"content.xml": "", "META-INF/manifest.xml": ""}), r"OpenDocument \(ODS\)"),
+        (
+            "Identifier,Status,Grade,Maximum Grade\nParticipant 7,No submission,,100.00\n",
+            "anonymous assignment",
+        ),
         (b"PK\3\4broken", "can't be read as a workbook"),
     ],
 )
 def test_a_roster_that_cannot_be_trusted_names_the_cause(data, cause):
     with pytest.raises(UserError, match=cause):
         people(data)
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_a_translated_worksheet_is_read_once_its_system_is_named(language):
+    data = TRANSLATED[language].encode("utf-8-sig")
+    with pytest.raises(UserError, match=r"another language than English.* --lms moodle"):
+        read_roster("f", data)
+    assert [(p.id, p.name, p.number) for p in read_roster("f", data, "moodle").people] == [
+        ("ada@example.edu", "Ada Quill", "73012"),
+        ("cy@example.edu", "Cy O'Dell", "73014"),
+    ]
+
+
+def test_the_system_that_is_named_outranks_the_titles():
+    data = TRANSLATED["japanese"].encode()
+    assert read_roster("f", data, "plain").people[0].id == "参加者73012"
+    with pytest.raises(UserError, match="not Canvas's"):
+        read_roster("f", b"email\na@x.edu\n", "canvas")
+
+
+def test_a_list_that_hides_its_teachers_says_so():
+    listed = b"First name,Last name,Email address,Groups\nTess,Teacher,t@x.edu,\n"
+    assert "includes teachers" in read_roster("f", listed).notes[0]
+    assert not read_roster("f", CLEAN.encode()).notes
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("id\na\n", [(None, None)]),
+        ("id,SECTION,Team\na, 01 ,Red\nb,,\n", [(("01",), "Red"), ((), "")]),
+        ("id,section\na,1\na,2\n", [(("1", "2"), None)]),
+        ('id,Sections\na,"Calc 011,Calc 015"\n', [(("Calc 011", "Calc 015"), None)]),
+        ("id,Section,Section 2\na,015,L3\n", [(("015", "L3"), None)]),
+        (
+            "id,Section\na,A and B\nb,A\nc,B\nd,Data and Chance\n",
+            [(("A", "B"), None), (("A",), None), (("B",), None), (("Data and Chance",), None)],
+        ),
+        ("id,Group\na,Default group\n", [(None, "")]),
+        ("name,canvas_user_id,user_id,sections,group_name\nAda,4,a,S,Red\n", [(("S",), "Red")]),
+    ],
+)
+def test_sections_and_groups(text, expected):
+    found = distinct_people("f", read_roster("f", text.encode()))
+    assert [(person.sections, person.group) for person in found] == expected

@@ -1,0 +1,168 @@
+"""Moodle's grading worksheet: who each participant of one assignment is, and how their work stands.
+
+Moodle translates the titles but keeps the order of the columns, so a worksheet in another language
+is read by its layout. Its dates and states are then beyond us.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+
+from msgspec import Struct
+
+from bayeslab.errors import UserError
+from bayeslab.lms.people import name_words
+from bayeslab.lms.tables import Table, plain
+from bayeslab.lms.times import read_time
+
+IDENTIFIER = re.compile(r"([^\d@]+?)\s*(\d+)")  # "Participant 73012" in any language
+MAXIMUM = re.compile(r"\d[\d.,]*")
+MOMENT = re.compile(r"-|.*\d{4}.*\d[:.h] ?\d\d.*")
+EXTENSION = re.compile(r"extension granted until:? (.+?\d:\d\d(?:\s?[ap]m)?)", re.IGNORECASE)
+NO_GROUP = ("defaultgroup", "notamemberofanygroup", "memberofmorethanonegroup")
+
+
+class Layout(Struct, frozen=True):
+    """The positions of the columns."""
+
+    english: bool
+    identifier: int
+    grade: int
+    maximum: int | None  # a scale has none
+    graded_at: int | None
+    name: int | None = None  # a blind worksheet has neither name nor address
+    email: int | None = None
+    groups: tuple[int, ...] = ()  # the columns that may hold the group
+
+
+class Participant(Struct, frozen=True):
+    number: str
+    row: int
+    name: str
+    submitted_at: datetime | None
+    due: datetime | None  # the column appears once someone has a date of their own
+    extended_to: datetime | None
+    draft: bool
+
+
+def english_layout(table: Table) -> Layout | None:
+    identifier, grade = table.column("identifier"), table.column("grade")
+    graded_at, maximum = table.column("last modified (grade)"), table.column("maximum grade")
+    if identifier is None or grade is None or (graded_at is None and maximum is None):
+        return None
+    if not _is_numbered(table, identifier):
+        return None
+    group = table.column("group")
+    return Layout(
+        *(True, identifier, grade, maximum, graded_at),
+        name=table.column("full name"),
+        email=table.column("email address"),
+        groups=() if group is None else (group,),
+    )
+
+
+def translated_layout(table: Table) -> Layout | None:
+    """The maximum is one number all the way down, with the grade before it and dates after it."""
+    if not table.rows or not _is_numbered(table, 0):
+        return None
+
+    def where(fits: Callable[[str], object], start: int) -> list[int]:
+        columns = range(start, len(table.header))
+        return [c for c in columns if all(fits(row[c].strip()) for row in table.rows)]
+
+    dates = where(MOMENT.fullmatch, 3)
+    first = table.rows[0]
+    maxima = [
+        column
+        for column in where(MAXIMUM.fullmatch, 3)
+        if column < max(dates, default=0) and all(r[column] == first[column] for r in table.rows)
+    ]
+    if not maxima:
+        return None
+    maximum = maxima[-1]
+    graded_at = [column for column in dates if column > maximum][:2][-1]
+    email = next((c for c in range(2, maximum) if any("@" in row[c] for row in table.rows)), None)
+    return Layout(
+        *(False, 0, maximum - 1, maximum, graded_at),
+        name=None if email is None else 1,
+        email=email,
+        groups=tuple(range((email or 0) + 2, maximum - 1)),
+    )
+
+
+def _is_numbered(table: Table, column: int) -> bool:
+    found = [IDENTIFIER.fullmatch(row[column].strip()) for row in table.rows]
+    return all(found) and len({match[1].casefold() for match in found if match}) <= 1
+
+
+def names_a_group(cell: str) -> bool:
+    return plain(cell) not in NO_GROUP
+
+
+class Worksheet:
+    def __init__(self, table: Table, layout: Layout) -> None:
+        self.layout = layout
+        self.participants: dict[str, Participant] = {}
+        self._groups: dict[str, dict[str, list[Participant]]] = defaultdict(dict)
+        self._folder_names: dict[str, set[str]] = {}
+        titles = ("status", "last modified (submission)", "due date")
+        columns = [table.column(title) if layout.english else None for title in titles]
+        for index, row in enumerate(table.rows):
+            status, submitted, due = ("" if c is None else row[c].strip() for c in columns)
+            found = IDENTIFIER.fullmatch(row[layout.identifier].strip())
+            assert found  # the layout has seen to that
+            word, number = found.groups()
+            name = "" if layout.name is None else row[layout.name]
+            extension = EXTENSION.search(status)
+            participant = self.participants[number] = Participant(
+                *(number, index, name, _time(submitted), _time(due)),
+                extended_to=_time(extension[1]) if extension else None,
+                draft=status.casefold().startswith("draft"),
+            )
+            groups = [row[column].strip() for column in layout.groups if row[column].strip()]
+            for group in groups:
+                self._groups[_joined(group)].setdefault(group, []).append(participant)
+            # Before 4.1, a group's work came once for each member, as "Team C-Ada Quill".
+            names = [word, name, *(f"{group} {name}" for group in groups)]
+            self._folder_names[number] = {_letters(each) for each in names if each}
+
+    def senders(self, name: str, number: str) -> list[Participant]:
+        """Whom a download means by this name and number. A group's number is no participant's."""
+        if groups := self._groups.get(_joined(name)):
+            return next(iter(groups.values())) if len(groups) == 1 else []
+        agrees = _letters(name) in self._folder_names.get(number, ())
+        return [self.participants[number]] if agrees else []
+
+    def is_group(self, name: str) -> bool:
+        return _joined(name) in self._groups
+
+    def own_dates(self, course_due: datetime) -> dict[str, datetime]:
+        """The due dates that Moodle gives to some participants only. Times have no zone."""
+        counts = Counter(sorted(p.due for p in self.participants.values() if p.due))
+        usual = course_due.replace(second=0, microsecond=0)
+        if counts and usual not in counts:
+            usual = counts.most_common(1)[0][0]
+        dates = {
+            number: [moment for moment in (p.extended_to, p.due != usual and p.due) if moment]
+            for number, p in self.participants.items()
+        }
+        return {number: max(own) for number, own in dates.items() if own}
+
+
+def _joined(name: str) -> str:
+    """Moodle drops some punctuation from a name to make a folder of it."""
+    return "".join(name_words(name)) or name.strip()
+
+
+def _letters(name: str) -> str:
+    """The same whichever way round a site writes given and family names."""
+    return "".join(sorted(_joined(name)))
+
+
+def _time(text: str) -> datetime | None:
+    if text not in ("", "-"):
+        with suppress(UserError):
+            return read_time(text)
+    return None
