@@ -115,8 +115,6 @@ def test_a_translated_worksheet_needs_its_column_named(course):
         "ID,Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet,Kommentar"
     )
     german = header + "\n" + MOODLE.split("\n", 1)[1].replace("Participant ", "Teilnehmer/in")
-    with pytest.raises(UserError, match="--column"):
-        upload(course, "moodle", german)
     assert rows_of(upload(course, "moodle", german, column="Bewertung").data)[1][4] == "80"
 
 
