@@ -7,32 +7,41 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bayeslab.course.claims import Claim, Piece, claim_for
+from bayeslab.course.attributions import Attribution, Piece, attribute_to
 from bayeslab.course.senders import Senders
-from bayeslab.course.strays import authors_of, claim_strays, named_in
+from bayeslab.course.unmatched_files import attribute_files, authors_of, named_in
 from bayeslab.errors import UserError
 from bayeslab.lms import archives
 from bayeslab.lms.archives import MAX_DOWNLOAD_FILES, MAX_NESTING, Entry
 from bayeslab.lms.downloads import GRADESCOPE_METADATA, Download, Origin
 from bayeslab.receipts import RECEIPT
 
-Groups = list[tuple[Claim, list[Piece]]]
+Groups = list[tuple[Attribution, list[Piece]]]
 NO_NOTES = Download()
+DRAFT = (
+    "Moodle lists it as a draft that was never submitted. Add --drafts to grade all drafts, "
+    "or --assign for this one."
+)
+NO_WORKSHEET = "Only the assignment's grading worksheet says whose it is. Give it after the zip."
+NOT_IN_WORKSHEET = "The worksheet has nobody on the roster with this name and number."
+ANONYMOUS = "Canvas's anonymous names are in no export. Post the grades, and download again."
 
 
 class Found(NamedTuple):
-    claim: Claim
+    whose: Attribution
     part: int  # the part of the path that names the student
     length: int  # how much of that part is not the student's own file name
 
 
 class Matcher:
-    def __init__(self, senders: Senders, settled: dict[str, str]) -> None:
+    def __init__(self, senders: Senders, settled: dict[str, str], drafts: bool) -> None:
+        """`settled` gives the instructor's choice for some labels; `drafts` lets drafts count."""
+        self.drafts = drafts
         self.senders = senders
         self.directory = senders.directory
         self.settled = settled
         self.unreadable: list[tuple[str, str]] = []
-        self._groups: dict[Claim, list[Piece]] = defaultdict(list)
+        self._groups: dict[Attribution, list[Piece]] = defaultdict(list)
 
     def add(self, path: Path) -> None:
         full = path.resolve()
@@ -62,14 +71,14 @@ class Matcher:
     def groups(self) -> Groups:
         """Two people in an LMS can't be one student, so a name that they share settles none."""
         labels = defaultdict(set)
-        for claim in self._groups:
-            for student in claim.students:
-                labels[claim.source, student].add(claim.label)
+        for whose in self._groups:
+            for student in whose.students:
+                labels[whose.source, student].add(whose.label)
         groups = []
-        for claim, pieces in self._groups.items():
-            if claim.by_name and any(len(labels[claim.source, s]) > 1 for s in claim.students):
-                claim = replace(claim, students=(), candidates=claim.students)
-            groups.append((claim, pieces))
+        for whose, pieces in self._groups.items():
+            if whose.by_name and any(len(labels[whose.source, s]) > 1 for s in whose.students):
+                whose = replace(whose, students=(), candidates=whose.students)
+            groups.append((whose, pieces))
         return sorted(groups, key=lambda group: (group[0].students, group[0].label))
 
     def _add_download(self, place: str, whole: Entry, members: list[Entry], depth: int) -> bool:
@@ -90,7 +99,7 @@ class Matcher:
         return True
 
     def _add_all(self, place: str, entries: list[Entry], depth: int) -> None:
-        download, strays = Download(), defaultdict(list)
+        download, unmatched_files = Download(), defaultdict(list)
         for entry in [entry for entry in entries if not self._take_note(download, entry)]:
             if found := self._find(entry.parts, download):
                 self._add_piece(place, entry, found)
@@ -100,13 +109,27 @@ class Matcher:
                     members = archives.in_zip(entry.read(), MAX_DOWNLOAD_FILES // 5)
                     if self._add_download(place, entry, members, depth):
                         continue
-                strays[entry.parts[:-1]].append(entry)
+                unmatched_files[entry.parts[:-1]].append(entry)
             except UserError as error:
                 self.unreadable.append((entry.name, str(error)))
-        for together in strays.values():
-            for claim, entry in claim_strays(self.directory, self.settled, together):
-                piece = Piece(entry._replace(parts=entry.parts[-1:]))
-                self._groups[replace(claim, place=(place,))].append(piece)
+        self._add_unmatched(place, unmatched_files)
+
+    def _add_unmatched(self, place: str, folders: dict[tuple[str, ...], list[Entry]]) -> None:
+        """Helper files in a folder below someone's work stay with it, under their own paths."""
+        taken: dict[tuple[str, ...], Attribution] = {}
+        for folder in sorted(folders):
+            above = next((folder[:n] for n in range(1, len(folder)) if folder[:n] in taken), None)
+            for whose, entry in attribute_files(self.directory, self.settled, folders[folder]):
+                depth = len(folder)
+                if above and {*whose.students, *whose.candidates} <= {
+                    *taken[above].students,
+                    *taken[above].candidates,
+                }:
+                    whose, depth = taken[above], len(above)
+                elif whose.label == "/".join(folder):
+                    taken[folder] = whose
+                piece = Piece(entry._replace(parts=entry.parts[depth:]))
+                self._groups[replace(whose, place=(place,))].append(piece)
 
     def _take_note(self, download: Download, entry: Entry) -> bool:
         # What looks like a note inside a student's own folder is theirs, and so is not believed.
@@ -121,16 +144,16 @@ class Matcher:
             return True
 
     def _add_piece(self, place: str, entry: Entry, found: Found) -> None:
-        claim, index, length = found
+        whose, index, length = found
         part, below = entry.parts[index], entry.parts[index + 1 :]
         own = tuple(filter(None, (part[length:], *below))) or (part,)
-        prefix = "" if claim.source == "folder" else part[:length] + "/" * bool(below)
-        claim = replace(claim, place=(place, *entry.parts[:index]))
-        self._groups[claim].append(Piece(entry._replace(parts=own), prefix))
+        prefix = "" if whose.source == "folder" else part[:length] + "/" * bool(below)
+        whose = replace(whose, place=(place, *entry.parts[:index]))
+        self._groups[whose].append(Piece(entry._replace(parts=own), prefix))
 
     def _is_students(self, parts: tuple[str, ...]) -> bool:
         found = self._find(parts)
-        return bool(found and found.claim.students)
+        return bool(found and (found.whose.students or found.whose.reason == DRAFT))
 
     def _find(self, parts: tuple[str, ...], download: Download = NO_NOTES) -> Found | None:
         """The outermost part that names someone: the student chose whatever is below it.
@@ -144,18 +167,18 @@ class Matcher:
                 for origin in download.origins(parts[: index + 1])
                 if is_file or origin.lms != "canvas"
             ]
-            if matched := next((found for found in readings if found.claim.students), None):
+            if matched := next((found for found in readings if found.whose.students), None):
                 return matched
             label, length = "/".join(parts[: index + 1]), 0 if is_file else len(part)
             if label in self.settled:
-                return Found(Claim(label, (self.settled[label],)), index, length)
+                return Found(Attribution(label, (self.settled[label],)), index, length)
             fits = self._owners(part) or self._owners(part.rpartition(".")[0] if is_file else "")
             if fits and is_file and index and not part.lower().endswith(".zip"):
                 return None  # it may be a classmate's file in a stranger's folder
             if fits:
                 # In 2/ada/, the 2 may be a section and a student too.
                 fits.update(*map(self._owners, parts[index + 1 : -1]))
-                return Found(claim_for(label, fits), index, length)
+                return Found(attribute_to(label, fits), index, length)
             if readings:
                 return readings[-1]
         return None
@@ -163,15 +186,22 @@ class Matcher:
     def _owners(self, name: str) -> set[str]:
         return (self.directory.by_id(name) or self.directory.by_name(name)) if name else set()
 
-    def _from_lms(self, origin: Origin) -> Claim:
-        claim = Claim(
+    def _from_lms(self, origin: Origin) -> Attribution:
+        whose = Attribution(
             origin.label,
             source=origin.lms,
             arrived_at=origin.arrived_at,
             late_flag=origin.late_flag,
         )
         if origin.label in self.settled:
-            return replace(claim, students=(self.settled[origin.label],))
+            return replace(whose, students=(self.settled[origin.label],))
+        sender, participants = origin.senders[0], self.senders.participants
+        if origin.lms == "moodle" and (listed := participants.listed(sender)):
+            if listed.draft and not self.drafts:
+                return replace(whose, candidates=listed.students, reason=DRAFT)
+            return replace(whose, students=listed.students)
+        if origin.lms == "canvas" and (group := self.senders.canvas_group(sender)):
+            return replace(whose, students=tuple(sorted(group)))
         sure = [self.senders.by_id(origin.lms, sender) for sender in origin.senders]
         fits = [
             found or self.senders.by_name(origin.lms, sender)
@@ -179,5 +209,12 @@ class Matcher:
         ]
         everyone = tuple(sorted(set().union(*fits)))
         if any(len(found) > 1 for found in fits):
-            return replace(claim, candidates=everyone)
-        return replace(claim, students=everyone, by_name=not any(sure))
+            return replace(whose, candidates=everyone)
+        if origin.lms == "moodle":
+            reason = NOT_IN_WORKSHEET if participants.has_worksheet else NO_WORKSHEET
+            whose = replace(whose, reason="" if everyone else reason)
+        elif origin.lms == "canvas":
+            named = [self.directory.names[student] for student in everyone]
+            other = any(named) and not self.directory.by_name(sender.name)
+            whose = replace(whose, other_name=other, reason="" if sender.number else ANONYMOUS)
+        return replace(whose, students=everyone, by_name=not any(sure))

@@ -1,13 +1,19 @@
 """Which student an LMS means. Every answer lists all who fit, so that nobody is guessed."""
 
-from bayeslab.course.enrolment import canvas_number
+from collections import defaultdict
+from functools import cached_property
+
+from bayeslab.course.enrolment import canvas_number, identify
+from bayeslab.course.participants import Participants
 from bayeslab.course.roster import Roster
 from bayeslab.lms.downloads import Sender
+from bayeslab.lms.people import name_words
+from bayeslab.lms.rosters import read_roster
 
 
 class Senders:
-    def __init__(self, roster: Roster, participants: dict[str, str | None]) -> None:
-        """`participants` gives the student, if any, for each number in Moodle's worksheets."""
+    def __init__(self, roster: Roster, participants: Participants) -> None:
+        self.roster = roster
         self.directory = roster.directory()
         self.participants = participants
         self.canvas = {
@@ -25,9 +31,6 @@ class Senders:
             named = self.directory.by_name(sender.name)
             found = self.directory.by_id(sender.number) - self._on_canvas
             return {one for one in found if one in named or not self.directory.names[one]}
-        if lms == "moodle":
-            student = self.participants.get(sender.number)
-            return {student} if student else set()
         if lms == "brightspace":  # some sites put the username before the name
             login, _, name = sender.name.partition(" ")
             return self.directory.by_id(login) & self.directory.by_name(name)
@@ -39,6 +42,26 @@ class Senders:
         named = self.directory.by_name(sender.name)
         if lms == "canvas":
             return named - self._on_canvas
-        if lms == "moodle" and sender.number in self.participants:
+        if lms == "moodle" and self.participants.has_number(sender.number):
             return set()
         return named
+
+    def canvas_group(self, sender: Sender) -> set[str]:
+        """Canvas files a group's work under the group's name and one member's number."""
+        if self.directory.by_name(sender.name):
+            return set()
+        member = self.canvas.get(sender.number)
+        groups = self._roster_groups.get("".join(name_words(sender.name)), {})
+        fits = [members for members in groups.values() if member in members or not self.canvas]
+        return fits[0] if len(fits) == 1 else set()
+
+    @cached_property
+    def _roster_groups(self) -> dict[str, dict[str, set[str]]]:
+        """Those of the newest class list, by their names as Canvas would write them."""
+        groups: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        if file := self.roster.export():
+            listed = read_roster(file.file_name, file.data, file.lms)
+            for person, student in zip(listed.people, identify(self.roster, listed), strict=True):
+                if person.group and student:
+                    groups["".join(name_words(person.group))][person.group].add(student)
+        return groups

@@ -96,6 +96,10 @@ def _time(text: object) -> datetime | None:
         return None  # unknown, which is never counted as late
 
 
+def moodle_sender(name: str) -> Sender | None:
+    return next((origin.senders[0] for origin in _moodle(name)), None)
+
+
 def _moodle(name: str) -> Iterator[Origin]:
     if match := MOODLE.match(name):
         sender = Sender(match[1], number=match[2] or "")

@@ -176,7 +176,7 @@ def test_brightspace_hours_are_not_misread(course):
 
 
 def test_a_worksheet_times_only_the_work_that_it_describes(course, tmp_path):
-    sheet, folder = tmp_path / "sheet.csv", "Renamed Person_71_assignsubmission_file"
+    sheet, folder = tmp_path / "sheet.csv", "Quill, Ada_71_assignsubmission_file"
     nine, eleven = (datetime(2020, 3, 3, hour, tzinfo=UTC) for hour in (2, 4))
     sheet.write_text(SHEET.format("9:00"))
     take(course, {f"{folder}/a.py": ADA}, extra=[sheet])

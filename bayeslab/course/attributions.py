@@ -7,8 +7,8 @@ from msgspec import Struct
 from bayeslab.lms.archives import Entry
 
 
-class Claim(Struct, frozen=True):
-    """Files with equal claims were handed in together."""
+class Attribution(Struct, frozen=True):
+    """Files with equal attributions were handed in together."""
 
     label: str  # what `--assign` calls them
     students: tuple[str, ...] = ()  # several for a group, and none if it is not settled
@@ -18,6 +18,8 @@ class Claim(Struct, frozen=True):
     arrived_at: datetime | None = None
     late_flag: bool | None = None
     by_name: bool = False
+    other_name: bool = False  # Canvas's number is the student's, but its name is not
+    reason: str = ""  # why it is not settled, where the candidates don't say it all
 
 
 class Piece(Struct, frozen=True):
@@ -25,6 +27,6 @@ class Piece(Struct, frozen=True):
     prefix: str = ""
 
 
-def claim_for(label: str, fits: set[str]) -> Claim:
+def attribute_to(label: str, fits: set[str]) -> Attribution:
     students = tuple(sorted(fits))
-    return Claim(label, students) if len(students) == 1 else Claim(label, (), students)
+    return Attribution(label, students) if len(students) == 1 else Attribution(label, (), students)

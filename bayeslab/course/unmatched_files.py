@@ -7,7 +7,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from bayeslab.course.claims import Claim, claim_for
+from bayeslab.course.attributions import Attribution, attribute_to
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of
 from bayeslab.lms.archives import Entry, unpack
@@ -41,9 +41,9 @@ def authors_of(entry: Entry) -> set[str]:
     return {id_key(student) for student in found if student}
 
 
-def claim_strays(
+def attribute_files(
     directory: Directory, settled: dict[str, str], entries: list[Entry]
-) -> Iterator[tuple[Claim, Entry]]:
+) -> Iterator[tuple[Attribution, Entry]]:
     """The entries share a folder, which is either one person's or a pile of many people's."""
     folder = "/".join(entries[0].parts[:-1])
     named = [named_in(directory, entry.parts[-1]) for entry in entries]
@@ -52,14 +52,14 @@ def claim_strays(
     in_folder_name = named_in(directory, folder + "/")
     if folder and (in_folder_name or len(everyone) < 2 or len(entries) < 2):
         # A stranger's folder may hold a copy of a classmate's file, so both must say the same.
-        claim = Claim(folder, candidates=tuple(sorted(everyone | in_folder_name)))
+        whose = Attribution(folder, candidates=tuple(sorted(everyone | in_folder_name)))
         if in_folder_name == everyone:
-            claim = claim_for(folder, everyone)
-        yield from ((claim, entry) for entry in entries)
+            whose = attribute_to(folder, everyone)
+        yield from ((whose, entry) for entry in entries)
         return
     for entry, by_name, by_content in zip(entries, named, written, strict=True):
         label = entry.name
         with suppress(UserError):
             label += "@" + digest_of(entry.read())[:6]  # others will use the same file name
         fits = {settled[label]} if label in settled else by_name | by_content
-        yield claim_for(label, fits), entry
+        yield attribute_to(label, fits), entry

@@ -1,0 +1,33 @@
+"""What an LMS called the stored work, which is how it takes feedback back."""
+
+from typing import NamedTuple
+
+from bayeslab.course.folder import Course
+from bayeslab.course.gradebook import read_unused
+
+
+class LmsFile(NamedTuple):
+    student: str
+    label: str
+    prefix: str  # what the LMS put before the name
+    name: str  # the student's own, of the file that the prefix belongs to
+
+
+def lms_files(course: Course, assignment: str, lms: str) -> list[LmsFile]:
+    """One for each submission, oldest first."""
+    rows = course.db.rows(
+        """SELECT student, label, prefix, unused,
+            (SELECT file_name FROM work WHERE submission = s.id ORDER BY id LIMIT 1)
+        FROM submissions s WHERE assignment = ? AND source = ? AND prefix != '' AND NOT withdrawn
+        ORDER BY arrived_at, id""",
+        *(assignment, lms),
+    )
+    return [
+        LmsFile(student, label, prefix, _outermost(graded, unused))
+        for student, label, prefix, unused, graded in rows
+    ]
+
+
+def _outermost(graded: str | None, unused: bytes) -> str:
+    """Of hw.zip/a.py, the LMS knows only the zip."""
+    return (graded or next((file.name for file in read_unused(unused)), "")).partition("/")[0]
