@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
+from bayeslab.course.policy import for_section
 from bayeslab.course.records import Extension, Mark, Student
 from bayeslab.course.scores import ItemStanding, standing
 from bayeslab.course.settings import Assignment
@@ -72,10 +73,11 @@ def extend(
     author: str,
 ) -> Extension:
     """Give one student a later due date. None withdraws their extension."""
-    if due and assignment.due and due <= assignment.due:
+    usual = for_section(course, assignment, student.id).due
+    if due and usual and due <= usual:
         raise UserError(
-            f"{assignment.name} is due at {show_time(assignment.due, course.settings.zone)} "
-            "for everyone, and an extension must be later."
+            f"{assignment.name} is due at {show_time(usual, course.settings.zone)} "
+            "as it is, and an extension must be later."
         )
     granted = Extension(student.id, assignment.name, due, comment, author, datetime.now(UTC))
     course.gradebook.add(granted)

@@ -29,6 +29,12 @@ def create_course(
         raise UserError(
             f"{folder} is already a course. To change its class list, use `bayeslab roster FILE`."
         )
+    if (private / GRADEBOOK).exists() or (private / "variants").exists():
+        raise UserError(
+            f"{private} belongs to a course, but its {SECRET} is gone, and a new one would change "
+            f"everyone's numbers. Restore {private / SECRET} from a backup. To start afresh with "
+            f"no grades, move {private} away first."
+        )
     # Everything that can be refused is checked before anything is written.
     class_list = (roster.name, roster.read_bytes()) if roster else None
     if class_list:
@@ -44,9 +50,13 @@ def create_course(
     ignore = templates().get_template("course/gitignore").render()
     write_atomically(folder / ".gitignore", ignore.encode(), replace=False)
     write_atomically(settings, text.encode(), replace=False)
-    (private / GRADEBOOK).touch(mode=0o600)
-    Database(private / GRADEBOOK)
-    write_atomically(private / SECRET, secrets.token_bytes(SECRET_BYTES), replace=False)
+    try:
+        (private / GRADEBOOK).touch(mode=0o600)
+        Database(private / GRADEBOOK, create=True)
+        write_atomically(private / SECRET, secrets.token_bytes(SECRET_BYTES), replace=False)
+    except BaseException:
+        (private / GRADEBOOK).unlink(missing_ok=True)  # or it would stand in the way of a retry
+        raise
     course = Course(folder)
     if class_list:
         update_roster(course.roster, *class_list)

@@ -1,17 +1,26 @@
 """A course folder, opened."""
 
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from bayeslab.course.database import Database
+from bayeslab.course.draws import Draws
 from bayeslab.course.gradebook import Gradebook, read_result
 from bayeslab.course.records import Work
 from bayeslab.course.roster import Roster
-from bayeslab.course.settings import SETTINGS_FILE, Assignment, read_settings, require_known
+from bayeslab.course.settings import (
+    SETTINGS_FILE,
+    Assignment,
+    mistake,
+    read_settings,
+    require_known,
+)
 from bayeslab.errors import PackError, UserError
+from bayeslab.files import digest_of
 from bayeslab.results import ExerciseResult, PartResult
 
 if TYPE_CHECKING:
@@ -46,8 +55,17 @@ class Course:
         self.db = Database(self.private / GRADEBOOK)
         self.gradebook = Gradebook(self.db, self.settings.zone)
         self.roster = Roster(self.db)
+        self.draws = Draws(self)
         self.id: str = self.db.value("SELECT id FROM course")
         self._blanks: dict[str, ExerciseResult | None] = {}
+        if self.db.value("SELECT just_upgraded FROM course"):
+            self._finish_upgrade()
+
+    def _finish_upgrade(self) -> None:
+        """What a migration can't do in SQL alone."""
+        with self.db.transaction():
+            self.draws.keep_shared()
+            self.db.execute("UPDATE course SET just_upgraded = 0")
 
     @classmethod
     def find(cls, folder: Path | None = None) -> "Course":
@@ -60,8 +78,15 @@ class Course:
     def secret(self) -> bytes:
         path = self.private / SECRET
         secret = path.read_bytes()
-        if len(secret) != SECRET_BYTES:
-            raise UserError(f"{path} is damaged. Restore it: it decides everyone's numbers.")
+        known = self.db.value("SELECT secret_digest FROM course")
+        if len(secret) != SECRET_BYTES or known not in (None, digest_of(secret)):
+            raise UserError(
+                f"{path} is damaged, or is another course's. "
+                "Restore it from a backup: it decides everyone's numbers."
+            )
+        if known is None:
+            with self.db.transaction():
+                self.db.execute("UPDATE course SET secret_digest = ?", digest_of(secret))
         return secret
 
     @cached_property
@@ -76,6 +101,13 @@ class Course:
 
         return Keyring(self.library, self.secret, self.private)
 
+    def keyring_for(self, assignment: Assignment) -> "Keyring":
+        """With that assignment's own numbers and questions, and one variant for each group."""
+        from bayeslab.keys.keyring import AssignmentKeyring
+
+        group_of = partial(self.gradebook.group_of, assignment.name)
+        return AssignmentKeyring(self.keyring, self.draws.of(assignment), group_of)
+
     def assignment(self, name: str) -> Assignment:
         if name not in self.settings.assignments:
             raise UserError(
@@ -87,6 +119,16 @@ class Course:
             require_known(f"{key}.exercises", exercise, self.library.exercises, "exercise")
         for topic in assignment.quizzes:
             require_known(f"{key}.quizzes", topic, self.library.quizzes, "quiz")
+        for item in assignment.items:
+            for part in assignment.part_weights(item):
+                parts = self.library.item(item).part_ids
+                require_known(f"{key}.weights", part, parts, f"part of {item} called")
+        if assignment.sections and (known := self.roster.sections()):
+            for section in assignment.sections:
+                if section.casefold() not in map(str.casefold, known):
+                    require_known(f"{key}.sections", section, known, "section on the roster called")
+        elif assignment.sections:
+            raise mistake(f"{key}.sections", "the roster has none. Load one with a Section column.")
         return assignment
 
     def blank(self, name: str) -> ExerciseResult | None:
@@ -102,7 +144,9 @@ class Course:
     def _read_blank(self, name: str) -> ExerciseResult | None:
         item = self.library.item(name)
         stored = self.db.value("SELECT blank FROM outlines WHERE exercise = ?", name)
-        kept = read_result(stored) if stored else None
+        kept = None
+        with suppress(msgspec.DecodeError, TypeError, ValueError):
+            kept = read_result(stored)
         if kept and kept.version == item.version:
             return kept
         try:
@@ -112,7 +156,7 @@ class Course:
         parts = [PartResult(p.id, "not_attempted", 0, p.points, title=p.title) for p in outline]
         blank = ExerciseResult(name, item.title, item.version, parts)
         with self.db.transaction():
-            sql = "INSERT OR REPLACE INTO outlines VALUES (?, ?, 1)"
+            sql = "INSERT OR REPLACE INTO outlines VALUES (?, ?)"
             self.db.execute(sql, name, msgspec.json.encode(blank))
         return blank
 

@@ -1,6 +1,6 @@
 """Storing and reading work, verdicts and corrections. Totals are derived elsewhere."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from typing import Any, TypeVar
 
@@ -15,15 +15,16 @@ from bayeslab.results import ExerciseResult
 Correction = TypeVar("Correction", Mark, Extension)
 CORRECTIONS = {Mark: "marks", Extension: "extensions"}
 SUBMISSION = """s.id, s.student, s.assignment, s.source, s.stored_at,
-    coalesce(s.arrived_at, s.stated_at), s.late_flag, s.prefix, s.unused"""
-WORK = "w.id, w.exercise, w.file_name, w.digest, w.sequence, w.variant"
+    coalesce(s.arrived_at, s.stated_at), s.late_flag, s.prefix, s.unused, s.withdrawn"""
+WORK = """w.id, w.exercise, w.file_name, w.digest, w.sequence, w.variant, v.result,
+    w.helpers, w.draw, w.as_is, v.format"""
 JOINED = """submissions s JOIN work w ON w.submission = s.id
     LEFT JOIN verdicts v ON v.work = w.id"""
-ACCEPTED_VARIANT = """SELECT max(w.variant) FROM submissions s JOIN work w ON w.submission = s.id
-    WHERE s.assignment = ? AND s.student = ? AND w.exercise = ? AND w.digest = ?"""
-# Of the assignment ?1 and the student ?2.
+# These two are of the assignment ?1 and the student ?2.
 TEAM = """SELECT ?2 UNION SELECT student FROM group_members WHERE assignment = ?1
     AND name = (SELECT name FROM group_members WHERE assignment = ?1 AND student = ?2)"""
+THEIRS = f"s.assignment = ?1 AND s.student IN ({TEAM}) AND NOT s.withdrawn"
+VERDICT_FORMAT = 2
 read_result = msgspec.json.Decoder(ExerciseResult).decode
 read_unused = msgspec.json.Decoder(list[Unused]).decode
 
@@ -47,6 +48,7 @@ class Gradebook:
         unused: Sequence[Unused] = (),
         stored_at: datetime | None = None,
         label: str = "",
+        download: str = "",
     ) -> Submission:
         """Put a submission on disk. The same token again gives the first one and stores nothing."""
         with self.db.transaction():
@@ -54,23 +56,56 @@ class Gradebook:
                 return earlier
             submission = self.db.execute(
                 """INSERT INTO submissions (student, assignment, token, source, stored_at,
-                arrived_at, late_flag, prefix, unused, label)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                arrived_at, late_flag, prefix, unused, label, download)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 *(student, assignment, token, source),
                 (stored_at or datetime.now(UTC)).isoformat(),
                 arrived_at and arrived_at.isoformat(),
-                *(late_flag, prefix, msgspec.json.encode(unused), label),
+                *(late_flag, prefix, msgspec.json.encode(unused), label, download),
             ).lastrowid
+            [stored] = self._submissions("id = ?", submission)
+            self.add_work(stored, files)
+            return stored
+
+    def add_work(self, submission: Submission, files: Sequence[WorkFile]) -> None:
+        accepted = f"""SELECT max(w.variant) FROM {JOINED}
+            WHERE {THEIRS} AND w.exercise = ?3 AND w.digest = ?4"""
+        draw = "SELECT draw FROM draws WHERE assignment = ?10 AND exercise = ?3"
+        with self.db.transaction():
             for file in files:
-                digest = digest_of(file.data)
-                self.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", digest, file.data)
+                digest = self._keep(file.data)
+                helpers = {path: self._keep(data) for path, data in file.helpers.items()}
                 for exercise in file.exercises:
-                    self.db.execute(
-                        f"INSERT INTO work VALUES (NULL, ?, ?, ?, ?, ?, ({ACCEPTED_VARIANT}), '')",
-                        *(submission, exercise, file.name, digest, file.sequence),
-                        *(assignment, student, exercise, digest),
-                    )
-            return self._submissions("id = ?", submission)[0]
+                    work = self.db.execute(
+                        f"""INSERT INTO work (exercise, digest, submission, file_name, sequence,
+                        helpers, variant, draw) VALUES (?3, ?4, ?5, ?6, ?7, ?8,
+                        coalesce(({accepted}), ?9), ({draw}))""",
+                        *(submission.assignment, submission.student, exercise, digest),
+                        *(submission.id, file.name, file.sequence, file.helpers_digest),
+                        *(file.variant, file.made_for),
+                    ).lastrowid
+                    for helper in helpers.items():
+                        self.db.execute("INSERT INTO helper_files VALUES (?, ?, ?)", work, *helper)
+            self.touch(submission.student)
+
+    def searched_for(self, submission: int) -> list[str]:
+        """The items that its files were searched for."""
+        text = self.db.value("SELECT searched_for FROM submissions WHERE id = ?", submission)
+        return msgspec.json.decode(text, type=list[str])
+
+    def note_search(self, submission: int, items: Iterable[str], unused: Sequence[Unused]) -> None:
+        self.db.execute(
+            "UPDATE submissions SET searched_for = ?, unused = ? WHERE id = ?",
+            *(msgspec.json.encode(sorted(items)), msgspec.json.encode(unused), submission),
+        )
+
+    def stored_sizes(self, assignment: str, student: str) -> dict[str, int]:
+        """The bytes in each distinct file that is kept for them, by digest."""
+        theirs = f"SELECT w.id, w.digest FROM {JOINED} WHERE {THEIRS}"
+        sql = f"""WITH theirs AS ({theirs}) SELECT digest, length(data) FROM files WHERE digest IN (
+            SELECT digest FROM theirs UNION
+            SELECT h.digest FROM helper_files h JOIN theirs ON h.work = theirs.id)"""
+        return dict(self.db.rows(sql, assignment, student))
 
     def with_token(self, student: str, assignment: str, token: str) -> Submission | None:
         found = self._submissions(
@@ -82,11 +117,16 @@ class Gradebook:
         return next(iter(self._submissions("id = ?", submission)), None)
 
     def submissions(self, assignment: str, student: str) -> list[Submission]:
-        return self._submissions("assignment = ? AND student = ?", assignment, student)
+        """Theirs and their group's, but for any that were withdrawn."""
+        return self._submissions(THEIRS, assignment, student)
 
     def data(self, work: Work) -> bytes:
         """The file exactly as it was handed in."""
-        return bytes(self.db.value("SELECT data FROM files WHERE digest = ?", work.digest))
+        return self._file(work.digest)
+
+    def helper_files(self, work: Work) -> dict[str, bytes]:
+        sql = "SELECT path, digest FROM helper_files WHERE work = ?"
+        return {path: self._file(digest) for path, digest in self.db.rows(sql, work.id)}
 
     def work(self, work: int) -> Work | None:
         return next(iter(self._work("w.id = ?", work)), None)
@@ -95,34 +135,52 @@ class Gradebook:
         return self._work("s.id = ?", submission)
 
     def work_of(self, assignment: str, student: str) -> list[Work]:
-        return self._work("s.assignment = ? AND s.student = ?", assignment, student)
+        """Theirs and their group's, but for any that was withdrawn."""
+        return self._work(THEIRS, assignment, student)
 
     def queue(self, assignment: str | None = None, *, faulty_too: bool = False) -> list[int]:
         """The ids of work with no verdict (or, if asked, with a grader error), oldest first."""
         rows = self.db.rows(
-            f"""SELECT w.id FROM {JOINED} WHERE coalesce(s.assignment = ?, 1)
+            f"""SELECT w.id FROM {JOINED} WHERE coalesce(s.assignment = ?, 1) AND NOT s.withdrawn
             AND (v.work IS NULL OR (? AND v.faulty)) ORDER BY w.id""",
             assignment,
             faulty_too,
         )
         return [work for (work,) in rows]
 
-    def versions(self, assignment: str) -> Iterator[tuple[int, str, str, str | None]]:
+    def versions(self, assignment: str) -> Sequence[tuple[int, str, str, str | None]]:
         """Each work's id, student and exercise, and the version that graded it."""
-        return self.db.execute(
-            f"SELECT w.id, s.student, w.exercise, v.version FROM {JOINED} WHERE s.assignment = ?",
+        return self.db.rows(
+            f"""SELECT w.id, s.student, w.exercise, v.version FROM {JOINED}
+            WHERE s.assignment = ? AND NOT s.withdrawn""",
             assignment,
         )
 
+    def lacking_libraries(self, assignment: str) -> dict[int, list[str]]:
+        """The libraries that were missing when each work was judged, unless that was accepted."""
+        sql = f"""SELECT w.id, v.libraries FROM {JOINED}
+            WHERE s.assignment = ? AND v.libraries != '' AND NOT w.as_is AND NOT s.withdrawn"""
+        return {work: names.split() for work, names in self.db.rows(sql, assignment)}
+
+    def accept_as_is(self, works: Iterable[int]) -> None:
+        with self.db.transaction():
+            for work in works:
+                self.db.execute("UPDATE work SET as_is = 1 WHERE id = ?", work)
+            self.touch()
+
     def record(self, verdicts: Iterable[tuple[int, ExerciseResult]]) -> None:
         """Keep the results of these work ids, in one commit."""
+        owner = f"SELECT s.student FROM {JOINED} WHERE w.id = ?"
         with self.db.transaction():
             for work, result in verdicts:
-                faulty = any(part.status == "grader_error" for part in result.parts)
-                self.db.execute(
-                    "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, 2, '')",
-                    *(work, result.version, faulty, msgspec.json.encode(result)),
-                )
+                if student := self.db.value(owner, work):  # else erased while it was being judged
+                    faulty = any(part.status == "grader_error" for part in result.parts)
+                    self.db.execute(
+                        "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)",
+                        *(work, result.version, faulty, msgspec.json.encode(result)),
+                        *(VERDICT_FORMAT, " ".join(result.missing_libraries)),
+                    )
+                    self.touch(student)
 
     def in_zone(self, moment: datetime) -> datetime:
         """An LMS's stamp has no zone. It is kept so, since the course's zone may be set later."""
@@ -130,8 +188,9 @@ class Gradebook:
 
     def state_arrival(self, submission: int, moment: datetime) -> None:
         """Give a time to a submission. One that came with its own keeps that."""
-        sql = "UPDATE submissions SET stated_at = ? WHERE id = ?"
-        self.db.execute(sql, moment.isoformat(), submission)
+        sql = "UPDATE submissions SET stated_at = ?1 WHERE id = ?2 AND stated_at IS NOT ?1"
+        if self.db.execute(sql, moment.isoformat(), submission).rowcount:
+            self.touch(self.db.value("SELECT student FROM submissions WHERE id = ?", submission))
 
     def accept_variant(self, work: int, variant: int | None) -> None:
         self.db.execute("UPDATE work SET variant = ? WHERE id = ?", variant, work)
@@ -159,11 +218,17 @@ class Gradebook:
                         AND t.assignment = ? AND t.token = submissions.token) WHERE id = ?""",
                     *(student, student, assignment, submission),
                 )
+                self.touch()
 
     def groups(self, assignment: str) -> dict[str, str]:
         """The name of each student's group, for those who are in one."""
         sql = "SELECT student, name FROM group_members WHERE assignment = ?"
         return dict(self.db.rows(sql, assignment))
+
+    def group_of(self, assignment: str, student: str) -> str | None:
+        sql = "SELECT name FROM group_members WHERE assignment = ? AND student = ?"
+        name: str | None = self.db.value(sql, assignment, student)
+        return name
 
     def set_groups(self, assignment: str, groups: Mapping[str, str]) -> None:
         with self.db.transaction():
@@ -195,6 +260,7 @@ class Gradebook:
                 f"INSERT INTO {CORRECTIONS[type(correction)]} VALUES (NULL{', ?' * len(values)})",
                 *values,
             )
+            self.touch(correction.student)
 
     def history(
         self, kind: type[Correction], assignment: str, student: str | None = None
@@ -210,12 +276,23 @@ class Gradebook:
         )
         return [msgspec.convert(dict(zip(fields, row, strict=True)), kind) for row in rows]
 
+    def _keep(self, data: bytes) -> str:
+        digest = digest_of(data)
+        self.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", digest, data)
+        return digest
+
+    def _file(self, digest: str) -> bytes:
+        data = self.db.value("SELECT data FROM files WHERE digest = ?", digest)
+        if not isinstance(data, bytes) or digest_of(data) != digest:
+            raise self.db.damaged("a stored file is not as it was handed in")
+        return data
+
     def _submissions(self, where: str, *values: Any) -> list[Submission]:
         sql = f"SELECT {SUBMISSION} FROM submissions s WHERE {where} ORDER BY id"
         return [self._submission(row) for row in self.db.rows(sql, *values)]
 
     def _submission(self, row: Sequence[Any]) -> Submission:
-        number, student, assignment, source, stored, arrived, flag, prefix, unused = row
+        number, student, assignment, source, stored, arrived, flag, prefix, unused, withdrawn = row
         return Submission(
             id=number,
             student=student,
@@ -226,21 +303,27 @@ class Gradebook:
             late_flag=None if flag is None else bool(flag),
             prefix=prefix,
             unused=read_unused(unused),
+            withdrawn=bool(withdrawn),
         )
 
     def _moment(self, text: str) -> datetime:
         return self.in_zone(datetime.fromisoformat(text))
 
     def _work(self, where: str, *values: Any) -> list[Work]:
-        sql = f"SELECT {WORK}, v.result, {SUBMISSION} FROM {JOINED} WHERE {where} ORDER BY w.id"
+        sql = f"SELECT {SUBMISSION}, {WORK} FROM {JOINED} WHERE {where} ORDER BY w.id"
         found: list[Work] = []
-        for number, exercise, name, digest, sequence, variant, verdict, *rest in self.db.rows(
-            sql, *values
-        ):
-            same = found and found[-1].submission.id == rest[0]
-            submission = found[-1].submission if same else self._submission(rest)
-            result = read_result(verdict) if verdict else None
-            found.append(
-                Work(number, submission, exercise, name, digest, sequence, variant, result)
-            )
+        try:
+            for *head, verdict, helpers, draw, as_is, verdict_format in self.db.rows(sql, *values):
+                *own, number, exercise, name, digest, sequence, variant = head
+                same = found and found[-1].submission.id == own[0]
+                submission = found[-1].submission if same else self._submission(own)
+                result = read_result(verdict) if verdict else None
+                found.append(
+                    Work(
+                        *(number, submission, exercise, name, digest, sequence, variant, result),
+                        *(helpers, draw, bool(as_is), verdict_format == 1),
+                    )
+                )
+        except (msgspec.DecodeError, ValueError, TypeError) as error:
+            raise self.db.damaged(error) from error
         return found

@@ -10,4 +10,6 @@ def class_handout(course: Course, assignment: Assignment) -> bytes:
         student.id: [alias for alias in dict.fromkeys([student.email, *student.aliases]) if alias]
         for student in course.roster
     }
-    return build_handout(course.keyring, assignment.name, assignment.items, students, course.id)
+    return build_handout(
+        course.keyring_for(assignment), assignment.name, assignment.items, students, course.id
+    )

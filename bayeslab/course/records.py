@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from bayeslab.files import digest_of
 from bayeslab.receipts import Unused
 from bayeslab.results import ExerciseResult
 
@@ -30,6 +31,14 @@ class WorkFile(Struct, frozen=True):
     data: bytes
     exercises: list[str]
     sequence: int = 0  # orders files that came together: higher is later
+    helpers: dict[str, bytes] = {}  # the modules and data that it uses, by the path that it uses
+    variant: int | None = None  # as in StoredWork
+    made_for: str = ""  # the other assignment that its header names
+
+    @property
+    def helpers_digest(self) -> str:
+        listed = sorted((path, digest_of(data)) for path, data in self.helpers.items())
+        return digest_of(repr(listed).encode()) if listed else ""
 
 
 class Submission(Struct, frozen=True):
@@ -44,9 +53,15 @@ class Submission(Struct, frozen=True):
     late_flag: bool | None  # Canvas's, which comes without a time
     prefix: str  # what the LMS put before the student's own file name
     unused: list[Unused]
+    withdrawn: bool = False
+
+    @property
+    def time(self) -> datetime:
+        """Where no arrival time is known, the time of storing stands in."""
+        return self.arrived_at or self.stored_at
 
 
-class Work(Struct, frozen=True):
+class StoredWork(Struct, frozen=True):
     """One exercise in one file of a submission: the unit of grading, and one attempt."""
 
     id: int
@@ -55,8 +70,25 @@ class Work(Struct, frozen=True):
     file_name: str
     digest: str  # SHA-256 of the file
     sequence: int
-    variant: int | None  # set only when the instructor accepts other numbers than the student's
+    variant: int | None  # set for a group's numbers, or others that the instructor accepted
     result: ExerciseResult | None  # None until it is graded
+    helpers: str = ""  # a digest of its helper files, if it has any
+    draw: str | None = None  # set only if it was done on another assignment's numbers
+    as_is: bool = False  # the instructor accepts its result although a library was missing
+    old_rules: bool = False  # graded by 0.1.0, whose rules hold for it until it is regraded
+
+    @property
+    def content(self) -> str:
+        """Equal for work that was handed in again unchanged."""
+        return self.digest + self.helpers
+
+    @property
+    def order(self) -> tuple[datetime, int]:
+        """Later work sorts later."""
+        return self.submission.time, self.sequence
+
+
+Work = StoredWork
 
 
 class Mark(Struct, frozen=True):

@@ -30,7 +30,8 @@ class Roster:
         return _student(rows[0]) if rows else None
 
     def sections(self) -> list[str]:
-        return sorted({section for student in self for section in student.sections})
+        rows = self.db.rows("SELECT DISTINCT sections FROM students")
+        return sorted({section for (listed,) in rows for section in msgspec.json.decode(listed)})
 
     def directory(self) -> Directory:
         """An index of everyone, dropped or not, for many look-ups."""

@@ -60,14 +60,17 @@ CREATE TABLE tokens (
 
 # `roster --erase` and `rename` reach every column that is called `student` or `assignment`.
 SECOND = """
-ALTER TABLE course ADD COLUMN shares_numbers INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE course ADD COLUMN just_upgraded INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE course ADD COLUMN secret_digest TEXT;
 ALTER TABLE students ADD COLUMN sections TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE submissions ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE submissions ADD COLUMN download TEXT NOT NULL DEFAULT '';
+ALTER TABLE submissions ADD COLUMN searched_for TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE verdicts ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE verdicts ADD COLUMN libraries TEXT NOT NULL DEFAULT '';
-ALTER TABLE outlines ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE work ADD COLUMN helpers TEXT NOT NULL DEFAULT '';
+ALTER TABLE work ADD COLUMN draw TEXT;
+ALTER TABLE work ADD COLUMN as_is INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE helper_files (
     work INTEGER NOT NULL REFERENCES work ON DELETE CASCADE, path TEXT NOT NULL,
@@ -77,6 +80,7 @@ CREATE TABLE draws (
     assignment TEXT NOT NULL, exercise TEXT NOT NULL, draw TEXT NOT NULL,
     PRIMARY KEY (assignment, exercise)
 );
+CREATE TABLE former_names (name TEXT PRIMARY KEY, assignment TEXT NOT NULL);
 CREATE TABLE group_members (
     assignment TEXT NOT NULL, student TEXT NOT NULL REFERENCES students, name TEXT NOT NULL,
     PRIMARY KEY (assignment, student)
@@ -97,7 +101,8 @@ CREATE TABLE credits (
 );
 CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, student TEXT NOT NULL UNIQUE);
 
-UPDATE course SET shares_numbers = (SELECT user_version FROM pragma_user_version)
+UPDATE outlines SET blank = json_set(CAST(blank AS TEXT), '$.version', '');
+UPDATE course SET just_upgraded = (SELECT user_version FROM pragma_user_version)
 """
 
 # Step n takes a gradebook from version n - 1 to version n.

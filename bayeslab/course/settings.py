@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import UTC, date, datetime, tzinfo
 from difflib import get_close_matches
 from pathlib import Path
@@ -17,6 +17,7 @@ from bayeslab.lms.tables import decode
 
 HOW_TO_WRITE = {
     "array": 'a list in square brackets, such as ["name"]',
+    "bool": "true or false, with no quotes",
     "float": "a plain number, with no quotes or % sign",
     "int": "a whole number, with no quotes",
     "str": "text in quotes",
@@ -37,6 +38,21 @@ class Policy(Struct, frozen=True, kw_only=True):
     late_flag_percent: Percent = 0
     max_attempts: Annotated[int, Meta(ge=1)] | None = None
     feedback: Literal["at_once", "after_due"] = "at_once"
+    allow_retries: bool = False
+    slip_days: Annotated[int, Meta(ge=0, le=1000)] = 0
+    category: str | None = None
+
+
+class Dates(Struct, frozen=True):
+    release: datetime | None = None
+    due: datetime | None = None
+    close: datetime | None = None
+
+
+class Category(Struct, frozen=True):
+    weight: Amount
+    drop_lowest: Annotated[int, Meta(ge=0)] = 0
+    extra_credit: bool = False
 
 
 class Assignment(Policy, frozen=True, kw_only=True):
@@ -49,6 +65,9 @@ class Assignment(Policy, frozen=True, kw_only=True):
     release: datetime | None = None
     due: datetime | None = None
     close: datetime | None = None
+    sections: dict[str, Dates] = {}
+    same_numbers_as: str | None = None
+    extra_credit: bool = False
 
     @property
     def items(self) -> list[str]:
@@ -57,6 +76,18 @@ class Assignment(Policy, frozen=True, kw_only=True):
 
     def weight(self, item: str) -> float:
         return self.weights.get(item, self.weights.get(item.removeprefix("quiz_"), 1.0))
+
+    def part_weights(self, item: str) -> dict[str, float]:
+        named = {key.partition(".")[::2]: weight for key, weight in self.weights.items()}
+        return {
+            part: weight
+            for (owner, part), weight in named.items()
+            if part and self.item_called(owner) == item
+        }
+
+    def item_called(self, name: str) -> str:
+        """A quiz may go by its topic."""
+        return name if name in self.items else f"quiz_{name}"
 
     def is_released(self, now: datetime) -> bool:
         return self.release is None or now >= self.release
@@ -68,6 +99,7 @@ class Document(Struct):
     packs: list[str] = []
     policy: dict[str, Any] = {}
     assignments: dict[str, Any] = {}
+    categories: dict[str, dict[str, Any]] = {}
 
 
 class Settings(Struct, frozen=True):
@@ -75,6 +107,14 @@ class Settings(Struct, frozen=True):
     timezone: str | None
     packs: list[Path]
     assignments: dict[str, Assignment]
+    categories: dict[str, Category] = {}
+    slip_days: int = 0  # for the whole term
+
+    @property
+    def has_course_grade(self) -> bool:
+        """Whether the instructor has said anything of how assignments add up."""
+        extra = any(assignment.extra_credit for assignment in self.assignments.values())
+        return bool(self.categories or self.slip_days or extra)
 
     @property
     def zone(self) -> tzinfo:
@@ -106,7 +146,7 @@ def read_settings(folder: Path) -> Settings:
         zone = zone_named(document.timezone) if document.timezone else None
     except UserError as error:
         raise mistake("timezone", error) from error
-    _convert(document.policy, Policy, "policy.")
+    policy = _convert(document.policy, Policy, "policy.")
     assignments = {
         name: _assignment(name, table, document.policy, zone)
         for name, table in document.assignments.items()
@@ -115,7 +155,39 @@ def read_settings(folder: Path) -> Settings:
     for pack in packs:
         if not pack.is_dir():
             raise mistake("packs", f"{pack} is not a folder. Paths start at the course folder.")
-    return Settings(document.title, document.timezone, packs, assignments)
+    categories = {
+        name: _convert(table, Category, f"categories.{name}.")
+        for name, table in document.categories.items()
+    }
+    settings = Settings(
+        document.title, document.timezone, packs, assignments, categories, policy.slip_days
+    )
+    for assignment in assignments.values():
+        _check_links(assignment, settings)
+    if categories and not any(c.weight and not c.extra_credit for c in categories.values()):
+        raise mistake("categories", "give a weight to at least one that is not extra credit.")
+    return settings
+
+
+def _check_links(assignment: Assignment, settings: Settings) -> None:
+    """The keys that refer to another table."""
+    key, categories = f"assignments.{assignment.name}", settings.categories
+    if assignment.category and not categories:
+        raise mistake(f"{key}.category", f"add [categories.{assignment.category}], with a weight.")
+    if categories and assignment.category is None:
+        raise mistake(key, f'add category = "...", with one of: {", ".join(categories)}.')
+    if assignment.category is not None:
+        require_known(f"{key}.category", assignment.category, categories, "category")
+    if assignment.slip_days > settings.slip_days:
+        raise mistake(
+            f"{key}.slip_days",
+            f"it limits how many of the term's may be spent here, and the term has "
+            f"{settings.slip_days}. Set the term's under [policy].",
+        )
+    if (model := assignment.same_numbers_as) is not None:
+        require_known(f"{key}.same_numbers_as", model, settings.assignments, "assignment")
+        if settings.assignments[model].same_numbers_as:
+            raise mistake(f"{key}.same_numbers_as", "name an assignment that has its own numbers.")
 
 
 def _convert(table: dict[str, Any], shape: type[Table], prefix: str) -> Table:
@@ -140,26 +212,53 @@ def _assignment(name: str, table: Any, policy: dict[str, Any], zone: tzinfo | No
         raise mistake(key, f"an assignment is a table. Start it with the line [{key}].")
     if not re.fullmatch(r"\w[\w-]*", name):
         raise mistake(key, "the name becomes a file name, so use letters, digits, - and _.")
-    times = {
-        field: _time(f"{key}.{field}", table[field], zone, ends=field != "release")
-        for field in ("release", "due", "close")
-        if field in table
-    }
+    read = _dates(key, table, zone)
+    if isinstance(sections := table.get("sections"), dict):
+        read["sections"] = {
+            section: _section(f"{key}.sections.{section}", dates, zone)
+            for section, dates in sections.items()
+        }
+    if isinstance(weights := table.get("weights"), dict):
+        read["weights"] = dict(_flattened(weights))
     assignment = _convert(
-        {"title": name, **policy, **table, **times, "name": name}, Assignment, f"{key}."
+        {"title": name, **policy, **table, **read, "name": name}, Assignment, f"{key}."
     )
-    if list(times.values()) != sorted(times.values()):
-        raise mistake(key, f"{', '.join(times)} must come in that order in time.")
     if not assignment.items:
         raise mistake(f"{key}.exercises", "name at least one exercise or quiz.")
     if len(set(assignment.items)) < len(assignment.items):
         raise mistake(f"{key}.exercises", "an exercise or quiz is named twice.")
     if assignment.feedback == "after_due" and assignment.due is None:
         raise mistake(f"{key}.due", 'feedback = "after_due" needs a due date.')
-    for item in assignment.weights:
-        known = [*assignment.items, *assignment.quizzes]
+    for weighted in assignment.weights:
+        item, known = weighted.partition(".")[0], [*assignment.items, *assignment.quizzes]
         require_known(f"{key}.weights", item, known, "exercise or quiz in it called")
     return assignment
+
+
+def _flattened(weights: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """TOML reads exercise.part = 0 as a table inside a table."""
+    for name, weight in weights.items():
+        if isinstance(weight, dict):
+            yield from ((f"{name}.{part}", each) for part, each in weight.items())
+        else:
+            yield name, weight
+
+
+def _section(key: str, table: Any, zone: tzinfo | None) -> Dates:
+    if not isinstance(table, dict):
+        raise mistake(key, 'write its dates as a table, such as { due = "2027-02-01 23:59" }.')
+    return _convert(table | _dates(key, table, zone), Dates, f"{key}.")
+
+
+def _dates(key: str, table: dict[str, Any], zone: tzinfo | None) -> dict[str, Any]:
+    times = {
+        field: _time(f"{key}.{field}", table[field], zone, ends=field != "release")
+        for field in Dates.__struct_fields__
+        if field in table
+    }
+    if list(times.values()) != sorted(times.values()):
+        raise mistake(key, f"{', '.join(times)} must come in that order in time.")
+    return times
 
 
 def _time(key: str, value: object, zone: tzinfo | None, ends: bool) -> datetime:

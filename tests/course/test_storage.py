@@ -58,7 +58,7 @@ def test_an_older_gradebook_is_copied_and_migrated_all_or_nothing(course, monkey
     work, known = add_result(course, "ada", {"coin_update": 2}), database.MIGRATIONS
     step = "ALTER TABLE students ADD COLUMN pronouns"
     monkeypatch.setattr(database, "MIGRATIONS", [*known, f"{step}; SELECT nonsense"])
-    with pytest.raises(UserError):
+    with pytest.raises(sqlite3.OperationalError):
         Course(course.folder)
     monkeypatch.setattr(database, "MIGRATIONS", [*known, step])
     migrated = Course(course.folder)

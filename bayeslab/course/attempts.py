@@ -1,0 +1,266 @@
+"""Which of a student's attempts at one exercise counts, and what it comes to."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bayeslab.course.credits import credits_in, with_credits
+from bayeslab.course.folder import Course
+from bayeslab.course.guesses import Guess, counted_guesses
+from bayeslab.course.marks import apply_marks, marks_of
+from bayeslab.course.policy import NEVER, Lateness, Terms, is_untouched, lateness
+from bayeslab.course.records import Mark, Work
+from bayeslab.course.showings import Showings
+from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
+
+State = Literal[
+    "graded", "missing", "queued", "pending", "grader_error", "needs_libraries", "outdated"
+]
+
+
+class ItemStanding(Struct, frozen=True):
+    """One exercise or quiz of one student."""
+
+    name: str
+    title: str
+    state: State
+    weight: float
+    max_score: float  # with the parts' weights, and before the exercise's
+    work: Work | None = None  # the attempt that counts, with the grader's own result
+    result: ExerciseResult | None = None  # the same with the guesses that count, and marks
+    marks: dict[str, Mark] = {}  # those in force, by part
+    lateness: Lateness = Lateness(False)
+    attempts: int = 0
+    overtaken: bool = False  # a mark was made on other work than that which now counts
+    part_weights: dict[str, float] = {}  # those that are not 1
+    guesses: dict[str, Work] = {}  # by part, where the answer that counts is in other work
+    guess_lateness: dict[str, Lateness] = {}  # of that work
+    after_feedback: int = 0  # attempts that don't count, as held feedback had been shown
+
+    @property
+    def score(self) -> float:
+        """As max_score, and before any penalty."""
+        return sum(self.part_weights.get(part.id, 1) * part.points for part in self._parts)
+
+    @property
+    def earned(self) -> float:
+        """Weighted and less the penalty. Only a lower bound unless the state is graded."""
+        return self.weight * sum(self.worth(part) * part.points for part in self._parts)
+
+    @property
+    def slip_days(self) -> int:
+        return max(charge.slip_days for charge in (self.lateness, *self.guess_lateness.values()))
+
+    def worth(self, part: PartResult) -> float:
+        """What one point in this part adds, after its weight and its penalty."""
+        charge = self.guess_lateness.get(part.id, self.lateness)
+        return self.part_weights.get(part.id, 1) * (1 - charge.percent / 100)
+
+    @property
+    def _parts(self) -> list[PartResult]:
+        return self.result.parts if self.result else []
+
+
+class AttemptChooser:
+    """Of one student and assignment."""
+
+    def __init__(
+        self, course: Course, terms: Terms, student: str, handed_in: Sequence[Work]
+    ) -> None:
+        self.course, self.terms, self.handed_in = course, terms, handed_in
+        self.policy = terms.assignment
+        self.marks = marks_of(course, self.policy, student)
+        self.credits = credits_in(course, self.policy)
+        self.showings = Showings(course, terms, student)
+
+    def standing(self, name: str) -> ItemStanding:
+        attempts = [work for work in self.handed_in if work.exercise == name]
+        blank, weights = self.course.blank(name), self.policy.part_weights(name)
+        parts = blank.parts if blank else []
+        nothing = ItemStanding(
+            name=name,
+            title=blank.title if blank else name,
+            state="missing" if blank else "grader_error",
+            weight=self.policy.weight(name),
+            max_score=sum(weights.get(part.id, 1) * part.max_points for part in parts),
+            attempts=len({work.content for work in attempts}),
+            part_weights=weights,
+        )
+        if not attempts:
+            by_hand = self._with_result(nothing, blank, []) if blank else nothing
+            credited = self.handed_in and any(exercise == name for exercise, _ in self.credits)
+            return by_hand if by_hand.marks or credited else nothing
+
+        begun = [work for work in attempts if not is_untouched(work)] or attempts
+        eligible = self.before_feedback(begun)
+        ignored = {work.content for work in begun} - {work.content for work in eligible}
+        nothing = replace(nothing, after_feedback=len(ignored))
+        charges, guesses = self._charges(attempts), self.guesses(eligible)
+        options = [
+            self._option(
+                replace(nothing, work=work, lateness=charges[work.content]),
+                guesses,
+                charges,
+                attempts,
+            )
+            for work in self._candidates(eligible)
+        ]
+        return options[0] if len(options) == 1 else max(options, key=_promise)
+
+    def before_feedback(self, attempts: Sequence[Work]) -> list[Work]:
+        """Once held feedback on an exercise has been shown, later work on it doesn't count."""
+        held_until = self.terms.held_until
+        if held_until is None or self.policy.allow_retries or len(attempts) < 2:
+            return list(attempts)
+        shown = max(held_until, min(self.showings.first_seen(w.submission) for w in attempts))
+        return [work for work in attempts if work.submission.time <= shown or work.old_rules]
+
+    def guesses(self, attempts: Sequence[Work]) -> dict[str, Guess]:
+        if len(attempts) < 2:
+            return {}
+        results = filter(None, (work.result for work in attempts))
+        parts = {part.id for result in results for part in result.parts if part.guessable}
+
+        def is_judged(work: Work) -> bool:
+            return self.obstacle(work) is None and not any(
+                part.status == "grader_error" and part.id in parts for part in _verdicts(work)
+            )
+
+        def rank(work: Work) -> tuple[float, float]:
+            score = sum(part.points for part in _verdicts(work) if part.id not in parts)
+            return (
+                (work.sequence, score) if self.policy.attempt == "last" else (score, work.sequence)
+            )
+
+        if not parts or self.policy.allow_retries:
+            return {}
+        return counted_guesses(attempts, parts, self.showings, is_judged, rank)
+
+    def obstacle(self, work: Work) -> State | None:
+        """Why the verdict on this work can't be used yet."""
+        result, blank = work.result, self.course.blank(work.exercise)
+        if result is None:
+            return "queued"
+        if blank is None or not (result.settled or result.max_score):
+            return None if result.max_score else "grader_error"
+        if _outline(result) != _outline(blank):
+            faulty = any(part.status == "grader_error" for part in result.parts)
+            return "grader_error" if faulty else "outdated"
+        if result.missing_libraries and not work.as_is and not result.faultless:
+            return "needs_libraries"
+        return None
+
+    def _charges(self, attempts: Sequence[Work]) -> dict[str, Lateness]:
+        """A file that was handed in again unchanged is no later than it was the first time."""
+        charges: dict[str, Lateness] = {}
+        for work in sorted(attempts, key=lambda work: work.order):
+            charge = lateness(work.submission, self.terms)
+            known = charges.get(work.content)
+            if known is None or _leniency(charge) < _leniency(known):
+                charges[work.content] = charge
+        return charges
+
+    def _candidates(self, attempts: list[Work]) -> list[Work]:
+        if self.policy.attempt == "best":
+            return attempts
+        own = [work for work in attempts if not self._is_borrowed(work)] or attempts
+        newest = max(work.order for work in own)
+        return [work for work in own if work.order == newest]
+
+    def _is_borrowed(self, work: Work) -> bool:
+        """One function copied into another exercise's file must not displace the real attempt."""
+        parts = _verdicts(work)
+        tried = sum(part.status != "not_attempted" for part in parts)
+        others = (w for w in self.handed_in if w.exercise != work.exercise)
+        return 2 * tried < len(parts) and any(other.digest == work.digest for other in others)
+
+    def _option(
+        self,
+        item: ItemStanding,
+        guesses: dict[str, Guess],
+        charges: dict[str, Lateness],
+        attempts: Sequence[Work],
+    ) -> ItemStanding:
+        """What the exercise would come to if `item.work` counted."""
+        work = item.work
+        assert work
+        obstacle, blank = self.obstacle(work), self.course.blank(item.name)
+        if work.result is None or obstacle == "outdated":
+            return replace(item, state=obstacle or "queued")
+        result = work.result
+        if obstacle == "grader_error" and blank:
+            # A grader that can't even be loaded doesn't know what its parts are worth.
+            fault = next(part for part in result.parts if part.status == "grader_error")
+            parts = [replace(p, status=fault.status, message=fault.message) for p in blank.parts]
+            result = replace(result, parts=parts)
+        elif guesses:
+            theirs = {p.id: guesses[p.id] for p in result.parts if p.guessable and p.id in guesses}
+            others = {part: guess for part, guess in theirs.items() if guess.work.id != work.id}
+            for guess in theirs.values():
+                if guess.verdict is None:
+                    obstacle = obstacle or self.obstacle(guess.work) or "grader_error"
+            item = replace(
+                item,
+                guesses={part: guess.work for part, guess in others.items()},
+                guess_lateness={part: charges[g.work.content] for part, g in others.items()},
+            )
+            result = replace(result, parts=[_counted(p, others.get(p.id)) for p in result.parts])
+        item = self._with_result(item, result, attempts)
+        settled_by_hand = obstacle == "grader_error" and item.marks
+        return replace(item, state=obstacle) if obstacle and not settled_by_hand else item
+
+    def _with_result(
+        self, item: ItemStanding, result: ExerciseResult, attempts: Sequence[Work]
+    ) -> ItemStanding:
+        result, in_force, overtaken = apply_marks(self.marks, item.work, result, attempts)
+        result = with_credits(result, self.credits)
+        weights = item.part_weights
+        counted = [part for part in result.parts if weights.get(part.id, 1)]
+        state: State = "graded"
+        if any(part.status == "grader_error" for part in counted):
+            state = "grader_error"
+        elif any(part.status == "pending" and part.max_points for part in counted):
+            state = "pending"
+        most = sum(weights.get(part.id, 1) * part.max_points for part in counted)
+        return replace(
+            item, state=state, result=result, marks=in_force, max_score=most, overtaken=overtaken
+        )
+
+
+def _verdicts(work: Work) -> list[PartResult]:
+    return work.result.parts if work.result else []
+
+
+def _outline(result: ExerciseResult) -> dict[str, float]:
+    return {part.id: part.max_points for part in result.parts}
+
+
+def _counted(own: PartResult, guess: Guess | None) -> PartResult:
+    if guess is None:
+        return own
+    if guess.verdict is None:
+        return replace(own, status="pending", points=0, message="Other work is still to be judged.")
+    if (own.answer, own.status) == (guess.verdict.answer, guess.verdict.status):
+        return own
+    note = f"This part allows one guess, so your answer in {guess.work.file_name} counts."
+    return replace(guess.verdict, message=f"{guess.verdict.message} {note}".strip())
+
+
+def _leniency(charge: Lateness) -> tuple[bool, float, int]:
+    # A known time outranks an unknown one.
+    return charge.late is None, charge.percent, charge.slip_days
+
+
+def _promise(item: ItemStanding) -> tuple[object, ...]:
+    """The most that an attempt can come to, so that none is passed over while it might win."""
+    if item.result and item.state != "needs_libraries":
+        most = sum(
+            item.worth(part) * (part.max_points if part.status in UNJUDGED else part.points)
+            for part in item.result.parts
+        )
+    else:
+        most = item.max_score * (1 - item.lateness.percent / 100)
+    thrift, order = -item.lateness.slip_days, item.work.order if item.work else (NEVER, 0)
+    return round(most, 8), item.state == "graded", thrift, -len(item.guesses), order

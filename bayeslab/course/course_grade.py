@@ -1,0 +1,147 @@
+"""The grade for the whole course, so far."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bayeslab.course.folder import Course
+from bayeslab.course.records import Student
+from bayeslab.course.scores import UNSETTLED, State, slip_days_left, standing
+from bayeslab.course.settings import Category
+
+Cell = str | float | None
+BY_POINTS = {"": Category(weight=100)}  # for a course with no categories
+HANDED_IN = """SELECT 1 FROM submissions s JOIN work w ON w.submission = s.id
+    WHERE s.assignment = ? AND NOT s.withdrawn LIMIT 1"""
+
+
+class AssignmentLine(Struct, frozen=True):
+    name: str
+    title: str
+    category: str
+    state: State
+    total: float | None  # 0 for missing work that is counted
+    max_total: float
+    counted: bool  # False for missing work that is not yet due
+    dropped: bool
+    extra_credit: bool
+    slip_days: int
+
+
+class CategoryLine(Struct, frozen=True):
+    name: str
+    weight: float
+    percent: float | None  # None while nothing in it counts, or something is unsettled
+
+
+class CourseStanding(Struct, frozen=True):
+    student: Student
+    percent: float | None  # as for a category
+    lines: list[AssignmentLine]
+    categories: list[CategoryLine]
+    slip_days_left: int | None
+
+
+def course_standing(
+    course: Course, student: Student, now: datetime, as_student: bool = False
+) -> CourseStanding:
+    """`as_student` leaves out what is not released to them, and what has its feedback held."""
+    settings, lines = course.settings, {}
+    for name in settings.assignments:
+        assignment = course.assignment(name)
+        found = standing(course, assignment, student)
+        terms = found.terms
+        if as_student and not (terms.is_released(now) and terms.shows_feedback(now)):
+            continue
+        # With no due date, it is taken to be due once anyone has handed it in.
+        counted = found.state != "missing" or bool(
+            now > terms.due if terms.due else course.db.value(HANDED_IN, name)
+        )
+        lines[name] = AssignmentLine(
+            *(name, assignment.title, assignment.category or "", found.state),
+            total=0 if counted and found.state == "missing" else found.total,
+            max_total=found.max_total,
+            counted=counted,
+            dropped=False,
+            extra_credit=assignment.extra_credit,
+            slip_days=found.slip_days,
+        )
+    categories, earned, weight, unsettled = [], 0.0, 0.0, False
+    for name, category in (settings.categories or BY_POINTS).items():
+        theirs = [line for line in lines.values() if line.category == name and line.counted]
+        share = None
+        if any(line.state in UNSETTLED for line in theirs):
+            unsettled = unsettled or bool(category.weight)
+        else:
+            share, dropped = _best_share(theirs, category.drop_lowest)
+            lines |= {line.name: replace(line, dropped=True) for line in dropped}
+        if share is not None and not category.extra_credit:
+            earned, weight = earned + category.weight * share, weight + category.weight
+        percent = None if share is None else round(100 * share, 4)
+        categories.append(CategoryLine(name, category.weight, percent))
+    bonus = sum(
+        line.weight * (line.percent or 0) / 100
+        for line in categories
+        if line.name and settings.categories[line.name].extra_credit
+    )
+    return CourseStanding(
+        student=student,
+        percent=None if unsettled or not weight else round(100 * earned / weight + bonus, 4),
+        lines=list(lines.values()),
+        categories=categories if settings.categories else [],
+        slip_days_left=slip_days_left(course, student) if settings.slip_days else None,
+    )
+
+
+def _best_share(
+    lines: Sequence[AssignmentLine], drop: int
+) -> tuple[float | None, list[AssignmentLine]]:
+    """Points earned over points possible, without those whose dropping helps the most.
+
+    The lowest percentage may be on a small assignment, and so not the best to drop. Ranking by
+    the points above the share so far, until the share stops rising, finds the best (Dinkelbach).
+    """
+    extra = sum(line.total or 0 for line in lines if line.extra_credit)
+    usual = [line for line in lines if not line.extra_credit and line.max_total]
+    if not usual:
+        return None, []
+    drop, share = min(drop, len(usual) - 1), -1.0
+    dropped: list[AssignmentLine] = []
+    while True:
+        ranked = sorted(usual, key=lambda line: (line.total or 0) - share * line.max_total)
+        kept = ranked[drop:]
+        earned = extra + sum(line.total or 0 for line in kept)
+        better = earned / sum(line.max_total for line in kept)
+        if better <= share:
+            return share, dropped
+        share, dropped = better, ranked[:drop]
+
+
+def course_table(course: Course, now: datetime) -> tuple[list[str], list[list[Cell]]]:
+    """A row for each student. An empty cell is a grade that is not known yet."""
+    settings, sections = course.settings, bool(course.roster.sections())
+    drops = any(category.drop_lowest for category in settings.categories.values())
+    header = ["id", "name", "email", *["section"] * sections]
+    rows: list[list[Cell]] = []
+    most = dict.fromkeys(settings.assignments, 0.0)
+    for student in course.roster:
+        found = course_standing(course, student, now)
+        most |= {line.name: line.max_total for line in found.lines}
+        waiting = [f"{line.name} ({line.state})" for line in found.lines if line.state in UNSETTLED]
+        rows.append(
+            [
+                *(student.id, student.name, student.email),
+                *[", ".join(student.sections)] * sections,
+                *(line.total for line in found.lines),
+                *(category.percent for category in found.categories),
+                *[", ".join(line.name for line in found.lines if line.dropped)] * drops,
+                *[found.slip_days_left] * bool(settings.slip_days),
+                *(found.percent, ", ".join(waiting)),
+            ]
+        )
+    header += [f"{name} (of {points:g})" for name, points in most.items()]
+    header += [f"{name} %" for name in settings.categories]
+    header += [*["dropped"] * drops, *["slip days left"] * bool(settings.slip_days)]
+    return [*header, "course grade %", "waiting for"], rows

@@ -1,0 +1,54 @@
+"""When a student could first see the verdict on what they handed in."""
+
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from bayeslab.course.folder import Course
+from bayeslab.course.gradebook import TEAM
+from bayeslab.course.policy import NEVER, Terms
+from bayeslab.course.records import Extension, Submission
+
+
+class Showings:
+    """Of one student and assignment. Nothing is read until a second hand-in makes it matter."""
+
+    def __init__(self, course: Course, terms: Terms, student: str) -> None:
+        self.course, self.terms, self.student = course, terms, student
+        self._whose = terms.assignment.name, student
+
+    def first_seen(self, submission: Submission) -> datetime:
+        """NEVER if the verdict has not gone out, and no time is set for it to."""
+        stored = submission.stored_at
+        signed_up = stored if submission.source == "server" else self._first_link
+        on_server = max(stored, signed_up, self._first_unheld or stored)
+        return min([on_server, *(moment for moment in self._sent if moment > stored)])
+
+    @cached_property
+    def _sent(self) -> list[datetime]:
+        """When feedback or grades were written out for them."""
+        sql = f"""SELECT shown_at FROM showings
+            WHERE assignment = ?1 AND (student IS NULL OR student IN ({TEAM}))"""
+        return [datetime.fromisoformat(text) for (text,) in self.course.db.rows(sql, *self._whose)]
+
+    @cached_property
+    def _first_link(self) -> datetime:
+        sql = f"SELECT min(issued_at) FROM tokens WHERE student IN ({TEAM})"
+        issued = self.course.db.value(sql, *self._whose)
+        return datetime.fromisoformat(f"{issued}Z") if issued else NEVER
+
+    @cached_property
+    def _first_unheld(self) -> datetime | None:
+        """An extension that was granted after feedback appeared can't make it unseen."""
+        policy, book = self.terms.assignment, self.course.gradebook
+        if self.terms.held_until is None or policy.due is None:
+            return None
+        extensions = [
+            extension
+            for member in book.teammates(*self._whose)
+            for extension in book.history(Extension, policy.name, member)
+        ]
+        grace, due = timedelta(minutes=policy.grace_minutes), policy.due
+        for extension in sorted(extensions, key=lambda extension: extension.made_at):
+            if extension.made_at <= due + grace:
+                due = max(policy.due, extension.due or policy.due)
+        return due + grace

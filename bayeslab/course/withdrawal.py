@@ -1,0 +1,50 @@
+"""Taking back work that was graded by mistake. It stays stored, so that this can be undone."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from bayeslab.course.folder import Course
+from bayeslab.course.gradebook import TEAM
+from bayeslab.course.records import Submission
+from bayeslab.course.settings import Assignment
+
+
+def withdraw(
+    course: Course, assignment: Assignment, submissions: Iterable[int], *, author: str, comment: str
+) -> None:
+    _set(course, assignment, submissions, True, author, comment)
+
+
+def restore(
+    course: Course, assignment: Assignment, submissions: Iterable[int], *, author: str, comment: str
+) -> None:
+    _set(course, assignment, submissions, False, author, comment)
+
+
+def submissions_of(
+    course: Course, assignment: Assignment, student: str | None = None, download: str | None = None
+) -> list[Submission]:
+    """Withdrawn or not: of a student and their group, of a download, or of the two together."""
+    sql = f"""SELECT id FROM submissions WHERE assignment = ?1
+        AND (?2 IS NULL OR student IN ({TEAM})) AND coalesce(download = ?3, 1) ORDER BY id"""
+    rows = course.db.rows(sql, assignment.name, student, download)
+    return [found for (number,) in rows if (found := course.gradebook.submission(number))]
+
+
+def _set(
+    course: Course,
+    assignment: Assignment,
+    submissions: Iterable[int],
+    withdrawn: bool,
+    author: str,
+    comment: str,
+) -> None:
+    db, now = course.db, datetime.now(UTC).isoformat()
+    change = """UPDATE submissions SET withdrawn = ?1
+        WHERE id = ?2 AND assignment = ?3 AND withdrawn != ?1"""
+    with db.transaction():
+        for number in submissions:
+            if db.execute(change, withdrawn, number, assignment.name).rowcount:
+                record = "INSERT INTO withdrawals VALUES (NULL, ?, ?, ?, ?, ?)"
+                db.execute(record, number, withdrawn, comment, author, now)
+        course.gradebook.touch()
