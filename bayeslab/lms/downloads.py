@@ -96,8 +96,8 @@ def _time(text: object) -> datetime | None:
         return None  # unknown, which is never counted as late
 
 
-def moodle_sender(name: str) -> Sender | None:
-    return next((origin.senders[0] for origin in _moodle(name)), None)
+def moodle_sender(prefix: str) -> Sender | None:
+    return next((origin.senders[0] for origin in _moodle(prefix.rstrip("/"))), None)
 
 
 def _moodle(name: str) -> Iterator[Origin]:
