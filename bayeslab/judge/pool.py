@@ -1,11 +1,11 @@
 """Judges other people's work on every core. Batches, the server and Gradescope all use it."""
 
-import multiprocessing
 import os
 import queue
 import statistics
 import sys
 import threading
+import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
@@ -14,29 +14,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bayeslab.errors import UserError
-from bayeslab.judge.interrupts import deaf_to_ctrl_c
-from bayeslab.judge.worker import Done, Order, serve
+from bayeslab.judge.launching import WorkerProcess
+from bayeslab.judge.worker import Done, Order
+from bayeslab.judge.worker import Task as Task
 from bayeslab.keys import Keyring
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sandbox import limits
+from bayeslab.shell import quoted
 
 if TYPE_CHECKING:
     from bayeslab.judge.examples import Replayed
 
-HIDDEN_IN_A_PACK = ("reference", "quizzes", ".git")
+HIDDEN_IN_A_PACK = ("reference", "files", "quizzes", ".git")
 # Work that takes this many times the usual is put back, and judged in full when the rest is done.
 # That changes the order, never a grade.
 PATIENCE = 4
 LEAST_PATIENCE, FIRST_PATIENCE = 0.1, 2.0
+KEY_RETRY_SECONDS = 30
 OUR_FAULT = "The grader failed on this work. That is our fault, and no points are lost by it."
-
-
-class Task(NamedTuple):
-    exercise: str
-    file_name: str
-    data: bytes
-    variant: int
-    ticket: Any = None
 
 
 class _Entry(NamedTuple):
@@ -79,18 +74,18 @@ class JudgePool:
         self._slow: deque[_Entry] = deque()
         self._changed = threading.Condition()
         self._key_lock = threading.Lock()
-        self._key_faults: dict[str, str | None] = {}
+        self._key_faults: dict[tuple[str, str], tuple[str | None, float]] = {}
         self._times: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=15))
-        self._workers: list[_Worker] = []
+        self._workers: list[WorkerProcess] = []
         self._threads: list[threading.Thread] = []
         self._closed = False
         self.faults: dict[str, str] = {}  # why each exercise's grader failed, for the instructor
 
     def __enter__(self) -> Self:
         try:
-            self._workers += (_Worker((*self._setup, core)) for core in self._cores())
+            self._workers += (WorkerProcess(*self._setup, core) for core in self._cores())
             for name in self._expected:
-                self._build_keys(name)
+                self._build_keys(self._keyring, name)
             for worker in self._workers:
                 worker.wait_until_ready()
         except BaseException:
@@ -112,7 +107,7 @@ class JudgePool:
             self._closed = True
             self._changed.notify_all()
         for worker in self._workers:
-            worker.process.terminate()
+            worker.stop()
         for thread in self._threads:
             thread.join()
         for worker in self._workers:
@@ -183,15 +178,17 @@ class JudgePool:
             (self._quick if entry.hurried else self._slow).append(entry)
             self._changed.notify()
 
-    def _feed(self, worker: "_Worker") -> None:
+    def _feed(self, worker: WorkerProcess) -> None:
         while entry := self._next_entry():
             task = entry.task
             times = self._times[f"{entry.action} {task.exercise}"]
             usual = PATIENCE * statistics.median(times.copy()) if times else FIRST_PATIENCE
             patience = max(usual, LEAST_PATIENCE) if entry.hurried else None
-            done = Done(failure=self._build_keys(task.exercise))
+            done = Done(failure=self._build_keys(self._keyring.drawn(task.draw), task.exercise))
             if not done.failure:
-                done = worker.ask(Order(entry.action, *task[:4], patience), lambda: self._closed)
+                order = Order(entry.action, task._replace(ticket=None), patience)
+                if (done := worker.ask(order)).worth_retrying:
+                    done = worker.ask(order)
             if done.seconds and (entry.hurried or not times):
                 times.append(done.seconds)
             with self._changed:
@@ -212,17 +209,20 @@ class JudgePool:
             self._slow_places -= 1
             return self._slow.popleft()
 
-    def _build_keys(self, name: str) -> str | None:
+    def _build_keys(self, keyring: Keyring, name: str) -> str | None:
         """Once, here, so that the workers find them cached. Returns what is wrong, if anything."""
-        if name not in self._key_faults:
+        fault, until = self._key_faults.get((name, keyring.draw), (None, 0.0))
+        if time.monotonic() > until:
             with self._key_lock:
                 try:
-                    self._keyring.grading(name)
-                    self._keyring.practice(name)
-                    self._key_faults[name] = None
-                except Exception as error:
-                    self._key_faults[name] = str(error)
-        return self._key_faults[name]
+                    _require_libraries(keyring.library.item(name))
+                    keyring.grading(name)
+                    keyring.practice(name)
+                    fault, until = None, float("inf")
+                except Exception as error:  # a server runs on while its instructor mends it
+                    fault, until = str(error), time.monotonic() + KEY_RETRY_SECONDS
+                self._key_faults[name, keyring.draw] = fault, until
+        return fault
 
     def _result(self, task: Task, done: Done) -> ExerciseResult:
         if not done.failure:
@@ -235,51 +235,17 @@ class JudgePool:
             item = self._keyring.library.item(name)
             title, version = item.title, item.version
             points = dict.fromkeys(item.part_ids, 0.0) or points
-            if not self._key_faults[name]:
-                points = {info.id: info.points for info in self._keyring.grading(name).outline}
+            if not self._build_keys(keyring := self._keyring.drawn(task.draw), name):
+                points = {info.id: info.points for info in keyring.grading(name).outline}
         parts = [
             PartResult(p, "grader_error", 0, most, None, OUR_FAULT) for p, most in points.items()
         ]
         return ExerciseResult(name, title, version, parts)
 
 
-class _Worker:
-    def __init__(self, setup: tuple[Keyring, list[Path], bool, int | None]) -> None:
-        self._setup = setup
-        self._start()
-
-    def _start(self) -> None:
-        # Spawned, not forked: the caller may have threads, and an open gradebook.
-        context = multiprocessing.get_context("spawn")
-        # Or a student's signal.py in the current folder would be imported, unconfined.
-        os.environ["PYTHONSAFEPATH"] = "1"
-        self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=serve, args=(theirs, *self._setup), daemon=True)
-        with theirs, deaf_to_ctrl_c():
-            self.process.start()
-
-    def wait_until_ready(self) -> None:
-        try:
-            failure = self._pipe.recv().failure
-        except (EOFError, OSError):
-            failure = "A grading process died as it started. Is the machine out of memory?"
-        if failure:
-            raise UserError(failure)
-
-    def ask(self, order: Order, closed: Callable[[], bool]) -> Done:
-        try:
-            self._pipe.send(order)
-            done: Done = self._pipe.recv()
-        except (EOFError, OSError):
-            if not closed():
-                self.close()
-                self._start()
-                with suppress(UserError):
-                    self.wait_until_ready()
-            return Done(failure="A grading process died. Is the machine out of memory?")
-        return done
-
-    def close(self) -> None:
-        self._pipe.close()
-        self.process.join(5)
-        self.process.kill()
+def _require_libraries(item: Any) -> None:
+    if missing := getattr(item, "missing_libraries", list)():
+        raise UserError(
+            f"{item.name} needs libraries that this machine lacks. Install them, and grade again:"
+            f" {quoted(sys.executable, '-m', 'pip', 'install', *missing)}"
+        )

@@ -1,36 +1,48 @@
-"""A worker process: one pytest session and one sandbox, taking orders from the pool."""
+"""A worker process: one judge and one sandbox, taking orders from the pool.
 
-import gc
+Imports are made late, so that the sandbox starts first and its own run beside them.
+"""
+
 import os
+import pickle
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
-from functools import cache, partial
-from multiprocessing.connection import Connection
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple
 
 from bayeslab.errors import UserError
-from bayeslab.keys import Keyring
-from bayeslab.sandbox.host import LIBRARIES, Sandbox
-from bayeslab.work import read_work
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.libraries import LIBRARIES, libraries_named_in
+from bayeslab.sandbox.links import SandboxFailure
 
 if TYPE_CHECKING:
     from bayeslab.judge.paper import Paper
     from bayeslab.judge.session import Judge
+    from bayeslab.keys import Keyring
 
 PNG = b"\x89PNG\r\n\x1a\n"
 MOST_PNG_BYTES = 2_000_000
 
 
-class Order(NamedTuple):
-    action: Literal["grade", "figures", "replay"]
+class Task(NamedTuple):
+    """One file to judge on one exercise. The pool hands `ticket` back with the result."""
+
     exercise: str
     file_name: str
     data: bytes
     variant: int
+    ticket: Any = None
+    draw: str = ""  # which of the exercise's tables of variants
+    files: Mapping[str, bytes] = {}  # the student's own modules and data, by relative path
+
+
+class Order(NamedTuple):
+    action: Literal["grade", "figures", "replay"]
+    task: Task
     patience: float | None
 
 
@@ -39,62 +51,85 @@ class Done(NamedTuple):
     seconds: float = 0
     took_long: bool = False
     failure: str | None = None
+    worth_retrying: bool = False
 
 
-def serve(
-    pipe: Connection, keyring: Keyring, hidden: list[Path], unconfined: bool, core: int | None
-) -> None:
+def main(hidden: list[str], unconfined: bool, core: int | None, folder: str) -> None:
     if core is not None and sys.platform == "linux":
         os.sched_setaffinity(0, [core])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool decides when to stop
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    gc.set_threshold(50_000)
-    with (
-        suppress(EOFError, ConnectionError, KeyboardInterrupt),
-        closing(Sandbox(LIBRARIES, hidden, own_code=unconfined)) as sandbox,
-    ):
-        # Imported only now, so that the template's imports run beside these.
-        from bayeslab.judge.paper import Paper
-        from bayeslab.judge.session import with_judge
-        from bayeslab.sandbox.canary import prove_confinement
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("r+b") as nowhere:  # or a grader's `print` would garble a reply
+        for descriptor in (0, 1):
+            os.dup2(nowhere.fileno(), descriptor)
 
+    def reply(done: Done) -> None:
+        replies.write(pickle.dumps(done))
+        replies.flush()
+
+    places = list(map(Path, hidden))
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
-            if not unconfined:
-                prove_confinement(sandbox, hidden)
-        except UserError as error:
-            pipe.send(Done(failure=str(error)))
-            return
-        pipe.send(Done())
-        papers = cache(partial(Paper.for_grading, keyring))
-        with_judge(lambda judge: _take_orders(pipe, judge, sandbox, papers))
+            with closing(Sandbox(LIBRARIES, places, unconfined, folder)) as sandbox:
+                _serve(orders, reply, sandbox, None if unconfined else places)
+        except (UserError, OSError) as error:
+            reply(Done(failure=str(error)))
+    os._exit(0)  # nothing is left to save, and the pool is waiting
 
 
-def _take_orders(
-    pipe: Connection, judge: "Judge", sandbox: Sandbox, papers: Callable[[str], "Paper"]
+def _serve(
+    orders: IO[bytes], reply: Callable[[Done], None], sandbox: Sandbox, hidden: list[Path] | None
 ) -> None:
+    from bayeslab.judge.paper import Paper
+    from bayeslab.judge.session import with_judge
+    from bayeslab.sandbox.canary import prove_confinement
     from bayeslab.sandbox.watch import TakingLong
 
-    while True:
-        order: Order = pipe.recv()
-        try:
-            paper = papers(order.exercise)
-            started = time.monotonic()
-            done = Done(_carry_out(order, paper, judge, sandbox), time.monotonic() - started)
-        except TakingLong:
-            done = Done(took_long=True)
-        except Exception as error:
-            done = Done(failure=f"{type(error).__name__}: {error}")
-        pipe.send(done)
+    keyring: Keyring = pickle.load(orders)
+    papers = cache(lambda name, draw: Paper.for_grading(keyring.drawn(draw), name))
+    if hidden is not None:
+        prove_confinement(sandbox, hidden)
+    _ = sandbox.mode  # a failure to start is told once, with its cause
+    reply(Done())
+
+    def take_orders(judge: "Judge") -> None:
+        while True:
+            order: Order = pickle.load(orders)
+            try:
+                paper = papers(order.task.exercise, order.task.draw)
+                sandbox.preload(getattr(keyring.library.item(order.task.exercise), "imports", ()))
+                done = _timed(order, paper, judge, sandbox)
+            except TakingLong:
+                done = Done(took_long=True)
+            except SandboxFailure as error:
+                done = Done(failure=str(error), worth_retrying=True)
+            except Exception as error:
+                done = Done(failure=f"{type(error).__name__}: {error}")
+            reply(done)
+
+    with_judge(take_orders)
 
 
-def _carry_out(order: Order, paper: "Paper", judge: "Judge", sandbox: Sandbox) -> Any:
+def _timed(order: Order, paper: "Paper", judge: "Judge", sandbox: Sandbox) -> Done:
+    from bayeslab.work import read_work
+
+    task = order.task
+    work = read_work(task.file_name, task.data)
+    modules = (data for name, data in task.files.items() if name.endswith(".py"))
+    code = [work.code, *(data.decode(errors="replace") for data in modules)]
+    sandbox.preload(libraries_named_in("\n".join(code)))
+    started = time.monotonic()
+    return Done(_carry_out(order, work, paper, judge, sandbox), time.monotonic() - started)
+
+
+def _carry_out(order: Order, work: Any, paper: "Paper", judge: "Judge", sandbox: Sandbox) -> Any:
     from bayeslab.judge.examples import replayed
     from bayeslab.judge.session import sandboxed
 
-    work = read_work(order.file_name, order.data)
-    source = sandboxed(sandbox, paper, work, order.variant, order.patience)
+    source = sandboxed(sandbox, paper, work, order.task.variant, order.patience)
     if order.action == "grade":
-        return judge.judge(paper, source, work, order.variant)
+        return judge.judge(paper, source, work, order.task.variant)
     if order.action == "replay":
         return [
             replayed(paper, part, case, outcome)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -38,14 +39,24 @@ def can_fork() -> bool:
     return sys.platform == "linux" and os.environ.get("BAYESLAB_CONFINEMENT") != "plain"
 
 
+def python_command(module: str, options: dict[str, Any]) -> list[str]:
+    """Calls the module's `main`. A student's signal.py in the current folder can't be imported."""
+    here = Path.cwd()
+    path = [str(here / entry) for entry in sys.path if here / entry != here]
+    setup = [[*path, str(PACKAGE.parent)], module, options]
+    return [sys.executable, "-P", "-X", "utf8", "-c", BOOT, json.dumps(setup)]
+
+
 class Sandbox:
     """Gives fresh processes. Creating it returns at once, and the imports go on.
 
     `mode` is "landlock", "user" (root without Landlock) or "none", and `shortfall` says why it is
-    not the first of them.
+    not the first of them. `folder` is an empty one to work in, which `close` removes.
     """
 
-    def __init__(self, preload: Sequence[str], hidden: Sequence[Path], own_code: bool) -> None:
+    def __init__(
+        self, preload: Sequence[str], hidden: Sequence[Path], own_code: bool, folder: str = ""
+    ) -> None:
         forced = os.environ.get("BAYESLAB_CONFINEMENT")
         modes = ["landlock"] if own_code else ["landlock", "user"]
         self._forks = can_fork()
@@ -55,10 +66,7 @@ class Sandbox:
             "reused": set(LIBRARIES) <= set(preload),
             "modes": [mode for mode in modes if not forced or mode == forced],
         }
-        self._temporary = tempfile.TemporaryDirectory(
-            prefix="bayeslab-", ignore_cleanup_errors=True
-        )
-        self._root = Path(self._temporary.name).resolve()
+        self._root = Path(folder or tempfile.mkdtemp(prefix="bayeslab-")).resolve()
         self._errors = self._root / "errors"
         self._numbers = count(os.getpid() * 61)
         self._free: list[Scratch] = []
@@ -85,12 +93,10 @@ class Sandbox:
         return Scratch(self._root / str(next(self._numbers)))
 
     def _launch(self, module: str, options: dict[str, Any], stdin: Any, stdout: Any) -> None:
-        path = [entry for entry in sys.path if entry not in ("", str(Path.cwd()))]
-        setup = [[*path, str(PACKAGE.parent)], f"bayeslab.sandbox.{module}", options]
         self._errors.touch(mode=0o600)
         with self._errors.open("wb") as errors:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-X", "utf8", "-c", BOOT, json.dumps(setup)],
+                python_command(f"bayeslab.sandbox.{module}", options),
                 stdin=stdin,
                 stdout=stdout,
                 stderr=errors,
@@ -213,7 +219,7 @@ class Sandbox:
     def close(self) -> None:
         self._stop()
         with suppress(RecursionError):
-            self._temporary.cleanup()
+            shutil.rmtree(self._root, ignore_errors=True)
 
 
 def _environment(home: Path) -> dict[str, str]:

@@ -41,9 +41,11 @@ def main(preload: list[str], hidden: list[str], modes: list[str], reused: bool) 
         action, *arguments = json.loads(message)
         if action == "fork":
             template.fork(descriptors, *arguments)
+        elif action == "end":
+            control.sendall(b"%d" % template.end(*arguments))
         else:
-            reply = template.end(*arguments) if action == "end" else template.preload(*arguments)
-            control.sendall(json.dumps(reply).encode())
+            template.preload(*arguments)
+            control.sendall(b"null")
 
 
 class Template:
