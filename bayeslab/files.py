@@ -13,21 +13,22 @@ def digest_of(data: bytes) -> str:
 def write_atomically(path: Path, data: bytes, *, replace: bool = True) -> None:
     """Write a file that only its owner can read. Without `replace`, the first writer wins."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    draft = None
     try:
         descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
-    except OSError as error:
-        error.filename = str(path)  # the draft's name would mean nothing to the user
-        raise
-    draft = Path(name)
-    try:
+        draft = Path(name)
         with os.fdopen(descriptor, "wb") as stream:
             stream.write(data)
             stream.flush()
             os.fsync(descriptor)
         if replace or not path.exists():
             draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # the draft's name would mean nothing to the user
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        if draft:
+            draft.unlink(missing_ok=True)
 
 
 def is_zip_holding(path: Path, member: str) -> bool:

@@ -48,12 +48,16 @@ SECTIONS = {
 SUMMARIES = {name: text for section in SECTIONS.values() for name, text in section.items()}
 NEXT_STEPS = {
     errno.EACCES: "Use a file or folder that you have the rights to.",
-    errno.EROFS: "Use a folder that can be written to.",
-    errno.ENOSPC: "Free some space, and run this again.",
+    errno.EROFS: "The disk is mounted read-only. Use a folder that can be written to.",
+    errno.ENOSPC: "The disk is full. Free some space, and run this again.",
+    errno.EDQUOT: "Your share of the disk is full. Free some space, and run this again.",
+    errno.EIO: "The disk failed to read or write. Check that it is connected and sound.",
+    errno.ENOMEM: "Close other programs, and run this again.",
     errno.ENOENT: "Check the path, and that its folder exists.",
     errno.EISDIR: "Name a file, not a folder.",
     errno.ENOTDIR: "Check the path: a part of it is a file.",
 }
+DISK_FAULTS = (errno.EROFS, errno.ENOSPC, errno.EDQUOT)
 
 
 class Refusal(click.ClickException):
@@ -79,13 +83,22 @@ class Program(click.Group):
         try:
             return super().invoke(ctx)
         except UserError as error:
-            raise Refusal(str(error)) from error
+            # Whatever was blamed on the way up, a full or read-only disk is the thing to mend.
+            cause = error.__cause__
+            is_disk = isinstance(cause, OSError) and cause.errno in DISK_FAULTS
+            raise Refusal(explained(cause) if is_disk else str(error)) from error
         except BrokenPipeError:
             raise
         except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            step = NEXT_STEPS.get(error.errno or 0, "")
-            raise Refusal(f"{where}{error.strerror or error}. {step}".rstrip()) from error
+            raise Refusal(explained(error)) from error
+
+
+def explained(error: Any) -> str:
+    where = f"{error.filename}: " if error.filename else ""
+    step = NEXT_STEPS.get(error.errno, "")
+    if str(error.strerror).startswith("No usable temporary directory"):
+        step = "They are full or read-only. Free some space, or point TMPDIR elsewhere."
+    return f"{where}{error.strerror or error}. {step}".rstrip()
 
 
 def show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:

@@ -1,5 +1,4 @@
 import re
-import shlex
 import tempfile
 from itertools import count
 from pathlib import Path
@@ -8,12 +7,14 @@ import click
 
 from bayeslab.commands import program
 from bayeslab.course.folder import Course
+from bayeslab.course.scores import standings
 from bayeslab.course.settings import SETTINGS_FILE
 from bayeslab.demo import classroom
 from bayeslab.errors import UserError
 from bayeslab.reports.class_report import CLASS_PAGE, FEEDBACK, report_folder
 from bayeslab.reports.pages import page_name
 from bayeslab.sandbox.host import can_fork
+from bayeslab.shell import quoted
 
 DEFAULT = "bayeslab-demo"
 
@@ -46,8 +47,14 @@ def command(folder: Path | None) -> None:
     classroom.write_submissions(course, assignment, Path(submissions))
     click.secho(f"\n# The class hands in right, mistaken and broken work: {submissions}", dim=True)
     # This code is our own, so it may run even on a machine that can't confine it.
-    for arguments in (["grade", name, submissions], ["report", name]):
-        step("-C", where, *arguments, "--unconfined", shown=["-C", where, *arguments])
+    grade, report = ["-C", where, "grade", name, submissions], ["-C", where, "report", name]
+    step(*grade, "--unconfined", shown=grade)
+    if failed := sum(one.state == "grader_error" for one in standings(course, assignment)):
+        raise UserError(
+            f"The demo failed: the work of {failed} students could not be judged. The cause is"
+            " shown above."
+        )
+    step(*report, "--unconfined", shown=report)
 
     reports = report_folder(course, name)
     click.secho("\nOpen these in a browser:", bold=True)
@@ -66,6 +73,6 @@ def is_free(folder: Path) -> bool:
 
 
 def step(*arguments: str, shown: list[str] | None = None) -> None:
-    click.secho(f"\n$ bayeslab {shlex.join(shown or arguments)}", bold=True)
+    click.secho(f"\n$ bayeslab {quoted(*shown or arguments)}", bold=True)
     if program.main(list(arguments), "bayeslab", standalone_mode=False) not in (None, 0, 1):
         raise click.Abort
