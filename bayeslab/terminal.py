@@ -1,9 +1,11 @@
 """Results as a person reads them in a terminal or a notebook cell, and as JSON."""
 
 import json
+import re
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -14,16 +16,18 @@ from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
 if TYPE_CHECKING:
     from rich.console import Console
 
-LOOKS: dict[str, tuple[str, str | None]] = {
-    "passed": ("✓", "green"),
-    "failed": ("✗", "red"),
-    "error": ("!", "red"),
-    "timeout": ("!", "red"),
-    "not_attempted": ("·", None),
-    "pending": ("?", "yellow"),
-    "grader_error": ("?", "magenta"),
+LOOKS: dict[str, tuple[str, str, str | None]] = {
+    "passed": ("✓", "+", "green"),
+    "failed": ("✗", "x", "red"),
+    "error": ("!", "!", "red"),
+    "timeout": ("!", "!", "red"),
+    "not_attempted": ("·", ".", None),
+    "pending": ("?", "?", "yellow"),
+    "grader_error": ("?", "?", "magenta"),
 }
 WIDEST = 110
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+CONTROLS, CONTROLS_IN_LINES = re.compile(rf"[\t\n{_CONTROLS}]"), re.compile(f"[{_CONTROLS}]")
 
 
 @cache
@@ -34,8 +38,38 @@ def console() -> "Console":
     return Console(highlight=False, emoji=False, force_jupyter=False)
 
 
+def sign(status: str) -> str:
+    """A pipe on Windows can't carry ✓ or ✗, and would turn both into a question mark."""
+    fancy, plain, _ = LOOKS[status]
+    return fancy if "✓".encode(sys.stdout.encoding or "utf-8", "ignore") else plain
+
+
 def points(value: float) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+    """The one way in which points are written, in a terminal, a page or a message."""
+    return f"{value:z.2f}".rstrip("0").rstrip(".")
+
+
+def printable(text: str, lines: bool = False) -> str:
+    """Text that can't drive a terminal or reorder what it shows. `lines` keeps line breaks."""
+    return (CONTROLS_IN_LINES if lines else CONTROLS).sub(" ", text)
+
+
+def say(text: str = "", *, err: bool = False, **look: Any) -> None:
+    """Print lines that may hold users' text. `look` is as for click.style."""
+    text = printable(text, lines=True)
+    echo(style(text, **look) if any(look.values()) else text, err=err)
+
+
+def warn(text: str) -> None:
+    say(text, err=True, fg="yellow")
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    # Not rich: it takes seconds to lay out a large class.
+    table = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+    echo("\n".join([style(lines[0], bold=True), *lines[1:]]))
 
 
 def print_json(results: list[dict[str, Any]], **more: Any) -> None:
@@ -47,10 +81,10 @@ def show_result(result: ExerciseResult, heading: str = "") -> None:
     column = max(len(part.id) for part in result.parts)
     lines = [style(result.title, bold=True) + style(f"  {heading or result.exercise}", dim=True)]
     for part in result.parts:
-        sign, colour = LOOKS[part.status]
+        colour = LOOKS[part.status][2]
         earned = "–" if part.status in UNJUDGED else points(part.points)
         lines.append(
-            style(f"  {sign} ", colour)
+            style(f"  {sign(part.status)} ", colour)
             + part.id.ljust(column + 2)
             + style(part.status.replace("_", " ").ljust(14), colour)
             + f"{earned}/{points(part.max_points)}".rjust(6)
@@ -83,7 +117,7 @@ def _hanging(label: str, text: str, colour: str | None) -> list[str]:
     width = max(min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST) - len(label), 30)
     wrapped = [
         piece
-        for line in text.split("\n")
+        for line in printable(text, lines=True).split("\n")
         for piece in textwrap.wrap(line, width, break_on_hyphens=False)
     ]
     return [

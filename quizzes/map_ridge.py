@@ -35,22 +35,21 @@ def q_normal_map(rng):
 
 @question
 def q_ridge_penalty(rng):
-    objective, factor, formulas = rng.choice(
-        [
-            (r"\text{RSS}", "$2 s^2$", ["s^2 / t^2", "t^2 / s^2", "s / t", "1 / (2 * t^2)"]),
-            (
-                r"\text{RSS} / n",
-                "$2 s^2 / n$",
-                ["s^2 / (n * t^2)", "t^2 / (n * s^2)", "s / (n * t)", "s^2 / t^2"],
-            ),
-            (
-                r"\text{RSS} / (2 s^2)",
-                "1",
-                ["1 / (2 * t^2)", "t^2 / 2", "1 / (2 * t)", "s^2 / (2 * t^2)"],
-            ),
-        ]
-    )
-    right, inverted, unsquared, other = formulas
+    objectives = [
+        (r"\text{RSS}", "Multiply it by $2 s^2$", ["s^2 / t^2", "t^2 / s^2", "s / t"]),
+        (
+            r"\text{RSS} / n",
+            "Multiply it by $2 s^2 / n$",
+            ["s^2 / (n * t^2)", "t^2 / (n * s^2)", "s / (n * t)"],
+        ),
+        (
+            r"\text{RSS} / (2 s^2)",
+            "It needs no rescaling",
+            ["1 / (2 * t^2)", "t^2 / 2", "1 / (2 * t)"],
+        ),
+    ]
+    objective, step, (right, inverted, unsquared) = rng.choice(objectives)
+    other, third = (formulas[0] for shown, _, formulas in objectives if shown != objective)
     return Question(
         "A regression on $n$ points has normal noise with standard deviation $s$. Its "
         "coefficients have independent normal priors with mean zero and standard deviation $t$. "
@@ -62,9 +61,10 @@ def q_ridge_penalty(rng):
             ratio_inverted=(inverted, "A wider prior should give a smaller penalty."),
             sd_for_variance=(unsquared, "A normal log density divides by the variance."),
             other_objective=(other, "That λ goes with a differently scaled first term."),
+            third_objective=(third, "That λ fits another scaling of RSS than the one asked about."),
         ),
         r"Minus the log posterior is $\text{RSS} / (2 s^2) + \sum_j \beta_j^2 / (2 t^2)$ plus a "
-        rf"constant. Multiply it by {factor} to match. The same prior gives a different "
+        rf"constant. {step} to match the objective. The same prior gives a different "
         r"$\lambda$ for each way of scaling the objective.",
     )
 

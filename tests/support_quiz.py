@@ -23,6 +23,7 @@ def quiz_of(folder, *returns, title="Toy"):
     (folder / "quizzes").mkdir(parents=True)
     source = f"{title!r}\nfrom bayeslab import Answer, Choice, Formula, Number, Question\n"
     source += "from bayeslab import TrueFalse, Written, question\n"
+    source += "from bayeslab.quiz.claims import Claim, which_are_true, which_is_true\n"
     for number, expression in enumerate(returns):
         source += f"@question\ndef q_{number}(rng):\n    return {expression}\n"
     (folder / "quizzes" / "toy.py").write_text(source, "utf-8")

@@ -1,16 +1,9 @@
 """The kinds of answer, and how each is compared. The names here need no NumPy."""
 
-from bayeslab.answers.expressions import Unreadable
+from bayeslab.answers.expected import Answer, Expected, Verdict, Wrong
 from bayeslab.answers.kinds import Choice, Formula, Kind, Number, TrueFalse, Written
-from bayeslab.answers.typed import (
-    Answer,
-    Expected,
-    Posed,
-    Question,
-    Verdict,
-    Wrong,
-    judge_typed,
-)
+from bayeslab.answers.notation import Unreadable
+from bayeslab.answers.typed import Posed, Question, judge_typed
 
 __all__ = [
     "Answer",

@@ -6,13 +6,11 @@ Every number is a float and the text is short, so evaluation is bounded: 9**9**9
 import ast
 import math
 import operator
-import re
-import unicodedata
 import warnings
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from bayeslab.errors import UserError
+from bayeslab.answers.notation import Unreadable, as_python
 
 MAX_LENGTH = 500
 MAX_DEPTH = 100
@@ -36,8 +34,9 @@ FUNCTIONS: Functions = {
     "pow": math.pow,
 }
 SYNONYMS = {"ln": "log", "maximum": "max", "minimum": "min", "gammaln": "lgamma", "power": "pow"}
+SYNONYMS |= {"ceiling": "ceil", "loggamma": "lgamma"}  # as SymPy prints them
 TWO_ARGUMENTS = {"min", "max", "pow"}
-CONSTANTS = {"pi": math.pi, "e": math.e}
+CONSTANTS = {"pi": math.pi, "e": math.e, "E": math.e}
 OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -46,26 +45,19 @@ OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
-SPELLINGS = str.maketrans(
-    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/"} | {"[": "(", "]": ")"}
-)
-
-
-class Unreadable(UserError):
-    """A typed answer that can't be understood. That is not the same as a wrong one."""
 
 
 def parse(text: str, symbols: Collection[str], functions: Functions = FUNCTIONS) -> Evaluate:
     """Turn `text` into a function of a mapping from symbols to values."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"That is longer than the limit of {MAX_LENGTH} characters.")
-    source = _as_python(text, symbols)
+    source = as_python(text, symbols, {*functions, *SYNONYMS})
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise Unreadable(
-            f"{text!r} can't be read as arithmetic. Check the brackets, and write every * sign."
+            f"{text!r} can't be read as arithmetic. Check the brackets and the signs."
         ) from None
 
     def build(node: ast.expr, depth: int) -> Evaluate:
@@ -92,7 +84,7 @@ def parse(text: str, symbols: Collection[str], functions: Functions = FUNCTIONS)
                 apply = _function(called, len(operands), functions)
             case _:
                 raise Unreadable(
-                    f"{text!r} is not plain arithmetic. Use + - * / ^, and write every * sign."
+                    f"{text!r} is not plain arithmetic. Use numbers, brackets and + - * / ^."
                 )
         first, *rest = (build(operand, depth + 1) for operand in operands)
         if not rest:
@@ -118,19 +110,3 @@ def _function(called: str, count: int, functions: Functions) -> Callable[..., An
     if count != 1 + (name in TWO_ARGUMENTS):
         raise Unreadable(f"{called} takes {'two values' if name in TWO_ARGUMENTS else 'one'}.")
     return functions[name]
-
-
-def _as_python(text: str, symbols: Collection[str]) -> str:
-    text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda power: "**" + unicodedata.normalize("NFKC", power[0]), text)
-    text = re.sub("[\N{COMBINING MACRON}\N{COMBINING OVERLINE}]", "bar", text)
-    text = re.sub("[α-ω]", lambda letter: _greek_name(letter[0]), text.translate(SPELLINGS))
-    text = re.sub(r"^[^=]*=(?!=)", "", text)  # "w = n / (n + s)"
-    text = re.sub(r"\b(?:np|numpy|math)\.", "", text)
-    for symbol in symbols:
-        if symbol.endswith("2") and symbol[:-1] not in symbols:  # sigma^2 for sigma2
-            text = re.sub(rf"\b{symbol[:-1]}\s*\*\*\s*2\b(?!\.)", symbol, text)
-    return " ".join(re.sub(r"\blambda\b", "lam", text).split())
-
-
-def _greek_name(letter: str) -> str:
-    return unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")

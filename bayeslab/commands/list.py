@@ -2,6 +2,7 @@ import click
 
 from bayeslab.learner.workspace import Workspace
 from bayeslab.quiz.mastery import masteries
+from bayeslab.terminal import points, say_table
 
 
 def _progress(workspace: Workspace, name: str) -> str:
@@ -9,17 +10,10 @@ def _progress(workspace: Workspace, name: str) -> str:
     if not set(statuses) - {"not_attempted"}:
         return "fetched" if name in workspace.progress.fetched else "–"
     checked = workspace.progress.checked[name]
-    score = f"{checked['score']:g}/{checked['max_score']:g}"
+    score = f"{points(checked['score'])}/{points(checked['max_score'])}"
     return score + (
         " done" if set(statuses) == {"passed"} else " +pending" * ("pending" in statuses)
     )
-
-
-def _table(rows: list[tuple[str, ...]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for number, row in enumerate(rows):
-        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        click.secho(line.rstrip(), bold=not number)
 
 
 @click.command()
@@ -39,11 +33,11 @@ def command() -> None:
         after = [str(names.index(n) + 1) if n in names else n for n in about.get("after", [])]
         minutes = f"{about['minutes']} min" if "minutes" in about else ""
         rows.append((f"{number:2}", name, minutes, ", ".join(after), _progress(workspace, name)))
-    _table(rows)
+    say_table(rows[0], rows[1:])
     if topics := list(workspace.library.quizzes):
         rows = [("Quiz", "Answered", "Mastery (95% interval)")]
         for topic, known in masteries(workspace.state, topics).items():
             interval = f"{known.mean:.0%} ({known.lower:.0%} to {known.upper:.0%})"
             rows.append((topic, str(known.answered), interval if known.answered else "–"))
         click.echo()
-        _table(rows)
+        say_table(rows[0], rows[1:])

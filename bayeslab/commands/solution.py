@@ -2,8 +2,6 @@ import click
 from rich.markdown import Markdown
 from rich.syntax import Syntax
 
-from bayeslab.answers import Choice
-from bayeslab.answers.typed import as_typed
 from bayeslab.answers.values import show
 from bayeslab.errors import UserError
 from bayeslab.keys.solutions import explanation, solution_code
@@ -46,9 +44,9 @@ def command(name: str | None, yes: bool) -> None:
     for info in key.outline:
         if info.kind and info.id in parts:
             right = key.answers[variant][info.id].right
-            typed = as_typed(info.kind, right)
+            typed = info.kind.as_typed(right)
             code.append(f"{info.id} = {repr(typed) if isinstance(typed, str) else show(typed)}")
-            if isinstance(info.kind, Choice):
+            if info.kind.has_options:
                 code += [f"#   {to_text(key.variants[variant].options[info.id][i])}" for i in right]
     text = "\n".join(code)
     if out.is_terminal:

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from string import ascii_lowercase
 from typing import Any
 
-from bayeslab.answers import Formula, Number, TrueFalse
 from bayeslab.keys import Key, PartInfo
 from bayeslab.keys.variants import shaped_like
 from bayeslab.markup import to_text
 from bayeslab.pack import Exercise
 from bayeslab.pack.stubs import StubCell, literal_nodes, slots_in
 from bayeslab.resources import templates
+from bayeslab.terminal import points
 from bayeslab.work import Header
 
 WIDTH = 100
@@ -31,6 +31,12 @@ def statement(item: object, key: Key, variant: int) -> str:
         cell.text if cell.kind == "markdown" else f"```python\n{cell.text}\n```"
         for cell in _cells(item, key, variant)
     )
+
+
+def own_files(item: object, key: Key, variant: int) -> dict[str, bytes]:
+    """What goes beside a student's starter, by relative path."""
+    shared = getattr(item, "files", {})
+    return {**shared, **getattr(key.variants[variant], "files", {})}
 
 
 def render(
@@ -72,11 +78,7 @@ def _commented(text: str) -> str:
 def _cells(item: object, key: Key, variant: int) -> list[StubCell]:
     dealt = key.variants[variant]
     info = {part.id: part for part in key.outline}
-    rules = templates().get_template("handout/rules.md")
-    forms = {part.form for part in key.outline}
-    has_formula = any(isinstance(part.kind, Formula) for part in key.outline)
-    text = rules.render(forms=forms, has_formula=has_formula, is_quiz=bool(dealt.prompts))
-    how = StubCell("markdown", text.strip())
+    how = StubCell("markdown", grading_rules(item, key))
     if not isinstance(item, Exercise):
         cells = [StubCell("markdown", f"# Quiz: {key.title}"), how]
         for part in key.outline:
@@ -85,18 +87,41 @@ def _cells(item: object, key: Key, variant: int) -> list[StubCell]:
             cells.append(StubCell("markdown", "\n\n".join([question, *options])))
             cells.append(StubCell("code", f"{_rule(part)}\n{part.id} = ..."))
         return cells
-    cells = []
-    for kind, text in item.stub.cells:
-        if kind == "markdown":
-            filled = re.sub(
-                r"\{\{ (\w+) \}\}", lambda m: _prose(dealt.numbers.get(m[1], m[0])), text
-            )
-            cells.append(StubCell(kind, filled))
-        elif kind == "numbers":
-            cells.append(StubCell("code", _with_numbers(text, dealt.numbers)))
-        elif kind == "code":
-            cells.append(StubCell(kind, _with_rules(text, info, dealt.options)))
+    cells = [
+        StubCell("code", _with_rules(text, info, dealt.options) if kind == "code" else text)
+        if kind != "markdown"
+        else StubCell(kind, text)
+        for kind, text in statement_cells(item, key, variant)
+    ]
     return [*cells, how]
+
+
+def statement_cells(exercise: Exercise, key: Key, variant: int) -> list[StubCell]:
+    """The stub's "markdown", "numbers" and "code" cells, with a student's own numbers put in."""
+    numbers, cells = key.variants[variant].numbers, []
+    for kind, text in exercise.stub.cells:
+        if kind == "markdown":
+            text = re.sub(r"\{\{ (\w+) \}\}", lambda m: _prose(numbers.get(m[1], m[0])), text)
+        elif kind == "numbers":
+            text = _with_numbers(text, numbers)
+        if kind in ("markdown", "numbers", "code"):
+            cells.append(StubCell(kind, text))
+    return cells
+
+
+def grading_rules(item: object, key: Key, in_browser: bool = False) -> str:
+    """The closing section of a statement, as Markdown."""
+    return (
+        templates()
+        .get_template("handout/rules.md")
+        .render(
+            forms={part.form for part in key.outline},
+            has_formula=any(part.kind and not part.kind.personal for part in key.outline),
+            is_quiz=not isinstance(item, Exercise),
+            in_browser=in_browser,
+        )
+        .strip()
+    )
 
 
 def _prose(value: Any) -> str:
@@ -124,14 +149,17 @@ def _with_rules(code: str, info: dict[str, PartInfo], options: dict[str, list[st
     return "\n".join(lines)
 
 
-def _rule(part: PartInfo) -> str:
+def part_rule(part: PartInfo) -> str:
     """It comes from the grader, so it is the rule that is applied."""
-    text = f"{part.title} ({part.points:g} point{'s' * (part.points != 1)}).".lstrip()
     if part.kind:
-        quoted = "" if isinstance(part.kind, Number | TrueFalse) else ", in quotes"
-        return _comment(f"{text} Give {part.kind.rule()}{quoted}.")
-    edges = f" Also tried on cases with {'; '.join(part.edges)}." * bool(part.edges)
-    return _comment(f"{text}{edges} Time limit: {part.seconds:g}s.")
+        return f"Give {part.kind.rule()}{', in quotes' * part.kind.quoted}."
+    edges = f"Also tried on cases with {'; '.join(part.edges)}. " * bool(part.edges)
+    return f"{edges}Time limit: {part.seconds:g}s."
+
+
+def _rule(part: PartInfo) -> str:
+    worth = f"{part.title} ({points(part.points)} point{'s' * (part.points != 1)}).".lstrip()
+    return _comment(f"{worth} {part_rule(part)}")
 
 
 def _comment(text: str, first: str = "", hang: int = 0) -> str:

@@ -46,6 +46,11 @@ class Topic(NamedTuple):
     exercise: Exercise | None
     assignment: str = ""
 
+    @property
+    def signatures(self) -> dict[str, list[str]]:
+        slots = self.exercise.stub.slots if self.exercise else {}
+        return {name: slots[name].parameters or [] for name in self.function_ids}
+
 
 class Workspace:
     def __init__(self, root: Path) -> None:

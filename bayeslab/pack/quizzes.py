@@ -3,7 +3,7 @@
 import ast
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Template = Callable[[random.Random], "Question"]
 PREFIX = "quiz_"
 REDRAWS = 100
+CLASS_MARK = "|"  # in a seed, after what a whole class shares
 
 
 def question(template: Template) -> Template:
@@ -28,6 +29,7 @@ def question(template: Template) -> Template:
 class Quiz:
     root: Path
     topic: str
+    _countable: dict[str, bool] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -64,21 +66,46 @@ class Quiz:
     def function_ids(self) -> list[str]:
         return []
 
+    @property
+    def signatures(self) -> dict[str, list[str]]:
+        return {}
+
     @cached_property
     def _templates(self) -> dict[str, Template]:
         return run_module(self.path)
 
+    def seed_in_class(self, shared: str, own: str) -> str:
+        """For one of many draws that students can lay side by side."""
+        return f"{shared}{CLASS_MARK}{own}"
+
     def draw(self, question_id: str, seed: str) -> "Posed":
-        """The same seed always gives the same question, with its options in the same order."""
+        """The same seed always gives the same question, with its options in the same order.
+
+        Where comparing draws would show the answer, a class shares one, each in their own order.
+        """
+        shared = seed.rpartition(CLASS_MARK)[0]
+        wording = shared if shared and self._is_countable(question_id) else seed
+        return self._draw(question_id, wording, seed)
+
+    def _is_countable(self, question_id: str) -> bool:
+        from bayeslab.answers.wordings import SAMPLE_SIZE, is_countable
+
+        if question_id not in self._countable:
+            seeds = (f"sample {number}" for number in range(SAMPLE_SIZE))
+            sample = (self._draw(question_id, seed, seed) for seed in seeds)
+            self._countable[question_id] = is_countable(sample)
+        return self._countable[question_id]
+
+    def _draw(self, question_id: str, wording: str, order: str) -> "Posed":
         from bayeslab.answers.typed import Posed, confusion, deal_options, expect
 
         for attempt in range(REDRAWS):
-            stream = f"{seed}/{question_id}/{attempt}"
+            stream = f"{question_id}/{attempt}"
             with blamed_on(self.root, f"The question {question_id} can't be drawn"):
                 prompt, kind, answer, explanation = self._templates[question_id](
-                    random.Random(stream)
+                    random.Random(f"{wording}/{stream}")
                 )
-                options = deal_options(kind, answer, f"{stream}/options")
+                options = deal_options(kind, answer, f"{order}/{stream}/options")
                 expected = expect(kind, answer, options)
                 problem = confusion(kind, expected, options)
             if not problem:

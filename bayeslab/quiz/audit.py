@@ -1,23 +1,16 @@
 """Proves a quiz's templates over many seeds, for `bayeslab verify`."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from string import ascii_lowercase
+from collections.abc import Iterator
 
-from bayeslab.answers import Choice, Number, Posed, TrueFalse, Written, judge_typed
-from bayeslab.answers.typed import confusion, entries
+from bayeslab.answers import Posed, judge_typed
+from bayeslab.answers.typed import confusion, deal_options, expect
+from bayeslab.answers.wordings import is_countable
 from bayeslab.errors import UserError
-from bayeslab.markup import to_text
-from bayeslab.pack import Quiz
-from bayeslab.quiz.spelling import spell
-
-# Guessing is always measured on this many draws, however few seeds are asked for. By Hoeffding's
-# bound, a trick that truly gains nothing then shows a gain of ALLOWED_GAIN with chance 1e-17.
-GUESSING_DRAWS = 500
-ALLOWED_GAIN = 0.2
-SAME_LENGTH = 0.1  # options whose lengths differ by less than this share look alike
+from bayeslab.keys.model import VARIANTS
+from bayeslab.keys.variants import as_given, deal
+from bayeslab.pack import Exercise, Quiz
+from bayeslab.quiz.guessing import CLASS_SIZE, CLASSES, giveaways, shown
 
 
 def audit_quiz(quiz: Quiz, seeds: int) -> list[str]:
@@ -30,38 +23,64 @@ def audit_quiz(quiz: Quiz, seeds: int) -> list[str]:
     ]
 
 
+def audit_options(exercise: Exercise) -> list[str]:
+    """The choices of an exercise whose answer a class could find by comparing their options."""
+    kinds = {part.id: part.kind for part in exercise.parts.values() if part.kind}
+    # Options that don't follow from a student's own numbers are the same for everyone.
+    kinds = {
+        name: kind
+        for name, kind in kinds.items()
+        if kind.has_options and callable(exercise.reference.solution(name))
+    }
+    given = [
+        as_given(exercise, deal(exercise, str(seed)).variant.numbers)
+        for seed in range(VARIANTS if kinds else 0)
+    ]
+    problems = []
+    for name, kind in kinds.items():
+        sample = []
+        for seed, numbers in enumerate(given):
+            answer = exercise.reference.answer(name, numbers)
+            options = deal_options(kind, answer, str(seed))
+            sample.append(Posed("", kind, options, expect(kind, answer, options), ""))
+        if is_countable(sample):
+            problems.append(
+                f"{name}: counting the wordings in a class's files shows the right option."
+                " Offer everyone the same options, and let their numbers decide which is right."
+            )
+    return problems
+
+
 def _problems(quiz: Quiz, name: str, seeds: int) -> Iterator[str]:
-    sample: list[Posed] = []
-    for seed in range(max(seeds, GUESSING_DRAWS)):
-        if seed >= seeds and not (sample and isinstance(sample[0].kind, Choice | TrueFalse)):
-            break
-        try:
-            posed = quiz.draw(name, str(seed))
-            fault = next(_faults(posed), None) if seed < seeds else None
-        except UserError as error:
-            fault = str(error)
-        if fault:
-            yield f"with seed {seed}, {fault}"
-            return
-        if seed < GUESSING_DRAWS:
-            sample.append(posed)
-    if len(sample) == GUESSING_DRAWS:
-        yield from giveaways(sample)
+    seed, guessable = "", False
+    try:
+        for seed in map(str, range(seeds)):
+            posed = quiz.draw(name, seed)
+            guessable |= posed.kind.guessable
+            if fault := next(_faults(posed), None):
+                yield f"with seed {seed}, {fault}"
+                return
+        classes: list[list[Posed]] = [[] for _ in range(CLASSES * guessable)]
+        for number, sheets in enumerate(classes):
+            for student in range(CLASS_SIZE):
+                seed = quiz.seed_in_class(f"class {number}", str(student))
+                sheets.append(quiz.draw(name, seed))
+    except UserError as error:
+        yield f"with seed {seed}, {error}"
+        return
+    yield from giveaways(classes)
 
 
 def _faults(posed: Posed) -> Iterator[str]:
     kind, expected, options = posed.kind, posed.expected, posed.options
     if not posed.prompt.strip() or not posed.explanation.strip():
         yield "the prompt or the explanation is empty."
-    if isinstance(kind, Written):
+    if kind.marked_by_hand:
         return
-    if isinstance(kind, Choice) and not (expected.wrong and expected.right):
-        yield "a choice needs both a right and a wrong option."
-    if isinstance(kind, Choice) and len(options) > len(ascii_lowercase):
-        yield "there are more options than letters."
-    if options and (problem := confusion(kind, expected, [_shown(text) for text in options])):
+    yield from kind.flaws(expected, options)
+    if options and (problem := confusion(kind, expected, [shown(text) for text in options])):
         yield f"{problem} in a terminal."
-    typed = spell(kind, expected.right)
+    typed = kind.spell(expected.right)
     if not judge_typed(kind, typed, expected, options).right:
         yield f"the right answer, typed as {typed!r}, is not judged right."
     for wrong in expected.wrong:
@@ -69,42 +88,7 @@ def _faults(posed: Posed) -> Iterator[str]:
             yield f"{wrong.name} has no explanation."
         if sum(other.why == wrong.why for other in expected.wrong) > 1:
             yield f"{wrong.name} shares its explanation with another mistake."
-        if isinstance(kind, Number) and not all(map(math.isfinite, entries(wrong.value))):
-            yield f"{wrong.name} is not a finite number, so nobody could type it."
-        typed = spell(kind, wrong.value)
+        typed = kind.spell(wrong.value)
         named = judge_typed(kind, typed, expected, options).mistake
         if named != wrong.name:
             yield f"{wrong.name}, typed as {typed!r}, is taken for {named or 'something else'}."
-
-
-def giveaways(sample: Sequence[Posed]) -> Iterator[str]:
-    """Each way of answering without reading that does clearly better than chance."""
-    gains: dict[str, float] = {}
-    for posed in sample:
-        for trick, gain in _gains(posed).items():
-            gains[trick] = gains.get(trick, 0) + gain / len(sample)
-    for trick, gain in gains.items():
-        if gain > ALLOWED_GAIN:
-            yield f"always {trick} beats chance by {gain * 100:.0f} percentage points."
-
-
-def _gains(posed: Posed) -> dict[str, float]:
-    right = posed.expected.right
-    if isinstance(posed.kind, TrueFalse):
-        return {f"answering {guess}": (right == guess) - 0.5 for guess in (True, False)}
-    if not isinstance(posed.kind, Choice):
-        return {}
-    lengths = [len(_shown(option)) for option in posed.options]
-    picks = {f"picking option {ascii_lowercase[i]}": [i] for i in range(len(lengths))}
-    for trick, target in (("longest", max(lengths)), ("shortest", min(lengths))):
-        picks[f"picking the {trick} option"] = [
-            i for i, length in enumerate(lengths) if abs(length - target) <= SAME_LENGTH * target
-        ]
-    chance = len(right) / len(lengths)
-    return {
-        trick: sum(i in right for i in picked) / len(picked) - chance
-        for trick, picked in picks.items()
-    }
-
-
-_shown = lru_cache(maxsize=4096)(to_text)

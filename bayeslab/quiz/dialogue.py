@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from string import ascii_lowercase
 
 from rich.text import Text
 
-from bayeslab.answers import Formula, Kind, Unreadable
+from bayeslab.answers import Kind, Unreadable
 from bayeslab.markup import to_text
 from bayeslab.terminal import console
 
@@ -32,10 +31,9 @@ def pose(heading: str, prompt: str, kind: Kind, options: Sequence[str]) -> None:
     say(heading, "bold")
     say(to_text(prompt))
     say()
-    for letter, option in zip(ascii_lowercase, options, strict=False):
+    for letter, option in kind.choices(options) if options else []:
         say(to_text(option), label=f"  {letter}  ")
-    syntax = " Write every * sign, and ^ for a power." if isinstance(kind, Formula) else ""
-    say("\n" * bool(options) + f"Give {kind.rule()}.{syntax}", "dim")
+    say("\n" * bool(options) + f"Give {kind.rule()}. {kind.how_to_type()}".rstrip(), "dim")
 
 
 def listen(kind: Kind, options: Sequence[str], commands: Collection[str]) -> str:

@@ -3,13 +3,13 @@
 import time
 from pathlib import Path
 
-from bayeslab.answers import Choice, Posed, Written, judge_typed
+from bayeslab.answers import Posed, Verdict, judge_typed
 from bayeslab.markup import to_text
 from bayeslab.pack import Quiz
 from bayeslab.quiz.dialogue import Stop, listen, pose, say
 from bayeslab.quiz.history import Attempt, read_history, record
 from bayeslab.quiz.mastery import LEVEL, asking_order, masteries
-from bayeslab.quiz.spelling import spell
+from bayeslab.terminal import sign
 
 SKIP, SHOW = "skip", "?"
 
@@ -25,13 +25,13 @@ def practise(quiz: Quiz, state: Path, seed: str, reason: str = "") -> None:
         for number, name in enumerate(names, 1):
             posed = quiz.draw(name, seed)
             pose(f"Question {number} of {len(names)}", posed.prompt, posed.kind, posed.options)
-            typed = listen(posed.kind, posed.options, [SKIP, SHOW])
+            typed, verdict = _answer(posed)
             if typed == SKIP:
                 continue
-            if isinstance(posed.kind, Written):
+            if posed.kind.marked_by_hand:
                 say(f"Compare yours with a model answer: {to_text(posed.expected.right)}")
             else:
-                right = _give_verdict(posed, typed)
+                right = _give_verdict(posed, verdict)
                 record(state, Attempt(quiz.topic, name, right, time.time()))
                 results.append(right)
             say(to_text(posed.explanation), label="  ")
@@ -40,24 +40,30 @@ def practise(quiz: Quiz, state: Path, seed: str, reason: str = "") -> None:
     _sum_up(quiz, state, results)
 
 
-def _give_verdict(posed: Posed, typed: str) -> bool:
-    kind, expected = posed.kind, posed.expected
-    answer = f"The answer is {spell(kind, expected.right)}."
-    if typed == SHOW:
+def _answer(posed: Posed) -> tuple[str, Verdict | None]:
+    """What was typed, with its verdict. A right answer with too few figures is asked for again."""
+    while True:
+        typed = listen(posed.kind, posed.options, [SKIP, SHOW])
+        if typed in (SKIP, SHOW):
+            return typed, None
+        verdict = judge_typed(posed.kind, typed, posed.expected, posed.options)
+        if not verdict.ask_again:
+            return typed, verdict
+        say(f"{verdict.message} Try again.", "yellow")
+
+
+def _give_verdict(posed: Posed, verdict: Verdict | None) -> bool:
+    answer = f"The answer is {posed.kind.spell(posed.expected.right)}."
+    if verdict is None:
         say(answer, "bold")
         return False
-    verdict = judge_typed(kind, typed, expected, posed.options)
     if verdict.right:
-        say("✓ Right.", "bold green")
+        say(f"{sign('passed')} Right.", "bold green")
         return True
-    say(f"✗ Not quite. {answer}", "bold red")
-    if isinstance(kind, Choice) and verdict.mistake:
-        chosen = kind.read(typed, posed.options)
-        for option, why in sorted((w.value, w.why) for w in expected.wrong):
-            if option[0] in chosen:
-                say(f"Not {spell(kind, option)}: {why}", "yellow", label="  ")
-    elif (verdict.mistake or isinstance(kind, Choice)) and verdict.message != posed.explanation:
-        say(verdict.message, "yellow", label="  ")
+    say(f"{sign('failed')} Not quite. {answer}", "bold red")
+    for reason in [f"Not {letter}: {why}" for letter, why in verdict.ticks] or [verdict.message]:
+        if reason != posed.explanation:
+            say(reason, "yellow", label="  ")
     return False
 
 

@@ -2,11 +2,22 @@
 
 import math
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayeslab.answers import Answer, Choice, Formula, Number, TrueFalse, Unreadable, judge_typed
+from bayeslab.answers import (
+    Answer,
+    Choice,
+    Formula,
+    Kind,
+    Number,
+    TrueFalse,
+    Unreadable,
+    Written,
+    judge_typed,
+)
 from bayeslab.answers.expressions import parse, value_at
 from bayeslab.answers.kinds import read_number
 from bayeslab.answers.typed import confusion, deal_options, expect
@@ -43,7 +54,21 @@ def test_a_quarter_in_every_spelling(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "abc", "1,234", "1/0", "9**9**9**9", True, math.nan, [1, 2], "1 2"]
+    "typed",
+    [
+        "",
+        "abc",
+        "1,234",
+        "1/0",
+        "9**9**9**9",
+        True,
+        math.nan,
+        [1, 2],
+        "1 2",
+        "1 1/2",
+        "0.25 (25%)",
+        r"2\frac12",
+    ],
 )
 def test_unreadable_numbers_are_not_wrong_numbers(typed):
     with pytest.raises(Unreadable):
@@ -107,8 +132,6 @@ def test_wrong_formulas_are_wrong_at_once(typed):
 @pytest.mark.parametrize(
     "typed",
     [
-        "2n",
-        "s(n)",
         "x + 1",
         "__import__('os')",
         "s.real",
@@ -120,6 +143,104 @@ def test_wrong_formulas_are_wrong_at_once(typed):
 def test_anything_but_arithmetic_is_refused(typed):
     with pytest.raises(Unreadable):
         verdict(ERROR, "s", typed)
+
+
+SHRINKING = Formula({"n": (1, 9), "alpha": (1, 9), "beta": (1, 9), "sigma2": (1, 9), "x_0": (1, 9)})
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("99(alpha + beta)", "99 * (alpha + beta)"),
+        ("2n(n+1)(n+2)", "2 * n * (n + 1) * (n + 2)"),
+        ("αβ/((α+β)²(α+β+1))", "alpha * beta / ((alpha + beta)**2 * (alpha + beta + 1))"),
+        ("n^2(9-n)^(beta-1)2", "n**2 * (9 - n)**(beta - 1) * 2"),
+        ("n log alpha - nlog(beta)", "n * log(alpha / beta)"),
+        ("1/√n + x0 + x₀", "n**-0.5 + 2 * x_0"),
+        ("(1/2)n + 3/4*n", "1.25 * n"),
+        ("Abs(n - alpha) + Max(n, E)", "abs(n - alpha) + max(n, e)"),
+        (r"\frac{n}{n + \alpha}", "n / (n + alpha)"),
+        ("\frac{n}{n + \alpha + \beta}", "n / (n + alpha + beta)"),
+        (
+            r"$w = \dfrac12 n\,\sigma^{2} \cdot \left(1 + x_{0}\right)$",
+            "n * sigma2 * (1 + x_0) / 2",
+        ),
+        (r"\sqrt{\frac{\sigma^2}{n}} + \sqrt[3]{n}", "sqrt(sigma2 / n) + n**(1/3)"),
+        (r"e^{-2n}\Gamma(\alpha)\left|\ln\beta\right|", "exp(-2*n) * gamma(alpha) * log(beta)"),
+    ],
+)
+def test_formulas_are_read_as_they_are_written_on_paper(typed, meant):
+    assert verdict(SHRINKING, meant, typed).right
+
+
+@pytest.mark.parametrize(
+    "typed", ["1/2n", "1/2 n", "n/alpha(1+n)", "1/n^2 beta", "1/αβ", "e^-2n", "log 2n", "100/3%"]
+)
+def test_a_formula_with_two_readings_is_sent_back(typed):
+    with pytest.raises(Unreadable, match="two ways"):
+        verdict(SHRINKING, "n", typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("1 - 53.8%", 0.462),
+        ("100% - 53.8 %", 0.462),
+        ("(100 - 53.8)%", 0.462),
+        ("5%/20%", 0.25),
+        (r"$46.2\%$", 0.462),
+        ("\frac{6}{31}", 6 / 31),
+        (r"2.5 \times 10^{-1}", 0.25),
+        ("2(1/8)", 0.25),
+        ("¼", 0.25),
+        ("≈ 0.25", 0.25),
+    ],
+)
+def test_arithmetic_in_a_number(typed, meant):
+    assert read_number(typed) == pytest.approx(meant)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "(1/3), (2/3)",
+        "((1/3), (2/3))",
+        "[1/3 2/3]",
+        "np.array([1/3, 2/3])",
+        "min(1/3, 1), 1 - 1/3,",
+        "0,3333; 0,6667",
+        "33.33% and 66.67%",
+        r"$\left(\frac{1}{3}, \frac{2}{3}\right)$",
+    ],
+)
+def test_a_list_in_every_spelling(typed):
+    assert verdict(Number(size=2), [1 / 3, 2 / 3], typed).right
+
+
+def test_latex_in_a_written_answer_survives_a_plain_string():
+    typed = "$\theta \approx \frac12 \neq \nu \to \rho$\nup\tand away"
+    assert Written().read(typed) == r"$\theta \approx \frac12 \neq \nu \to \rho$" + "\nup\tand away"
+
+
+def test_a_wrong_number_is_echoed_and_its_wrong_entry_named():
+    right = [0.02914, 0.46981, 0.50105]
+    assert verdict(Number(), 0.2, "31%").message == "0.31 is not the right number."
+    message = verdict(Number(size=3), right, [0.0291, 0.35, 0.501]).message
+    assert "the 2nd (0.35) is off" in message and "0.47" not in message
+    assert verdict(Number(size=3), right, [0.029, 0.470, 0.501]).ask_again
+    assert Number().echo(Number().read("19.4%")) == "0.194"
+    assert "1 decimal place " in Number(places=1).rule()
+
+
+def test_kinds_are_stored_as_they_were_in_the_first_release():
+    stored = (
+        b'[{"type":"Number","digits":3,"places":2,"within":null,"whole":false,"size":1},'
+        b'{"type":"Formula","domain":{"n":[1.0,2.0]}},{"type":"Choice","many":true},'
+        b'{"type":"TrueFalse"},{"type":"Written"}]'
+    )
+    kinds = [Number(places=2), Formula({"n": (1.0, 2.0)}), Choice(True), TrueFalse(), Written()]
+    assert msgspec.json.decode(stored, type=list[Kind]) == kinds
+    assert msgspec.json.encode(kinds) == stored
 
 
 def test_a_list_may_hold_an_optimizers_arrays():
@@ -151,7 +272,7 @@ def test_the_reader_agrees_with_python(text):
 
 
 @seeded
-@given(st.text("0123456789.,e%+-*/^()[] sn=θ²√\0\n", max_size=30) | st.text(max_size=10))
+@given(st.text("0123456789.,e%+-*/^()[] sn=θ²√\0\n\\{}_|frac", max_size=30) | st.text(max_size=10))
 def test_any_text_gets_a_verdict_or_is_unreadable(text):
     for kind, right in (
         (ERROR, "s"),

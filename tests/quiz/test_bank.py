@@ -7,8 +7,9 @@ from scipy import optimize, stats
 from bayeslab import Choice, Formula
 from bayeslab.markup import to_text
 from bayeslab.pack import Library
-from bayeslab.quiz.audit import audit_quiz, giveaways
+from bayeslab.quiz.audit import audit_options, audit_quiz
 from bayeslab.quiz.export.banks import Bank, for_lms
+from bayeslab.quiz.guessing import giveaways
 from support_quiz import built_in, draws, numbers_in
 
 QUIZZES = Library.open().quizzes
@@ -21,6 +22,11 @@ def chosen(posed):
 @pytest.mark.parametrize("topic", QUIZZES)
 def test_the_audit_finds_nothing(topic):
     assert audit_quiz(QUIZZES[topic], 50) == []
+
+
+@pytest.mark.parametrize("name", Library.open().exercises)
+def test_no_exercise_gives_its_options_away(name):
+    assert audit_options(Library.open().exercises[name]) == []
 
 
 def test_every_topic_has_questions_with_their_own_ids():
@@ -47,7 +53,7 @@ def test_formulas_offered_as_choices_cannot_be_guessed():
         if isinstance(draws(name, 1)[0].kind, Formula):
             sample = for_lms(Bank("", "", {name: draws(name, 300)})).questions[name]
             assert all(isinstance(posed.kind, Choice) for posed in sample), name
-            assert list(giveaways(sample)) == [], name
+            assert list(giveaways([sample])) == [], name
 
 
 def test_grid_faults_are_what_a_real_grid_shows():

@@ -12,7 +12,6 @@ from bayeslab.errors import UserError
 from bayeslab.pack import Library
 from bayeslab.quiz.export import FORMATS, export_quizzes
 from bayeslab.quiz.export.banks import draw_bank, for_lms
-from bayeslab.quiz.spelling import spell
 from support_quiz import quiz_of
 
 QUIZZES = list(Library.open().quizzes.values())
@@ -20,17 +19,17 @@ VARIANTS = 3
 
 
 def drawn(quizzes):
-    banks = [for_lms(draw_bank(quiz, VARIANTS, "seed")) for quiz in quizzes]
+    banks = [for_lms(draw_bank(quiz, VARIANTS, "seed/x")) for quiz in quizzes]
     return [p for bank in banks for variants in bank.questions.values() for p in variants]
 
 
 def moodle(quizzes, folder):
-    (path,) = export_quizzes(quizzes, "moodle-xml", VARIANTS, "seed", folder)
+    (path,) = export_quizzes(quizzes, "moodle-xml", VARIANTS, "seed", folder, "x")
     return [q for q in ElementTree.parse(path).getroot() if q.get("type") != "category"]
 
 
 def canvas(quizzes, folder):
-    (path,) = export_quizzes(quizzes, "canvas-qti", VARIANTS, "seed", folder)
+    (path,) = export_quizzes(quizzes, "canvas-qti", VARIANTS, "seed", folder, "x")
     with zipfile.ZipFile(path) as package:
         manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
         names = [file.get("href") for file in manifest.iterfind(".//{*}file")]
@@ -41,7 +40,7 @@ def canvas(quizzes, folder):
 def nearby(posed):
     right = posed.expected.right
     step = 1 if posed.kind.whole else posed.kind.tolerance(right) / 7
-    return [float(spell(posed.kind, right))] + [right + step * i for i in range(-20, 21)]
+    return [float(posed.kind.spell(right))] + [right + step * i for i in range(-20, 21)]
 
 
 def is_right(posed, typed):
@@ -107,6 +106,14 @@ def test_what_an_lms_cannot_mark_goes_to_a_person(tmp_path):
     assert forms == {"essay_question"}
 
 
+def test_moodle_is_told_to_draw_no_emoticons(tmp_path):
+    question = (
+        "Question('Is `sqrt(n)` $f(y)$?', Choice(), Answer('(y)', x=('No', 'log(n)')), ':-)')"
+    )
+    for text in moodle([quiz_of(tmp_path, question)], tmp_path)[0].iter("text"):
+        assert not set(re.sub('<span class="nolink">[^<]*</span>', "", text.text or "")) & set("()")
+
+
 def test_text_stays_text(tmp_path):
     question = "Question('<b> & $a<b$', Choice(), Answer('<i>', x=('<u>', '<s>')), ']]>')"
     quiz = quiz_of(tmp_path, question, title='<q> & "so"')
@@ -130,14 +137,22 @@ def test_the_key_is_apart_from_the_papers_and_matches_them(tmp_path):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_a_seed_repeats_and_another_overwrites_nothing(tmp_path, format):
-    def export(seed):
-        paths = export_quizzes(QUIZZES[:1], format, 2, seed, tmp_path)
+def test_a_name_repeats_its_questions_and_nothing_else_does(tmp_path, format):
+    def export(name="", secret="seed"):
+        paths = export_quizzes(QUIZZES[:1], format, 2, secret, tmp_path, name)
         return {path: path.read_bytes() for path in paths}
 
-    first = export("one")
-    assert export("one") == first
-    assert not export("two").keys() & first.keys()
+    first = export("Midterm")
+    assert export("Midterm") == first and export(" midterm").keys() == first.keys()
+    others = [export("Final"), export("Midterm", "another course"), export(), export()]
+    assert len({path for files in [first, *others] for path in files}) == 5 * len(first)
+
+
+def test_a_paper_has_its_title_date_and_total_and_a_key_names_its_version(tmp_path):
+    files = export_quizzes(QUIZZES[:1], "exam", 2, "seed", tmp_path, "Midterm <1>", "3 May")
+    paper, _, key = (path.read_text("utf-8") for path in files)
+    assert all(text in paper for text in ("<h1>Midterm &lt;1&gt;", "3 May", "Total: 6 points"))
+    assert re.search(r"<thead>.*?Version 2", key, re.DOTALL) and "Answer: <strong>" in key
 
 
 @pytest.mark.parametrize(

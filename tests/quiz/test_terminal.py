@@ -1,5 +1,6 @@
 """`bayeslab quiz`, through the real command line."""
 
+import io
 import os
 import signal
 import subprocess
@@ -12,13 +13,15 @@ from bayeslab.handout.bundle import build_handout
 from bayeslab.keys import Keyring
 from bayeslab.pack import Library
 from bayeslab.quiz.history import read_history
+from bayeslab.quiz.practice import practise
 from bayeslab.quiz.sheet import read_answers
-from bayeslab.quiz.spelling import spell
+from bayeslab.terminal import sign
+from support_quiz import quiz_of
 
 TOPIC, SHEET = "metropolis", "quiz_metropolis"
 QUIZ = Library.open().quizzes[TOPIC]
 POSED = [QUIZ.draw(name, "7") for name in QUIZ.part_ids]
-RIGHT = [spell(posed.kind, posed.expected.right) for posed in POSED]
+RIGHT = [posed.kind.spell(posed.expected.right) for posed in POSED]
 
 
 def lines(*typed):
@@ -44,7 +47,7 @@ def test_unreadable_input_costs_nothing(run, tmp_path):
 
 def test_a_mistake_is_explained_giving_up_is_a_miss_and_a_skip_is_nothing(run, tmp_path):
     wrong = POSED[0].expected.wrong[0]
-    typed = lines(spell(POSED[0].kind, wrong.value), "?", "skip", "quit")
+    typed = lines(POSED[0].kind.spell(wrong.value), "?", "skip", "quit")
     done = run("quiz", "Quiz_Metropolis", "--seed", 7, cwd=tmp_path, input=typed)
     assert wrong.why in said(done) and f"The answer is {RIGHT[1]}." in said(done)
     assert results(tmp_path) == [False, False]
@@ -70,6 +73,26 @@ def test_ctrl_c_keeps_progress(tmp_path):
         out, err = quiz.communicate(timeout=60)
     assert "1 of 1 right" in out and not err
     assert results(tmp_path) == [True]
+
+
+def test_too_few_figures_are_asked_for_again_and_every_wrong_tick_is_explained(
+    tmp_path, monkeypatch, capsys
+):
+    quiz = quiz_of(
+        tmp_path,
+        "Question('?', Number(), Answer(0.4812), 'So.')",
+        "Question('?', Choice(True), Answer('p', q=('q', 'Not q.'), r=('r', 'Nor r.')), 'So.')",
+    )
+    monkeypatch.setattr("sys.stdin", io.StringIO(lines("0.48", "0.481", "abc")))
+    practise(quiz, tmp_path / ".bayeslab", "seed")
+    out = capsys.readouterr().out
+    assert "rounded too far" in out and "Not q." in out and "Nor r." in out
+    assert results(tmp_path) == [True, False]
+
+
+def test_marks_can_be_told_apart_in_a_windows_pipe(monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert [sign(status) for status in ("passed", "failed", "pending")] == ["+", "x", "?"]
 
 
 def test_an_unknown_topic_gets_a_suggestion(run, tmp_path):
@@ -110,7 +133,7 @@ def test_a_graded_quiz_fills_the_sheet_and_tells_nothing(run, course, fetch, tmp
     sheet, keyring = fetch(format=format), course[1]
     key, variant = keyring.grading(SHEET), keyring.variant_of("ada")
     expected, dealt = key.answers[variant], key.variants[variant]
-    typed = [spell(part.kind, expected[part.id].right) for part in key.outline]
+    typed = [part.kind.spell(expected[part.id].right) for part in key.outline]
     first = run("quiz", cwd=tmp_path, input=lines("what?", typed[0], "123", "quit"))
     assert "2 of 5 questions" in said(first)
     second = run("quiz", TOPIC, cwd=tmp_path, input=lines("", *typed[1:]))

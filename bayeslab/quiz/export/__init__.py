@@ -1,5 +1,6 @@
 """Quizzes as question banks for an LMS, or as exam papers."""
 
+import secrets
 from pathlib import Path
 
 from bayeslab.errors import UserError
@@ -10,16 +11,25 @@ from bayeslab.quiz.export.canvas import canvas_files
 from bayeslab.quiz.export.exam import exam_files
 from bayeslab.quiz.export.moodle import moodle_files
 
-WRITERS = {"moodle-xml": moodle_files, "canvas-qti": canvas_files, "exam": exam_files}
-FORMATS = tuple(WRITERS)
+LMS_WRITERS = {"moodle-xml": moodle_files, "canvas-qti": canvas_files}
+FORMATS = (*LMS_WRITERS, "exam")
 MAX_VARIANTS = 1000
 
 
 def export_quizzes(
-    quizzes: list[Quiz], format: str, variants: int, seed: str, out: Path
+    quizzes: list[Quiz],
+    format: str,
+    variants: int,
+    secret: str,
+    out: Path,
+    name: str = "",
+    date: str = "",
 ) -> list[Path]:
-    """Write into the folder `out`. A seed gives the same questions in every format."""
-    if format not in WRITERS:
+    """Write into the folder `out`. A secret and a name give the same questions in every format.
+
+    With no name, the questions are new each time.
+    """
+    if format not in FORMATS:
         raise UserError(f"Quizzes can't be written as {format!r}. Use {', '.join(FORMATS)}.")
     if not 1 <= variants <= MAX_VARIANTS:
         raise UserError(f"Ask for 1 to {MAX_VARIANTS} variants, not {variants}.")
@@ -27,8 +37,11 @@ def export_quizzes(
         raise UserError("There is no quiz to export. `bayeslab list` shows the topics.")
     if out.is_file():
         raise UserError(f"{out} is a file. Give a folder to write the quizzes into.")
+    name = " ".join(name.split())
+    seed = f"{secret}/{name.casefold() or secrets.token_hex(16)}"
     banks = [draw_bank(quiz, variants, seed) for quiz in dict.fromkeys(quizzes)]
-    files = {out / name: data for name, data in WRITERS[format](banks).items()}
+    written = exam_files(banks, name, date) if format == "exam" else LMS_WRITERS[format](banks)
+    files = {out / file_name: data for file_name, data in written.items()}
     for path, data in files.items():
         write_atomically(path, data)
     return list(files)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from bayeslab.answers import Choice, Expected, Formula, Number, Posed, TrueFalse, Written, Wrong
+from bayeslab.answers import Choice, Expected, Posed, Written, Wrong
+from bayeslab.answers.kinds.common import Option
 from bayeslab.errors import PackError
 from bayeslab.pack import Quiz
-from bayeslab.quiz.spelling import spell
 
 
 class Bank(NamedTuple):
@@ -19,19 +19,11 @@ class Bank(NamedTuple):
     questions: dict[str, list[Posed]]  # the variants of each, by id
 
 
-class Option(NamedTuple):
-    text: str
-    right: bool
-    why: str
-
-
 def draw_bank(quiz: Quiz, variants: int, seed: str) -> Bank:
     if not quiz.part_ids:
         raise PackError(f"{quiz.path} has no function marked @question.")
-    questions = {
-        name: [quiz.draw(name, f"export/{seed}/{number}") for number in range(variants)]
-        for name in quiz.part_ids
-    }
+    seeds = [quiz.seed_in_class(f"export/{seed}", str(number)) for number in range(variants)]
+    questions = {name: [quiz.draw(name, each) for each in seeds] for name in quiz.part_ids}
     return Bank(quiz.name, quiz.title, questions)
 
 
@@ -60,11 +52,11 @@ def _markable(posed: Posed, rng: random.Random) -> Posed:
     choice among the right and the mistaken answers or, with too few of those, is marked by hand.
     """
     kind, expected = posed.kind, posed.expected
-    if not (isinstance(kind, Formula) or (isinstance(kind, Number) and kind.size > 1)):
+    if kind.lms_form() != "text":
         return posed
-    texts = [f"`{spell(kind, v)}`" for v in (expected.right, *(w.value for w in expected.wrong))]
+    texts = [f"`{kind.spell(v)}`" for v in (expected.right, *(w.value for w in expected.wrong))]
     if len(expected.wrong) < 2:
-        prompt = f"{posed.prompt}\n\nGive {kind.rule()}."
+        prompt = f"{posed.prompt}\n\n{kind.lms_instruction()}"
         return Posed(prompt, Written(), [], Expected(texts[0]), posed.explanation)
     options = rng.sample(texts, len(texts))
     right, *others = ([options.index(text)] for text in texts)
@@ -73,21 +65,12 @@ def _markable(posed: Posed, rng: random.Random) -> Posed:
 
 
 def lms_prompt(posed: Posed) -> str:
-    if isinstance(posed.kind, Number):
-        plain = "" if posed.kind.whole else " Type a decimal, not a fraction or a percentage."
-        return f"{posed.prompt}\n\nGive {posed.kind.rule()}.{plain}"
-    if isinstance(posed.kind, Choice) and posed.kind.many:
-        return f"{posed.prompt}\n\nSelect all that apply."
-    return posed.prompt
+    return f"{posed.prompt}\n\n{posed.kind.lms_instruction()}".strip()
 
 
 def options_of(posed: Posed) -> list[Option]:
-    """What there is to pick from, true and false included."""
-    right, wrong = posed.expected.right, posed.expected.wrong
-    if isinstance(posed.kind, TrueFalse):
-        why = wrong[0].why if wrong and wrong[0].why != posed.explanation else ""
-        return [Option(str(v), v == right, "" if v == right else why) for v in (True, False)]
-    if not isinstance(posed.kind, Choice):
-        return []
-    whys = {mistake.value[0]: mistake.why for mistake in wrong}
-    return [Option(text, i in right, whys.get(i, "")) for i, text in enumerate(posed.options)]
+    """A reason that only repeats the explanation is left out."""
+    return [
+        option._replace(why="") if not posed.options and option.why == posed.explanation else option
+        for option in posed.kind.marked_options(posed.expected, posed.options)
+    ]

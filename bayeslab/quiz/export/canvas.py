@@ -8,7 +8,8 @@ from html import escape
 from typing import Any
 from urllib.parse import quote
 
-from bayeslab.answers import Choice, Number, Posed, TrueFalse
+from bayeslab.answers import Posed
+from bayeslab.answers.kinds.common import Band, span_of
 from bayeslab.markup import to_html
 from bayeslab.quiz.export.banks import (
     Bank,
@@ -18,7 +19,6 @@ from bayeslab.quiz.export.banks import (
     lms_prompt,
     options_of,
 )
-from bayeslab.quiz.spelling import centres
 from bayeslab.resources import templates
 
 STEP = 1e-4  # Canvas keeps four decimals of a typed number
@@ -52,26 +52,22 @@ def _group(variants: Sequence[Posed]) -> list[dict[str, Any]]:
 
 def _scale(posed: Posed) -> int:
     """The power of ten that brings the precision asked for within Canvas's decimals."""
-    if not isinstance(posed.kind, Number) or posed.kind.whole:
+    bands = posed.kind.accepted(posed.expected.right)
+    if not bands or not bands[0].tolerance:
         return 1
-    shortfall = math.log10(FINEST_TOLERANCE / posed.kind.tolerance(posed.expected.right))
+    shortfall = math.log10(FINEST_TOLERANCE / bands[0].tolerance)
     return int(10 ** max(math.ceil(round(shortfall, 6)), 0))
 
 
 def _item(posed: Posed, scale: int) -> dict[str, Any]:
-    kind, prompt, explanation = posed.kind, lms_prompt(posed), posed.explanation
+    prompt, explanation, form = lms_prompt(posed), posed.explanation, posed.kind.lms_form()
     bounds = None
-    if isinstance(kind, Number):
-        form, scale = "numerical", 1 if kind.whole else scale
-        bounds = _bounds(kind, posed.expected.right, scale)
+    if bands := posed.kind.accepted(posed.expected.right):
+        bounds = _bounds(bands, scale)
         if scale > 1:
             prompt += f" **Multiply it by {scale:,} before you enter it.**"
-    elif isinstance(kind, TrueFalse):
-        form = "true_false"
-    elif isinstance(kind, Choice):
-        form = "multiple_answers" if kind.many else "multiple_choice"
-    else:
-        form, explanation = "essay", f"{posed.expected.right}\n\n{explanation}"
+    if form == "essay":
+        explanation = f"{posed.expected.right}\n\n{explanation}"
     return {
         "form": form,
         "text": _html(prompt),
@@ -87,11 +83,11 @@ def _item(posed: Posed, scale: int) -> dict[str, Any]:
     }
 
 
-def _bounds(kind: Number, value: float, scale: int) -> tuple[str, str]:
+def _bounds(bands: Sequence[Band], scale: int) -> tuple[str, str]:
     """The least and the greatest four-decimal numbers that the judge accepts."""
-    accepted, tolerance = centres(kind, value), kind.tolerance(value)
-    low = math.ceil(round((min(accepted) - tolerance) * scale / STEP, 6))
-    high = math.floor(round((max(accepted) + tolerance) * scale / STEP, 6))
+    least, greatest = span_of(bands)
+    low = math.ceil(round(least * scale / STEP, 6))
+    high = math.floor(round(greatest * scale / STEP, 6))
     return f"{low * STEP:.4f}", f"{high * STEP:.4f}"
 
 

@@ -1,14 +1,13 @@
 """Moodle XML: a question bank with one category of variants for each question."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any, NamedTuple
 
-from bayeslab.answers import Choice, Number, Posed, TrueFalse
-from bayeslab.answers.kinds import SLACK
+from bayeslab.answers import Posed
 from bayeslab.markup import to_html
 from bayeslab.quiz.export.banks import Bank, file_stem, for_lms, lms_prompt, options_of
-from bayeslab.quiz.spelling import centres
 from bayeslab.resources import templates
 
 
@@ -33,34 +32,35 @@ def moodle_files(banks: Sequence[Bank]) -> dict[str, bytes]:
 
 
 def _question(posed: Posed) -> dict[str, Any]:
-    kind, options = posed.kind, options_of(posed)
+    form, options = posed.kind.lms_form(), options_of(posed)
     question: dict[str, Any] = {
         "text": _html(lms_prompt(posed)),
         "explanation": _html(posed.explanation),
     }
-    if isinstance(kind, Number):
-        return question | {"type": "numerical", "answers": _numbers(kind, posed)}
-    if isinstance(kind, TrueFalse):
-        answers = [MoodleAnswer(o.text.lower(), 100 * o.right, escape(o.why)) for o in options]
+    if form == "numerical":
+        return question | {"type": "numerical", "answers": _numbers(posed)}
+    if form == "true_false":
+        answers = [MoodleAnswer(o.text.lower(), 100 * o.right, _plain(o.why)) for o in options]
         return question | {"type": "truefalse", "answers": answers}
-    if isinstance(kind, Choice):
+    if options:
+        many = form == "multiple_answers"
         # Without the penalty, ticking every box would earn full marks.
-        share, penalty = round(100 / len(posed.expected.right), 5), -100 * kind.many
+        share, penalty = round(100 / len(posed.expected.right), 5), -100 * many
         answers = [
-            MoodleAnswer(_html(o.text), share if o.right else penalty, escape(o.why))
+            MoodleAnswer(_html(o.text), share if o.right else penalty, _plain(o.why))
             for o in options
         ]
-        return question | {"type": "multichoice", "answers": answers, "many": kind.many}
+        return question | {"type": "multichoice", "answers": answers, "many": many}
     return question | {"type": "essay", "answers": [], "model": _html(posed.expected.right)}
 
 
-def _numbers(kind: Number, posed: Posed) -> list[MoodleAnswer]:
+def _numbers(posed: Posed) -> list[MoodleAnswer]:
     values = [(posed.expected.right, 100, "")]
     values += [(wrong.value, 0, wrong.why) for wrong in posed.expected.wrong]
     return [
-        MoodleAnswer(f"{centre:.15g}", percent, escape(why), kind.tolerance(value) * SLACK)
+        MoodleAnswer(f"{centre:.15g}", percent, _plain(why), tolerance)
         for value, percent, why in values
-        for centre in centres(kind, value)
+        for centre, tolerance in posed.kind.accepted(value)
     ]
 
 
@@ -70,4 +70,21 @@ def _mathjax(latex: str, display: bool) -> str:
 
 def _html(markdown: str) -> str:
     """As a plain string, which the XML template escapes."""
-    return str(to_html(markdown, _mathjax)).strip()
+    html = str(to_html(markdown, _mathjax)).strip()
+    return re.sub(r"(?<=>)[^<>]+(?=<)", lambda text: _unfiltered(text[0]), html)
+
+
+def _plain(text: str) -> str:
+    return _unfiltered(escape(text))
+
+
+def _unfiltered(text: str) -> str:
+    """Moodle's emoticon filter would draw the (n) of sqrt(n) as a thumb.
+
+    Maths is wrapped apart, since its filter adds a span of its own, and these spans can't nest.
+    """
+    pieces = re.split(r"(\\\(.*?\\\)|\\\[.*?\\\])", text, flags=re.DOTALL)
+    return "".join(
+        f'<span class="nolink">{piece}</span>' if re.search(r"[():;^|\[]", piece) else piece
+        for piece in pieces
+    )

@@ -1,0 +1,251 @@
+"""Mathematics as people write it, turned into Python's notation.
+
+Text that has two reasonable readings is sent back, since reading it both ways would be two guesses.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from bayeslab.errors import UserError
+
+SPELLINGS = str.maketrans(
+    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "⁄": "/"}
+    | {"[": "(", "]": ")", "{": "(", "}": ")", "√": " sqrt ", "Γ": " Gamma", "µ": "μ"}
+)
+TOKEN = re.compile(
+    r"(?P<gap>\s*)(?:(?P<number>(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
+    r"|(?P<name>[^\W\d]\w*)|(?P<sign>\*\*|\S))"
+)
+# Without an r before its quotes, Python turns the start of \frac or \theta into a control
+# character. A tab or a line break may be meant, so those count only in maths or in a known command.
+SWALLOWED = re.compile(
+    r"[\a\b\f\v](?=[a-z])|\t(?=(?:heta|au|imes|ext|frac|ilde)(?![a-z]))|\r(?=[a-z])"
+)
+SWALLOWED_IN_MATHS = re.compile(r"\t(?=[a-z])|\n(?=(?:u|eq?|eg|abla|ot|otin|mid)(?![a-z]))")
+MIXED_NUMBER = re.compile(r"\d\s*\\[dt]?frac\s*(\{\d+\}|\d)\s*(\{\d+\}|\d)")
+ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
+LATEX_SIGNS = {"cdot": "*", "times": "*", "ast": "*", "div": "/", "%": "%", "{": "(", "}": ")"}
+LATEX_SIGNS |= {"lvert": "|", "rvert": "|", "_": "_", "lceil": " ceil(", "lfloor": " floor("}
+LATEX_SIGNS |= {"rceil": ")", "rfloor": ")"}
+LATEX_LAYOUT = re.compile(r"left|right|[bB]igg?[lr]?|displaystyle|q?quad|[ ,;:!()\[\]]")
+LATEX_FONTS = {"mathrm", "mathit", "text", "operatorname", "boxed"}
+LATEX_ACCENTS = {"bar": "bar", "overline": "bar", "hat": "hat", "widehat": "hat"}
+
+
+class Unreadable(UserError):
+    """A typed answer that can't be understood. That is not the same as a wrong one."""
+
+
+class Token(NamedTuple):
+    sort: str  # "number", "name", "function" or "sign"
+    text: str
+    spaced: bool
+
+
+@dataclass
+class Bracket:
+    """Where the reading stands inside one pair of brackets."""
+
+    start: int = 0
+    in_denominator: bool = False
+    in_exponent: bool = False
+
+
+def restore_backslashes(text: str) -> str:
+    def escaped(found: re.Match[str]) -> str:
+        return "\\" + ESCAPES[found[0]]
+
+    text = SWALLOWED.sub(escaped, text)
+    return re.sub(r"\$[^$]+\$", lambda maths: SWALLOWED_IN_MATHS.sub(escaped, maths[0]), text)
+
+
+def as_python(text: str, symbols: Collection[str], functions: Collection[str]) -> str:
+    typed = restore_backslashes(text)
+    text = _from_latex(typed.replace("$", ""))
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda power: f"^({_plain_digits(power[0])})", text)
+    text = re.sub("[₀-₉]+", lambda index: f"_{_plain_digits(index[0])}", text)
+    text = re.sub("[¼-¾⅐-⅞]", lambda part: f" {_plain_digits(part[0])}", text)
+    text = re.sub("[\N{COMBINING MACRON}\N{COMBINING OVERLINE}]", "bar", text)
+    text = re.sub("[α-ω]", lambda letter: _greek_name(letter[0]), text.translate(SPELLINGS))
+    text = re.sub(r"^[^=≈]*[=≈](?!=)", "", text)  # "w = n / (n + s)"
+    text = re.sub(r"\b(?:np|numpy|math|sp|sympy)\.", "", text)
+    text = re.sub(r"\|([^|]+)\|", r" abs(\1)", text)
+    text = re.sub(r"(?<![A-Za-z_])lamb?da(?![A-Za-z])", "lam", text)
+    tokens = _squares_as_symbols(list(_tokens(text, symbols, functions)), symbols)
+    return _with_every_sign(list(_with_call_brackets(tokens, typed)), typed, bool(symbols))
+
+
+def split_list(text: str, size: int) -> list[str]:
+    """The entries of a typed list, by whichever separator gives `size` of them."""
+    text = re.sub(r"\$|\\left|\\right|^\s*(?:np\.|numpy\.)?array", "", restore_backslashes(text))
+    text = text.strip()
+    while text[:1] in ("(", "[", "{") and 0 not in _depths(text)[:-1]:
+        text = text[1:-1].strip()
+    text = re.sub(r",?\s+and\s+", ", ", text).rstrip(",; ")
+    depths = _depths(text)
+    splits = []
+    for separator in (";", r",\s+", ",", r"\s+"):
+        cuts = [cut for cut in re.finditer(separator, text) if not depths[cut.start()]]
+        starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), None]
+        splits.append([text[start:end] for start, end in zip(starts, ends, strict=True)])
+    # Spaces separate only where nothing else does: "0.1, 0.2 + 0.3" is never four numbers.
+    usable = splits[:3] if len(splits[0]) > 1 or len(splits[1]) > 1 else splits
+    return next((split for split in usable if len(split) == size), max(usable, key=len))
+
+
+def _depths(text: str) -> list[int]:
+    """How many brackets are open after each character."""
+    depths = [0]
+    for character in text:
+        depths.append(depths[-1] + (character in "([{") - (character in ")]}"))
+    return depths[1:]
+
+
+def _plain_digits(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _greek_name(letter: str) -> str:
+    return unicodedata.name(letter).split()[-1].lower()
+
+
+def _from_latex(text: str) -> str:
+    done = ""
+    while found := re.search(r"\\([A-Za-z]+|.)|_(?=\{)", text):
+        done, command, text = done + text[: found.start()], found[1], text[found.end() :]
+        if command is None:
+            index, text = _latex_argument(text)
+            done += f"_{index.strip()} "
+        elif command in ("frac", "dfrac", "tfrac"):
+            top, text = _latex_argument(text)
+            bottom, text = _latex_argument(text)
+            done += f"(({top})/({bottom}))"
+        elif command == "sqrt" and (root := re.match(r"\[([^\]]+)\]", text)):
+            inside, text = _latex_argument(text[root.end() :])
+            done += f"(({inside})^(1/({root[1]})))"
+        elif command in LATEX_FONTS or command in LATEX_ACCENTS:
+            inside, text = _latex_argument(text)
+            done += f" {inside.strip()}{LATEX_ACCENTS.get(command, '')}"
+        elif command in LATEX_SIGNS:
+            done += LATEX_SIGNS[command]
+        else:
+            done += " " if LATEX_LAYOUT.fullmatch(command) else f" {command}"
+    return done + text
+
+
+def _latex_argument(text: str) -> tuple[str, str]:
+    """The next group in braces, command or character, and the text after it."""
+    text = text.lstrip()
+    if text.startswith("{") and 0 in (depths := _depths(text)):
+        end = depths.index(0)
+        return _from_latex(text[1:end]), text[end + 1 :]
+    if not (single := re.match(r"\\[A-Za-z]+|\w", text)):
+        raise Unreadable("That LaTeX lacks an argument. Check its braces.")
+    return _from_latex(single[0]), text[single.end() :]
+
+
+def _tokens(text: str, symbols: Collection[str], functions: Collection[str]) -> Iterator[Token]:
+    # A symbol may be typed with or without its underscore, and sigma2 as the square of sigma.
+    known = {name[:-1]: name[:-1] for name in symbols if name.endswith("2")} | {"pi": "pi"}
+    known |= {name.replace("_", ""): name for name in symbols}
+
+    @cache
+    def products(rest: str) -> list[list[str]]:
+        """Up to two ways to read letters that run together as symbols, and perhaps a function."""
+        if rest in known or rest.lower() in functions:
+            return [[known.get(rest, rest)]]
+        heads = [head for head in known if head and rest.startswith(head)]
+        return [[known[head], *tail] for head in heads for tail in products(rest[len(head) :])][:2]
+
+    for found in TOKEN.finditer(text):
+        sort, spaced = found.lastgroup or "", bool(found["gap"])
+        if sort != "name":
+            plain = re.sub(r"^0+(?=\d)", "", found[sort])
+            yield Token(sort, plain, spaced)
+            continue
+        name = found[sort]
+        readings = [] if name in symbols else products(name.replace("_", ""))
+        for place, piece in enumerate(readings[0] if len(readings) == 1 else [name]):
+            is_function = piece.lower() in functions and piece not in symbols
+            yield Token("function" if is_function else "name", piece, spaced and not place)
+
+
+def _squares_as_symbols(tokens: list[Token], symbols: Collection[str]) -> list[Token]:
+    """sigma^2 stands for sigma2, where sigma itself is not a symbol."""
+    tokens = list(tokens)
+    for place in reversed(range(len(tokens))):
+        name = tokens[place].text
+        if f"{name}2" in symbols and name not in symbols:
+            for square in (["**", "2"], ["**", "(", "2", ")"]):
+                end = place + 1 + len(square)
+                if [token.text for token in tokens[place + 1 : end]] == square:
+                    tokens[place:end] = [tokens[place]._replace(text=f"{name}2")]
+    return tokens
+
+
+def _with_call_brackets(tokens: list[Token], typed: str) -> Iterator[Token]:
+    """log n becomes log(n), where nothing after the n could belong to it."""
+    for place, token in enumerate(tokens):
+        function = tokens[place - 1] if place else token
+        if function.sort != "function" or token.sort not in ("number", "name"):
+            yield token
+            continue
+        after = tokens[place + 1].text if place + 1 < len(tokens) else ")"
+        if after not in ("+", "-", "*", ")", ",") and (after, function.text) != ("/", "sqrt"):
+            raise _ambiguous(typed, f"Put brackets around all that {function.text} applies to.")
+        yield from (Token("sign", "(", False), token, Token("sign", ")", False))
+
+
+def _with_every_sign(tokens: list[Token], typed: str, has_symbols: bool) -> str:
+    """Write out each product and each per cent."""
+    written: list[str] = []
+    brackets, before, operand = [Bracket()], Token("sign", "(", False), 0
+    for token in tokens:
+        here = brackets[-1]
+        after_value = before.sort in ("number", "name") or before.text in (")", "%")
+        if after_value and (token.sort != "sign" or token.text == "("):
+            _require_one_reading(before, token, here, typed, has_symbols)
+            written.append("*")
+            here.in_exponent = False
+        if token.text == "%" and after_value:
+            if here.in_exponent or (here.in_denominator and typed.count("%") == 1):
+                raise _ambiguous(typed, "Put brackets around all that is in per cent.")
+            written[operand:] = ["(", *written[operand:], "/", "100", ")"]
+        else:
+            operand = len(written)
+            written.append(token.text)
+        if token.text == "(":
+            is_call = before.sort == "function"
+            brackets.append(Bracket(len(written) - 1 - is_call))
+        elif token.text == ")" and len(brackets) > 1:
+            closed = brackets.pop()
+            operand = closed.start
+            brackets[-1].in_exponent = False
+        elif token.text == "**":
+            here.in_exponent = True
+        elif token.text in ("+", "-", "*", "/", ",") and after_value:
+            here.in_denominator, here.in_exponent = token.text == "/", False
+        before = token
+    return " ".join(written)
+
+
+def _require_one_reading(
+    before: Token, token: Token, here: Bracket, typed: str, has_symbols: bool
+) -> None:
+    """Of two values side by side."""
+    remark = not has_symbols and token.spaced and token.text == "("  # "0.25 (25%)"
+    mixed = before.sort == "number" and MIXED_NUMBER.search(typed)
+    if (token.sort == "number" and before.text != ")") or before.text == "%" or remark or mixed:
+        raise Unreadable(f"{typed!r} has two values side by side. Put a sign between them.")
+    if here.in_denominator:
+        raise _ambiguous(typed, "Use brackets to show what is divided by: 1/(2*n) or (1/2)*n.")
+    if here.in_exponent and token.text != "(" and not token.spaced:
+        raise _ambiguous(typed, "Use brackets to show where the power ends: x^(2*n) or (x^2)*n.")
+
+
+def _ambiguous(typed: str, advice: str) -> Unreadable:
+    return Unreadable(f"{typed!r} can be read in two ways. {advice}")
