@@ -46,6 +46,10 @@ def q_gamma_from_moments(rng):
                 f"s^2 / {m}^2" if shape else f"s^2 / {m}",
                 f"That is one over the {asked}. A tighter prior has a larger {asked}.",
             ),
+            swapped_and_inverted=(
+                f"s^2 / {m}" if shape else f"s^2 / {m}^2",
+                f"That is one over the {other}.",
+            ),
         ),
         "With shape $a$ and rate $b$, the mean is $a / b$ and the variance $a / b^2$. Divide one "
         f"by the other to get $b$, and then $a = {m} b$.",
