@@ -233,6 +233,10 @@ def _environment(home: Path) -> dict[str, str]:
         **dict.fromkeys((f"{name}_NUM_THREADS" for name in threads), "1"),
         "VECLIB_MAXIMUM_THREADS": "1",
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the memory limit
+        "PYTENSOR_FLAGS": "cxx=,linker=py,numba__cache=False",
+        "NUMBA_NUM_THREADS": "1",
+        "NPROC": "1",  # XLA's threads
+        "JAX_PLATFORMS": "cpu",
         "PATH": os.defpath,
         "PYTHONHASHSEED": "0",
         "MPLBACKEND": "agg",

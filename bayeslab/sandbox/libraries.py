@@ -9,6 +9,7 @@ LIBRARIES = (
 )  # fmt: skip
 # These are preloaded from the first file on that imports them.
 ON_DEMAND = ("pandas", "seaborn", "sympy", "emcee", "arviz", "pymc", "jax", "numpyro")
+PYMC_SAMPLING = "pymc.sampling"  # warming this up takes seconds, which a model alone can skip
 _IMPORT = re.compile(r"^[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)
 
 
@@ -18,4 +19,5 @@ def libraries_named_in(code: str) -> list[str]:
     # `import scipy` is enough for `scipy.stats` further down.
     named = (name.split(".") for name in LIBRARIES)
     usual = [f"{top}.{sub}" for top, sub in named if top in imported and sub in code]
-    return usual + [name for name in ON_DEMAND if name in imported]
+    found = usual + [name for name in ON_DEMAND if name in imported]
+    return found + [PYMC_SAMPLING] * bool("pymc" in found and re.search(r"\bsample\(", code))

@@ -14,11 +14,11 @@ import tempfile
 import time
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 from bayeslab.sandbox import child, limits, writing
+from bayeslab.sandbox.adapting import import_adapted
 from bayeslab.sandbox.paths import file_rules, why_no_landlock
 from bayeslab.sandbox.syscalls import compile_filter, install_filter, prctl
 from bayeslab.sandbox.warming import warm_up
@@ -58,9 +58,7 @@ class Template:
             writing.replace_open()
 
     def preload(self, modules: list[str]) -> None:
-        for name in modules:
-            with suppress(Exception):  # code that needs it will meet the error itself
-                import_module(name)
+        import_adapted(modules)
         warm_up(modules, thoroughly=self._reused)
         pages = int(Path("/proc/self/statm").read_text().split()[0])
         self._library_bytes = pages * resource.getpagesize()

@@ -4,10 +4,13 @@ First calls load backends and fonts, fill caches and specialise bytecode. In a f
 writes also costs a copied page.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
 from bayeslab.answers.arguments import GENERATOR, store
 from bayeslab.sandbox import child, wire
+from bayeslab.sandbox.libraries import PYMC_SAMPLING
 from bayeslab.sandbox.loading import load
 from bayeslab.sandbox.runner import Runner
 
@@ -34,10 +37,30 @@ def figure(x, rng):
     axes.set(xlabel="x", ylabel="y")
     plt.legend()
 """
+MODEL = """
+import numpy as np, pymc as pm
+with pm.Model() as model:
+    centre, spread = pm.Normal("centre", 0, 5), pm.HalfCauchy("spread", 5)
+    effects = pm.Deterministic("effects", centre + spread * pm.Normal("z", 0, 1, shape=3))
+    pm.Normal("y", effects, np.ones(3), observed=np.zeros(3))
+    pm.Bernoulli("b", logit_p=centre + np.eye(3) @ effects, observed=np.ones(3, int))
+"""
+FIRST_USES = {
+    "pymc": f"{MODEL}model.compile_logp()(model.initial_point())",
+    PYMC_SAMPLING: f"{MODEL}pm.sample(5, tune=5, chains=2, model=model, random_seed=0)",
+    "pandas": """
+import io, pandas as pd
+table = pd.read_csv(io.StringIO("a,b\\nx,1.5\\ny,2"))
+repr(table.groupby("a").b.mean()), repr(table.describe())
+""",
+}
 
 
 def warm_up(modules: list[str], thoroughly: bool) -> None:
     """For a single check, only what must happen before confinement: loading fonts."""
+    for name in filter(FIRST_USES.get, modules) if thoroughly else ():
+        with suppress(Exception):  # it may not be installed
+            exec(FIRST_USES[name], {})
     runner = Runner({"__name__": "sample"}, child.reseed)
     call = wire.Call([store(np.array([0.2, 0.5, 0.7])), GENERATOR], seed=0)
     jobs = [wire.Job("figure", [call], "drawing")] * ("matplotlib.pyplot" in modules)

@@ -1,0 +1,85 @@
+"""Imports libraries, and fits them to a process that may start no other and has no compiler."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache, wraps
+from importlib import import_module
+from importlib.util import find_spec
+from itertools import starmap
+from typing import Any, Self
+
+LAPTOP_CORES = 4  # what PyMC's default number of chains follows from, whatever this machine has
+
+
+def import_adapted(modules: Iterable[str]) -> None:
+    for name in modules:
+        with suppress(Exception):  # code that needs it will meet the error itself
+            import_module(name)
+    if "pymc" in sys.modules:
+        _adapt_pymc()
+    if "emcee" in sys.modules:
+        vars(import_module("multiprocessing"))["Pool"] = _PoolOfOne
+
+
+@cache
+def _adapt_pymc() -> None:
+    """PyTensor runs graphs in Python, which is quick to start. Only samplers are worth Numba."""
+    import pymc
+    from pymc.step_methods.compound import BlockedStep
+
+    sample = pymc.sample
+
+    @wraps(sample)
+    def sample_here(*arguments: Any, **options: Any) -> Any:
+        options["chains"] = options.get("chains") or max(2, options.get("cores") or LAPTOP_CORES)
+        # Other implementations of NUTS start processes or compilers, for the same posterior.
+        if options.get("nuts_sampler") not in (None, "pymc"):
+            for name in ("nuts_sampler_kwargs", "nuts", "compile_kwargs", "backend"):
+                options.pop(name, None)
+        here = {"cores": 1, "blas_cores": None, "nuts_sampler": "pymc", "progressbar": False}
+        return sample(*arguments, **options | here)
+
+    for module in (pymc, pymc.sampling, pymc.sampling.mcmc):
+        module.sample = sample_here
+    logging.getLogger("pymc").setLevel(logging.ERROR)
+    if not find_spec("numba"):
+        return
+    steps = [BlockedStep]
+    for step in steps:
+        steps += step.__subclasses__()
+        if "__init__" in vars(step):
+            step.__init__ = _compiled(step.__init__)
+    pymc.Model.logp_dlogp_function = _compiled(pymc.Model.logp_dlogp_function)
+    pymc.Inference.fit = _compiled(pymc.Inference.fit)
+
+
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    from pytensor import config
+
+    @wraps(function)
+    def with_numba(*arguments: Any, **options: Any) -> Any:
+        with config.change_flags(mode="NUMBA"):
+            return function(*arguments, **options)
+
+    return with_numba
+
+
+class _PoolOfOne:
+    """emcee's manual hands it a `multiprocessing.Pool`."""
+
+    def __init__(self, *_: object, **__: object) -> None:
+        self.close = self.join = self.terminate = lambda: None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def map(self, function: Callable[..., Any], items: Iterable[Any], *_: object) -> list[Any]:
+        return list(map(function, items))
+
+    def starmap(self, function: Callable[..., Any], items: Iterable[Any], *_: object) -> list[Any]:
+        return list(starmap(function, items))
