@@ -9,6 +9,7 @@ LIBRARIES = (
 )  # fmt: skip
 # These are preloaded from the first file on that imports them.
 ON_DEMAND = ("pandas", "seaborn", "sympy", "emcee", "arviz", "pymc", "jax", "numpyro")
+SAMPLERS = frozenset({"pymc", "numpyro", "jax", "emcee"})
 PYMC_SAMPLING = "pymc.sampling"  # warming this up takes seconds, which a model alone can skip
 _IMPORT = re.compile(r"^[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)
 
