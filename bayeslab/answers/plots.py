@@ -29,6 +29,15 @@ class Surface(Struct):
     z: list[float]
 
 
+class Histogram(Struct):
+    values: list[float]
+    weights: list[float]  # empty if they are equal
+    edges: list[float]
+
+    def counts(self, edges: Any) -> Array:
+        return np.histogram(self.values, edges, weights=self.weights or None)[0].astype(float)
+
+
 class Drawing(Struct):
     """Everything on all the axes of all the figures that one call made."""
 
@@ -37,6 +46,7 @@ class Drawing(Struct):
     horizontals: list[float] = []
     notes: list[Point] = []
     surfaces: list[Surface] = []
+    histograms: list[Histogram] = []
     labelled: str = ""  # which of the axes "x" and "y"
     legend_entries: int = 0
 
@@ -49,6 +59,11 @@ def drawing_of(want: dict[str, Any]) -> Any:
         labelled="xy",
         legend_entries=99,
     )
+    for values in want.get("histograms", []):
+        counts, edges = np.histogram(values)
+        drawing.histograms.append(Histogram(list(values), [], edges.tolist()))
+        bars = np.column_stack([(edges[1:] + edges[:-1]) / 2, counts])
+        drawing.series.append(Series(bars.tolist(), joined=False))
     if "surface" in want:
         xs, ys, z = want["surface"]
         x, y = np.meshgrid(xs, ys, indexing="ij")
@@ -75,7 +90,13 @@ def assert_drawn(
     series = [(np.array(s.points).reshape(-1, 2), s) for s in drawing.series]
     curves = [np.column_stack(curve) for curve in want.get("curves", [])]
     everything = np.concatenate([np.empty((0, 2)), *(points for points, _ in series)])
+    histograms = [h for h in drawing.histograms if any(_are_bars(p, h) for p, _ in series)]
+    for values in want.get("histograms", []):
+        if not any(_counts_these(histogram, values) for histogram in histograms):
+            raise Mismatch("No histogram shows the right values.")
     for curve in curves:
+        if any(_rebins_to(histogram, curve) for histogram in histograms):
+            continue
         shown = _among(curve, everything, curve)
         if not shown.all() and not any(_draws(p, curve, s.joined) for p, s in series):
             x, y = curve[np.argmin(shown)]
@@ -104,6 +125,41 @@ def assert_drawn(
             _draws(points, other) for points in named for other in others
         ):
             raise Mismatch(f"The data are right, but {name!r} labels another curve.", minor=True)
+
+
+def _are_bars(points: Array, histogram: Histogram) -> bool:
+    """Whether the points are the histogram's bars, as counts, shares or densities."""
+    edges = np.array(histogram.edges)
+    if len(histogram.weights) not in (0, len(histogram.values)) or len(edges) < 2:
+        return False
+    if len(points) != len(edges) - 1 or not (np.diff(edges) > 0).all():
+        return False
+    counts, (x, y) = histogram.counts(edges), points.T
+    slack = np.diff(edges) / 2 + 1e-9
+    placed = ((edges[:-1] - slack <= x) & (x <= edges[1:] + slack)).all()
+    return bool(placed) and any(_proportional(y, h) for h in (counts, counts / np.diff(edges)))
+
+
+def _proportional(heights: Array, others: Array) -> bool:
+    scales = heights.sum(), others.sum()
+    return min(scales) > 0 and np.allclose(heights / scales[0], others / scales[1], atol=1e-9)
+
+
+def _counts_these(histogram: Histogram, values: list[float]) -> bool:
+    if len(histogram.values) != len(values) or len(set(histogram.weights)) > 1:
+        return False
+    return np.allclose(np.sort(histogram.values), np.sort(values), rtol=1e-6, atol=1e-12)
+
+
+def _rebins_to(histogram: Histogram, curve: Array) -> bool:
+    """Whether the curve is the tops of bars that count the same data in other bins."""
+    x, heights = curve.T
+    if len(x) < 2 or x[1] <= x[0] or not np.allclose(np.diff(x), x[1] - x[0]):
+        return False
+    edges = np.append(x, 2 * x[-1] - x[-2]) - (x[1] - x[0]) / 2
+    hair = 1e-9 * (x[1] - x[0])  # the edges are worked out anew, and a value may lie on one
+    edges = np.append(edges[:-1] - hair, edges[-1] + hair)
+    return _proportional(heights, histogram.counts(edges))
 
 
 def _draws(points: Array, curve: Array, joined: bool = True) -> bool:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab.answers.plots import Drawing, Series, Surface
+from bayeslab.answers.plain import MAX_VALUES
+from bayeslab.answers.plots import Drawing, Histogram, Series, Surface
 
 
 def surface_of(args: tuple[Any, ...], extent: Any) -> list[Surface]:
@@ -20,6 +21,15 @@ def surface_of(args: tuple[Any, ...], extent: Any) -> list[Surface]:
     if x.ndim == 1:
         x, y = np.meshgrid(x, y)
     return [Surface(*(values.ravel().tolist() for values in (x, y, z)))]
+
+
+def histogram_of(values: Any, weights: Any, edges: Any) -> list[Histogram]:
+    """From a call of `np.histogram`, on which Matplotlib, pandas and seaborn all rely."""
+    with suppress(TypeError, ValueError):
+        if np.size(values) <= MAX_VALUES:
+            lists = (values, () if weights is None else weights, edges)
+            return [Histogram(*(np.asarray(each, dtype=float).ravel().tolist() for each in lists))]
+    return []
 
 
 def read_figure(figure: Any, drawing: Drawing) -> None:

@@ -3,22 +3,24 @@
 import builtins
 import os
 import random
-import signal
 import sys
-import traceback
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from types import FrameType, ModuleType
-from typing import NoReturn
+from types import ModuleType
+from typing import Any, NoReturn
 
 import numpy.random
 
 import bayeslab
 from bayeslab.sandbox import wire
 from bayeslab.sandbox.loading import load
+from bayeslab.sandbox.neighbours import settle_among_files
+from bayeslab.sandbox.runaways import report_when_signalled
 from bayeslab.sandbox.runner import Fatal, Runner
+from bayeslab.sandbox.stand_ins import stand_in
 
 _entropy = random.Random(0)
 _seed = random.Random.seed
@@ -38,7 +40,12 @@ def prepare(modules: Iterable[str]) -> None:
     random.Random.seed = seed  # type: ignore[method-assign, assignment]
     random.seed = vars(random)["_inst"].seed
     # What notebooks call in passing.
-    vars(builtins)["display"] = vars(bayeslab)["check"] = lambda *_, **__: None
+    vars(builtins).update(display=_do_nothing, get_ipython=_do_nothing)
+    vars(bayeslab).update(dict.fromkeys(("check", "hint", "solution"), _do_nothing))
+
+
+def _do_nothing(*_: object, **__: object) -> None:
+    pass
 
 
 def reseed(seed: int) -> None:
@@ -49,7 +56,7 @@ def reseed(seed: int) -> None:
 
 def serve(incoming: int, outgoing: int) -> NoReturn:
     reader, writer = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
-    leave = os._exit
+    leave, one_at_a_time = os._exit, threading.Lock()
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = str(Path.cwd() / "work.py")
     sys.argv = [main.__file__]
@@ -62,22 +69,34 @@ def serve(incoming: int, outgoing: int) -> NoReturn:
         writer.write(data)
         writer.flush()
 
-    def say_where(_: int, frame: FrameType | None) -> None:
-        send(wire.Dying(runner.locate("timeout", reversed(list(traceback.walk_stack(frame))))))
+    def receive() -> Any:
+        if not (prefix := reader.read(wire.PREFIX)):
+            leave(0)
+        return wire.decode_request(reader.read(int.from_bytes(prefix)))
+
+    def ask(question: wire.Question) -> Any:
+        with one_at_a_time:
+            send(question)
+            return receive()
+
+    def die_of(fault: wire.Fault) -> None:
+        send(wire.Dying(fault))
         leave(1)
+
+    def substitute(name: str, own: Any) -> Any:
+        return stand_in(name, own, (request.functions or {}).get(name) or [], ask)
 
     try:
         if sys.platform != "win32":
-            signal.signal(signal.SIGUSR1, say_where)
+            report_when_signalled(runner, die_of)
         send(wire.Ready(os.getpid()))
-        while prefix := reader.read(wire.PREFIX):
-            request = wire.decode_request(reader.read(int.from_bytes(prefix)))
-            if isinstance(request, wire.Load):
-                reseed(0)
-                with runner.quiet():
-                    send(load(runner, request, send))
-            else:
-                send(wire.Reply(runner.run(request)))
+        request: wire.Load = receive()
+        reseed(0)
+        settle_among_files(runner, request)
+        with runner.quiet():
+            send(load(runner, request, send, substitute))
+        while True:
+            send(wire.Reply(runner.run(receive())))
     except (Fatal, MemoryError) as error:
         runner.namespace.clear()  # a hog may have left no room to say so
         send(wire.Dying(error.fault if isinstance(error, Fatal) else wire.Fault("memory")))

@@ -1,29 +1,36 @@
 """Records what a call draws, on every figure, whether it is shown, returned, cleared or closed."""
 
 import io
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from bayeslab.answers.plots import Drawing
-from bayeslab.sandbox.artists import read_figure, surface_of
+from bayeslab.sandbox.artists import histogram_of, read_figure, surface_of
+from bayeslab.sandbox.sketching import sketch_of
+from bayeslab.sketches import join_sketches
 
 MOST_PICTURES = 4
 
 
 class Capture:
-    def __init__(self, picture: bool) -> None:
+    def __init__(self, wanted: str) -> None:
         self.drawing = Drawing()
         self.unread: dict[Any, None] = {}  # the figures that were drawn on, in order
-        self._pictures: list[Any] | None = [] if picture else None
+        self._pictures: list[Any] | None = [] if wanted == "picture" else None
+        self._panels: list[Any] | None = [] if wanted == "sketch" else None
 
     def read(self, figure: Any) -> None:
         if figure in self.unread:
             read_figure(figure, self.drawing)
             if self._pictures is not None and len(self._pictures) < MOST_PICTURES:
                 self._pictures.append(_rendered(figure))
+            if self._panels is not None:
+                self._panels += sketch_of(figure)
             del self.unread[figure]
 
     def show(self) -> None:
@@ -38,17 +45,18 @@ class Capture:
         """The drawing as plain data, or the figures as one PNG."""
         self.show()
         if self._pictures is None:
-            return msgspec.to_builtins(self.drawing)
+            sketch = {} if self._panels is None else {"sketch": join_sketches(self._panels)}
+            return msgspec.to_builtins(self.drawing) | sketch
         return _stacked(self._pictures) if self._pictures else None
 
 
 @contextmanager
-def capturing(picture: bool) -> Iterator[Capture]:
+def capturing(wanted: str) -> Iterator[Capture]:
     import matplotlib.pyplot as plt
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    capture = Capture(picture)
+    capture = Capture(wanted)
 
     def drawing(original: Callable[..., Any], axes: Any, *args: Any, **options: Any) -> Any:
         capture.unread[axes.figure.figure] = None  # by way of any subfigure
@@ -62,6 +70,18 @@ def capturing(picture: bool) -> Iterator[Capture]:
     def clearing(original: Callable[..., Any], owner: Any, *args: Any, **options: Any) -> Any:
         capture.read(owner if isinstance(owner, Figure) else owner.figure.figure)
         return original(owner, *args, **options)
+
+    def counting(original: Callable[..., Any], a: Any, *args: Any, **options: Any) -> Any:
+        heights, edges = original(a, *args, **options)
+        capture.drawing.histograms += histogram_of(a, options.get("weights"), edges)
+        return heights, edges
+
+    def saving(original: Callable[..., Any], figure: Any, fname: Any, **options: Any) -> None:
+        if not isinstance(fname, str | os.PathLike):  # a file is slow to draw, and never read
+            original(figure, fname, **options)
+
+    def saving_current(_: Callable[..., Any], *args: Any, **options: Any) -> None:
+        plt.gcf().savefig(*args, **options)
 
     with ExitStack() as stack:
 
@@ -78,7 +98,10 @@ def capturing(picture: bool) -> Iterator[Capture]:
         wrap(Axes, "contour contourf pcolormesh pcolor", surface)
         wrap(Axes, "cla", clearing)
         wrap(Figure, "clear", clearing)
-        if not picture:
+        wrap(np, "histogram", counting)
+        if wanted != "picture":
+            wrap(plt, "savefig", saving_current)
+            wrap(Figure, "savefig", saving)
             wrap(Figure, "tight_layout", lambda *_, **__: None)  # slow, and moves no data
         yield capture
 

@@ -1,64 +1,185 @@
-"""Runs a student's file one top-level statement at a time."""
-
-import __future__
+"""Runs the statements of a student's file that the graded names depend on, one at a time."""
 
 import ast
+import builtins
+import inspect
 from collections.abc import Callable
+from contextlib import suppress
+from types import ModuleType
 from typing import Any
 
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.runner import Runner
-from bayeslab.sandbox.statements import Statement, is_placeholder, only_defines, statements_in
+from bayeslab.sandbox.slicing import Plan, Slicer, imports_in
+from bayeslab.sandbox.statements import (
+    Statement,
+    cannot_be_fatal,
+    is_placeholder,
+    only_defines,
+    statements_in,
+)
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
 
 MOST_FAILURES = 200
+MOST_NAMES = 50
+
+# Given a graded name and the student's function of that name, what to bind in its place.
+Substitute = Callable[[str, Any], Any]
 
 
-def load(runner: Runner, request: Load, announce: Callable[[Step], None]) -> Loaded:
-    statements = [s for source, cell in request.cells for s in statements_in(source, cell)]
-    edited = _edited_numbers(statements, request.numbers)
-    replaced = {index: name for name, (index, _) in edited.items()}
-    runner.namespace.update({name: restore(value) for name, value in request.numbers.items()})
-    failed, flags = [], 0
-    for index, (cell, line, names, node) in enumerate(statements):
-        step = Step(index, names[:50], cell, line)
-        late = request.definitions_only_from is not None and index >= request.definitions_only_from
-        if index in request.skip:
-            continue
-        if is_placeholder(node) and names[0] in runner.namespace:
-            continue  # the work was written above the starter code, not in its place
-        if index in replaced:
-            runner.namespace[replaced[index]] = restore(request.numbers[replaced[index]])
-        elif isinstance(node, SyntaxError):
-            step.fault = Fault("syntax", type(node).__name__, node.msg, cell, line)
-        elif late and not only_defines(node):
-            step.fault = Fault("timeout", cell=cell, line=line)
-        else:
-            if not _cannot_be_fatal(node):
-                announce(step)
-            if isinstance(node, ast.ImportFrom) and node.module == "__future__":
-                flags = __future__.annotations.compiler_flag
-            step.fault = runner.execute(node, cell, flags)
-        if step.fault:
-            failed.append(step)
-    # Failures that bind a name can explain a missing answer, so they are the ones to keep.
-    kept = sorted(failed, key=lambda step: not step.names)[:MOST_FAILURES]
-    return Loaded(
-        sorted(kept, key=lambda step: step.index),
-        {name: runner.read(name) for name in request.variables},
-        {name: value for name, (_, value) in edited.items()},
-    )
+def load(
+    runner: Runner,
+    request: Load,
+    announce: Callable[[Step], None],
+    substitute: Substitute | None = None,
+) -> Loaded:
+    return Loader(runner, request, announce, substitute).load()
 
 
-def _cannot_be_fatal(node: ast.stmt) -> bool:
-    """Most statements are like this, and each announcement costs a switch to the judge and back."""
-    match node:
-        case ast.FunctionDef(decorator_list=[], returns=None, args=arguments):
-            return not any(isinstance(inner, ast.expr) for inner in ast.walk(arguments))
-        case ast.Assign([ast.Name()], ast.Constant()):
-            return True
-    return False
+def needed_imports(request: Load) -> set[str]:
+    """The modules that loading would import. Nothing is run."""
+    statements = _statements_of(request)
+    return imports_in(statements, Slicer(statements, request).plan(()).statements)
+
+
+def _statements_of(request: Load) -> list[Statement]:
+    return [
+        statement
+        for source, cell in request.cells
+        for statement in statements_in(source, cell, request.variables, not request.as_module)
+    ]
+
+
+class Loader:
+    def __init__(
+        self,
+        runner: Runner,
+        request: Load,
+        announce: Callable[[Step], None],
+        substitute: Substitute | None,
+    ) -> None:
+        self._runner, self._request, self._announce = runner, request, announce
+        self._substitute = substitute
+        self._names = runner.namespace
+        self._statements = _statements_of(request)
+        self._slicer = Slicer(self._statements, request)
+        self._edited = _edited_numbers(self._statements, request.numbers)
+
+    def load(self) -> Loaded:
+        pristine, unreliable = dict(self._names), set[str]()
+        plan = self._slicer.plan(unreliable)
+        failed = self._run(plan)
+        # A statement that fails leaves its names as they were, and the plan had not foreseen that.
+        while news := {name for step in failed for name in step.names} - unreliable:
+            unreliable |= news
+            tried, plan = plan, self._slicer.plan(unreliable)
+            if not plan.statements.keys() <= tried.statements.keys():
+                self._names.clear()
+                self._names.update(pristine)
+                failed = self._run(plan)
+        variables = {name: self._runner.read(name) for name in self._request.variables}
+        self._restore_names(plan)
+        failed += self._syntax_errors()
+        # Failures that bind a name can explain a missing answer, so they are the ones to keep.
+        kept = sorted(failed, key=lambda step: not step.names)[:MOST_FAILURES]
+        return Loaded(
+            sorted(kept, key=lambda step: step.index),
+            variables,
+            {name: value for name, (_, value) in self._edited.items()},
+            plan.reaches,
+            self._other_readings(plan),
+            self._runner.failed_elsewhere[:MOST_FAILURES],
+        )
+
+    def _run(self, plan: Plan) -> list[Step]:
+        request, names = self._request, self._names
+        self._judged: dict[str, tuple[int, Any]] = {}  # the last definition that fits
+        self._tools: dict[str, Any] = {}
+        names.update({name: restore(value) for name, value in request.numbers.items()})
+        self._note_definitions(-1, request.stand_ins)
+        replaced = {index: name for name, (index, _) in self._edited.items()}
+        late_from = request.definitions_only_from
+        failed = []
+        for index, need in sorted(plan.statements.items()):
+            cell, line, bound, node = self._statements[index]
+            if isinstance(node, SyntaxError) or index in request.skip:
+                continue
+            if is_placeholder(node) and self._is_answered(bound[0]):
+                continue  # the work was written above the starter code, not in its place
+            step = Step(index, bound[:MOST_NAMES], cell, line)
+            if index in replaced:
+                names[replaced[index]] = restore(request.numbers[replaced[index]])
+            elif late_from is not None and index >= late_from and not only_defines(node):
+                step.fault = Fault("timeout")
+            else:
+                if not cannot_be_fatal(node):
+                    step.calls, step.doubtful = list(need.calls), index in plan.doubtful
+                    self._announce(step)
+                step.fault = self._runner.execute(node, cell)
+            if step.fault:
+                failed.append(step)
+            self._note_definitions(index, [*self._slicer.functions, *request.stand_ins])
+            for name in plan.tools & names.keys():
+                if callable(names[name]) or isinstance(names[name], ModuleType):
+                    self._tools[name] = names[name]
+        return failed
+
+    def _is_answered(self, name: str) -> bool:
+        wants_function = name in self._slicer.functions
+        return name in self._judged if wants_function else name in self._names
+
+    def _note_definitions(self, index: int, graded: list[str]) -> None:
+        for name in graded:
+            value = self._names.get(name)
+            if name in self._judged and value is self._judged[name][1]:
+                continue
+            fits = callable(value) and _takes(value, self._slicer.functions.get(name))
+            if self._substitute and name in self._request.stand_ins and (fits or index < 0):
+                self._names[name] = self._substitute(name, value)
+                self._judged[name] = index, self._names[name]
+            elif fits:
+                self._judged[name] = index, value
+
+    def _restore_names(self, plan: Plan) -> None:
+        self._names.update({name: function for name, (_, function) in self._judged.items()})
+        for name in plan.tools:
+            if name in self._tools or hasattr(builtins, name):
+                self._names[name] = self._tools.get(name) or getattr(builtins, name)
+
+    def _other_readings(self, plan: Plan) -> dict[str, int]:
+        readings = {}
+        for name, (judged, _) in self._judged.items():
+            if name in plan.disturbed_at and judged >= 0:
+                written_at = self._slicer.written_at(name, judged)
+                if written_at != judged or plan.disturbed_at[name] > judged:
+                    readings[name] = written_at
+        return readings
+
+    def _syntax_errors(self) -> list[Step]:
+        return [
+            Step(
+                index,
+                names[:MOST_NAMES],
+                cell,
+                line,
+                Fault("syntax", type(node).__name__, node.msg, cell, line),
+            )
+            for index, (cell, line, names, node) in enumerate(self._statements)
+            if isinstance(node, SyntaxError)
+        ]
+
+
+def _takes(function: Any, parameters: list[str] | None) -> bool:
+    code = getattr(function, "__code__", None)
+    if parameters is None or (code and code.co_argcount == len(parameters)):
+        return True
+    try:
+        with suppress(ValueError):  # a built-in that has no signature to inspect
+            inspect.signature(getattr(function, "pyfunc", function)).bind(*parameters)
+    except TypeError:
+        return False
+    return True
 
 
 def _edited_numbers(

@@ -1,17 +1,21 @@
 """Calls a student's functions and reads their variables, in a file's namespace or a kernel's."""
 
+import __future__
+
 import ast
 import builtins
 import inspect
 import io
 import linecache
+import os
 import re
+import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -19,10 +23,13 @@ import numpy as np
 from bayeslab.answers.arguments import GENERATOR, restore, store
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.figures import capturing
-from bayeslab.sandbox.wire import Call, Cause, Fault, Job, Outcome
+from bayeslab.sandbox.wire import Call, Cause, Fault, Job, Outcome, Step
 
 KEPT_PRINT = 400
 KEPT_TEXT = 300
+LEAST_RECURSION_LIMIT = 1000
+# Annotations are never evaluated, so that they can't fail or need an import.
+FLAGS = __future__.annotations.compiler_flag
 
 
 class AskedForInput(BaseException):
@@ -89,10 +96,15 @@ class Runner:
     def __init__(self, namespace: dict[str, Any], reseed: Callable[[int], None]) -> None:
         self.namespace = namespace
         self._reseed = reseed
+        self.executed: list[tuple[int, ast.stmt]] = []  # each with its cell
+        self.failed_elsewhere: list[Step] = []
         self._sink = _Sink()
         self._out, self._err = (
             _Stream(_Buffer(sink), "utf-8", "replace") for sink in (self._sink, _Sink())
         )
+
+    def for_module(self, namespace: dict[str, Any]) -> "Runner":
+        return Runner(namespace, self._reseed)
 
     @contextmanager
     def quiet(self) -> Iterator[None]:
@@ -106,12 +118,15 @@ class Runner:
             builtins.input = _refuse_input
             yield
 
-    def execute(self, node: ast.stmt, cell: int, flags: int) -> Fault | None:
+    def execute(self, node: ast.stmt, cell: int) -> Fault | None:
+        self.executed.append((cell, node))
         try:
-            module = ast.Module([node], [])
-            exec(
-                compile(module, f"<cell {cell}>", "exec", flags, dont_inherit=True), self.namespace
-            )
+            try:
+                exec(
+                    compile(ast.Module([node], []), f"<cell {cell}>", "exec", FLAGS), self.namespace
+                )
+            finally:
+                sys.setrecursionlimit(max(sys.getrecursionlimit(), LEAST_RECURSION_LIMIT))
         except BaseException as error:
             fault = self._fault_of(error)
             if not fault.line:
@@ -151,7 +166,7 @@ class Runner:
             if job.reader:
                 outcome.value = _reader(job.reader)(function, arguments, job.options)
             elif draws:
-                with capturing(picture=job.wanted == "picture") as capture:
+                with capturing(job.wanted) as capture:
                     function(*arguments)
                     outcome.value = capture.finish()
             elif call.times:
@@ -183,7 +198,7 @@ class Runner:
             raise Fatal(fault) from None
         text = traceback.format_exception_only(error)[-1].partition(": ")[2].strip()
         fault.text = text[:KEPT_TEXT].encode(errors="replace").decode()
-        fault.name = str(error.name or "") if isinstance(error, NameError) else ""
+        fault.name, fault.absent = _not_found(error)
         return fault
 
     def locate(self, cause: Cause, frames: Iterable[tuple[FrameType, int]]) -> Fault:
@@ -198,6 +213,21 @@ class Runner:
                 if not frame.f_code.co_name.startswith("<"):
                     fault.function = frame.f_code.co_name
         return fault
+
+
+def _not_found(error: BaseException) -> tuple[str, str]:
+    """The name, or else the module or file, that an error says is not there."""
+    name = absent = ""
+    if isinstance(error, ModuleNotFoundError):
+        absent = str(error.name or "")
+    elif isinstance(error, NameError) or isinstance(getattr(error, "obj", 0), ModuleType):
+        name = str(getattr(error, "name", None) or "")
+    elif isinstance(error, ImportError):
+        name = "".join(re.findall(r"^cannot import name '(\w+)'", str(error)))
+    elif isinstance(error, FileNotFoundError):
+        absent = str(error.filename or str(error).removesuffix(" not found."))  # NumPy's words
+        absent = absent.removeprefix(os.getcwd() + os.sep)
+    return name[:KEPT_TEXT], absent[-KEPT_TEXT:].encode(errors="replace").decode()
 
 
 @cache

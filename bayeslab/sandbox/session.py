@@ -1,17 +1,39 @@
 """Takes one file through the sandbox. After a crash or time-out, a new process does the rest."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path, PureWindowsPath
 from typing import Any, Protocol
 
-from bayeslab.sandbox import limits
-from bayeslab.sandbox.host import Link, Sandbox
+from msgspec.structs import replace
+
+from bayeslab.sandbox.budget import LoadBudget
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.missing import Shortages
 from bayeslab.sandbox.watch import Died, Watch
-from bayeslab.sandbox.wire import Fault, Job, Load, Loaded, Outcome, Reply, Step, frame
+from bayeslab.sandbox.wire import (
+    Fault,
+    Job,
+    Load,
+    Loaded,
+    Outcome,
+    Question,
+    Reply,
+    Report,
+    StandInResult,
+    Step,
+    frame,
+)
 
 MOST_NESTING = 12
+# Of the judge's own time in answering stand-ins, as a multiple of the student's limit.
+ANSWERING_FACTOR = 4
+
+# Given a graded name and stored arguments, the stored result. It may raise.
+Answerer = Callable[[str, list[Any]], Any]
 
 
 @dataclass
@@ -34,122 +56,201 @@ class Evidence:
     variables: dict[str, Outcome] = field(default_factory=dict)
     failed: list[Step] = field(default_factory=list)
     other_numbers: dict[str, Any] = field(default_factory=dict)
+    reaches: dict[str, list[str]] = field(default_factory=dict)  # among the graded names
+    rereadable: list[str] = field(default_factory=list)  # functions that `as_written` may change
+    missing_libraries: list[str] = field(default_factory=list)  # that a graded name needed
+    missing_files: list[str] = field(default_factory=list)
+
+
+class Conversation(Protocol):
+    """Work that has been loaded, and takes one job after another."""
+
+    evidence: Evidence
+
+    def run(self, errand: Errand) -> list[Outcome]:
+        """An outcome for every call."""
 
 
 class Source(Protocol):
     """Where a student's code is: in a file, or alive in a notebook's kernel."""
 
-    @property
-    def leaves_traces(self) -> bool:
-        """Whether one run can tell the next what it saw."""
-
     def run(self, errands: Mapping[str, Sequence[Errand]]) -> Evidence: ...
+
+    def live(self) -> AbstractContextManager[Conversation]: ...
+
+    def as_written(self, name: str) -> "Source":
+        """The same work, with the names as they stood where the function `name` was defined."""
+
+    def standing_in(self, names: Iterable[str], answer: Answerer) -> "Source":
+        """The same work, with `answer` in place of these functions of the student's."""
 
 
 class Session:
-    def __init__(self, sandbox: Sandbox, request: Load, patience: float | None = None) -> None:
-        self._sandbox, self._request = sandbox, request
-        self._give_way_at = time.monotonic() + patience if patience else None
-        self._fatal: list[Step] = []
-        self._load_seconds = self._reload_seconds = 0.0
-        self._unloadable: Fault | None = None
+    leaves_traces = False
 
-    @property
-    def leaves_traces(self) -> bool:
-        return self._sandbox.mode == "user"  # without Landlock, /tmp is open to any user
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        request: Load,
+        patience: float | None = None,
+        answer: Answerer | None = None,
+    ) -> None:
+        self.sandbox, self.request, self.answer = sandbox, request, answer
+        self.give_way_at = time.monotonic() + patience if patience else None
+        self.budget = LoadBudget(request)
+        self.written_at: dict[str, int] = {}
 
     def run(self, errands: Mapping[str, Sequence[Errand]]) -> Evidence:
-        evidence = Evidence()
-        waiting = list(errands)
-        loaded = None
-        while not self._unloadable and (waiting or not loaded):
-            with self._sandbox.process() as link:
-                watch = Watch(link, self._sandbox.scratch, self._give_way_at)
-                if not (report := self._load(link, watch)):
-                    continue
-                loaded = loaded or report
-                # Only now is any case sent, so nothing that loading says can reveal one.
-                while waiting:
-                    part = waiting.pop(0)
-                    evidence.outcomes[part], alive = _run_part(link, watch, errands[part])
-                    if not alive:
-                        break
-        lost = Outcome(fault=self._unloadable or Fault("missing"))
-        for part in waiting:
-            evidence.outcomes[part] = [lost] * sum(len(e.job.calls) for e in errands[part])
-        loaded = loaded or Loaded([], {}, {})
-        for name in self._request.variables:
-            evidence.variables[name] = _vetted(loaded.variables.get(name, lost))
-        failed = [step for step in loaded.failed + self._fatal if step.fault]
-        evidence.failed = sorted(failed, key=lambda step: step.index)
-        evidence.other_numbers = {
-            name: value for name, value in loaded.other_numbers.items() if _is_plain(value)
-        }
+        with self.live() as process:
+            for part, todo in errands.items():
+                process.evidence.outcomes[part] = process.run_all(todo)
+            return process.evidence
+
+    @contextmanager
+    def live(self) -> Iterator["LiveProcess"]:
+        with ExitStack() as stack:
+            yield LiveProcess(self, stack)
+
+    def as_written(self, name: str) -> "Session":
+        reading = (name, self.written_at[name]) if name in self.written_at else None
+        return self._changed(self.answer, as_written=reading)
+
+    def standing_in(self, names: Iterable[str], answer: Answerer) -> "Session":
+        return self._changed(answer, stand_ins=list(names))
+
+    def _changed(self, answer: Answerer | None, **changes: Any) -> "Session":
+        other = Session(self.sandbox, replace(self.request, **changes), answer=answer)
+        other.give_way_at, other.written_at = self.give_way_at, dict(self.written_at)
+        if "stand_ins" in changes:  # what was fatal may have been the function that is replaced
+            other.request.skip, other.request.definitions_only_from = [], None
+        else:
+            other.budget.fatal = list(self.budget.fatal)
+        return other
+
+
+class LiveProcess:
+    """No case is sent until the work has loaded, so nothing that loading says can reveal one."""
+
+    def __init__(self, session: Session, stack: ExitStack) -> None:
+        self._session, self._stack = session, stack
+        self._request, self._budget = session.request, session.budget
+        self._shortages = Shortages(self._request)
+        self._alive = False
+        self._elsewhere: list[Step] = []
+        self.evidence = self._evidence_of(self._start() or Loaded([], {}, {}))
+
+    def run(self, errand: Errand) -> list[Outcome]:
+        return self.run_all([errand])
+
+    def run_all(self, errands: Sequence[Errand]) -> list[Outcome]:
+        """If the process dies, the rest share that fault. Silence never passes."""
+        outcomes: list[Outcome] = []
+        try:
+            for errand in errands:
+                if not (self._alive or self._start()):
+                    raise Died(self._budget.unloadable or Fault("crash"))
+                self._link.send(errand.framed)
+                reply = self._next(errand.seconds)
+                if not isinstance(reply, Reply) or len(reply.outcomes) != len(errand.job.calls):
+                    raise Died(Fault("crash"))
+                outcomes += [self._vetted(each, errand.job.function) for each in reply.outcomes]
+        except Died as death:
+            self._end()
+            self._shortages.classify(death.fault)
+            calls = sum(len(errand.job.calls) for errand in errands)
+            outcomes += [Outcome(fault=death.fault)] * (calls - len(outcomes))
+        return outcomes
+
+    def _end(self) -> None:
+        self._alive = False
+        self._stack.close()
+
+    def _start(self) -> Loaded | None:
+        """After a fatal statement it tries again without it."""
+        while not self._budget.unloadable:
+            self._link = self._stack.enter_context(
+                self._session.sandbox.process(self._request.memory_mb)
+            )
+            if self._request.files:
+                _place(self._request.files, self._link.scratch)
+                self._link.files_placed()
+            self._watch = Watch(self._link, give_way_at=self._session.give_way_at)
+            names_only = dict.fromkeys(self._request.files, b"")
+            self._link.send(frame(replace(self._request, files=names_only)))
+            try:
+                loaded = self._budget.follow(self._next, self._watch)
+            except Died:
+                self._end()
+            else:
+                self._alive = True
+                return loaded
+        return None
+
+    def _next(self, seconds: float) -> Report:
+        """The next message that isn't a stand-in's question."""
+        used_before, answering = self._watch.used, 0.0
+        while True:
+            report = self._watch.next(seconds - (self._watch.used - used_before))
+            if not isinstance(report, Question):
+                return report
+            if report.name not in self._request.stand_ins or not self._session.answer:
+                raise Died(Fault("crash"))
+            if self._watch.used - used_before > seconds or answering > ANSWERING_FACTOR * seconds:
+                raise Died(Fault("timeout"))
+            with self._watch.paused():
+                started = time.thread_time()
+                self._link.send(frame(result_of(self._session.answer, report)))
+                answering += time.thread_time() - started
+
+    def _evidence_of(self, loaded: Loaded) -> Evidence:
+        request, shortages = self._request, self._shortages
+        self.evidence = evidence = Evidence(failed=self._budget.failures_with(loaded.failed))
+        self._elsewhere = loaded.failed_elsewhere
+        for step in (*evidence.failed, *self._elsewhere):
+            if step.fault:
+                shortages.classify(step.fault)
+        lost = Outcome(fault=self._budget.unloadable or Fault("missing"))
+        for name in request.variables:
+            evidence.variables[name] = self._vetted(loaded.variables.get(name, lost), name)
+        evidence.other_numbers = {n: v for n, v in loaded.other_numbers.items() if _is_plain(v)}
+        graded = [*(request.functions or ()), *request.variables]
+        for name in graded:
+            reached = loaded.reaches.get(name, ())
+            evidence.reaches[name] = [other for other in graded if other in reached]
+        if not request.as_written:
+            self._session.written_at = loaded.written_at
+            evidence.rereadable = [n for n in request.functions or () if n in loaded.written_at]
+        evidence.missing_libraries, evidence.missing_files = shortages.libraries, shortages.files
         return evidence
 
-    def _load(self, link: Link, watch: Watch) -> Loaded | None:
-        """None if a statement was fatal. The next attempt skips it."""
-        link.send(frame(self._request))
-        step = None
-        try:
-            while isinstance(report := watch.next(self._seconds_for(step)), Step):
-                step = report
-                if watch.used > limits.LOAD_SECONDS:
-                    raise Died(Fault("timeout"))
-            if isinstance(report, Loaded):
-                self._reload_seconds += watch.used
-                if self._reload_seconds > limits.RELOAD_SECONDS:
-                    self._request.definitions_only_from = 0
-                return report
-            raise Died(Fault("crash"))
-        except Died as death:
-            self._load_seconds += watch.used
-            self._give_up_on(step, death.fault)
-            return None
-
-    def _seconds_for(self, step: Step | None) -> float:
-        stuck = [s.index for s in self._fatal if s.fault and s.fault.cause == "timeout"]
-        if step and stuck and step.index > stuck[0]:
-            return limits.LATER_STATEMENT_SECONDS
-        return limits.STATEMENT_SECONDS
-
-    def _give_up_on(self, step: Step | None, fault: Fault) -> None:
-        request = self._request
-        if step is None or request.definitions_only_from == 0:
-            self._unloadable = fault
-            return
-        if not fault.line:
-            fault.cell, fault.line = step.cell, step.line
-        step.fault = fault
-        self._fatal.append(step)
-        request.skip.append(step.index)
-        if request.definitions_only_from is not None:
-            request.definitions_only_from = 0
-        elif (
-            self._load_seconds > limits.LOAD_SECONDS
-            or len(self._fatal) >= limits.MOST_FATAL_STATEMENTS
-        ):
-            request.definitions_only_from = max(step.index, 0)
+    def _vetted(self, outcome: Outcome, name: str) -> Outcome:
+        if outcome.fault:
+            outcome = replace(outcome, fault=(fault := replace(outcome.fault)))
+            self._shortages.classify(fault)
+            self._shortages.charge(fault, name, [*self._elsewhere, *self.evidence.failed])
+        return outcome if _is_plain(outcome.value) else Outcome(fault=Fault("oversize"))
 
 
-def _run_part(link: Link, watch: Watch, errands: Sequence[Errand]) -> tuple[list[Outcome], bool]:
-    """An outcome for every call, and whether the process lives. Silence never passes."""
-    outcomes: list[Outcome] = []
+def result_of(answer: Answerer, question: Question) -> StandInResult:
     try:
-        for errand in errands:
-            link.send(errand.framed)
-            reply = watch.next(errand.seconds)
-            if not isinstance(reply, Reply) or len(reply.outcomes) != len(errand.job.calls):
-                raise Died(Fault("crash"))
-            outcomes += map(_vetted, reply.outcomes)
-    except Died as death:
-        calls = sum(len(errand.job.calls) for errand in errands)
-        return outcomes + [Outcome(fault=death.fault)] * (calls - len(outcomes)), False
-    return outcomes, True
+        return StandInResult(answer(question.name, question.arguments))
+    except Exception as error:  # the arguments are the student's, and may be anything
+        return StandInResult(error=type(error).__name__)
 
 
-def _vetted(outcome: Outcome) -> Outcome:
-    return outcome if _is_plain(outcome.value) else Outcome(fault=Fault("oversize"))
+def _place(files: Mapping[str, bytes], folder: Path) -> None:
+    """Leaves out a path that leads elsewhere, or that an earlier one is in the way of."""
+    for name, data in files.items():
+        relative = PureWindowsPath(name)  # the strictest reading
+        if relative.anchor or ".." in relative.parts or not relative.parts or "\0" in name:
+            continue
+        path = folder.joinpath(*relative.parts)
+        in_the_way = any(parent.is_file() for parent in path.parents[: len(relative.parts) - 1])
+        if max(map(len, map(str.encode, relative.parts))) < 250 and not (
+            in_the_way or path.exists()
+        ):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
 
 
 def _is_plain(value: Any, depth: int = 0) -> bool:

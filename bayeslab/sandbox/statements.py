@@ -2,10 +2,13 @@
 
 import ast
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from bayeslab.sandbox.magics import exported_code, python_of, without_magic
+from bayeslab.sandbox import magics
+from bayeslab.sandbox.latex import with_latex_kept
 
 CONTINUES = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
 DEFINITION = re.compile(r"\s?(?:(?:async\s+)?(?:def|class)\s+(\w+)|(\w+)\s*=(?!=))")
@@ -21,36 +24,44 @@ class Statement(NamedTuple):
     node: ast.stmt | SyntaxError
 
 
-def statements_in(source: str, cell: int) -> Iterator[Statement]:
-    lines = python_of(source, is_notebook_cell=bool(cell)).split("\n")
+def statements_in(
+    source: str, cell: int, answers: Collection[str] = (), as_main: bool = True
+) -> Iterator[Statement]:
+    """`answers` are the graded variables, whose strings may hold LaTeX."""
+    code = with_latex_kept(magics.python_of(source, is_notebook_cell=bool(cell)), answers)
+    lines = code.split("\n")
     whole = _parse(lines, 0, mend=False)
-    return _salvage(lines, cell) if isinstance(whole, SyntaxError) else _split(whole, cell)
+    has_magics = isinstance(whole, SyntaxError) or "get_ipython" in code
 
-
-def _split(nodes: list[ast.stmt], cell: int) -> Iterator[Statement]:
-    """As finely as keeps their meaning."""
-    for node in nodes:
+    def split(node: ast.stmt | Statement) -> Iterator[Statement]:
+        """As finely as keeps their meaning."""
         match node:
+            case Statement():
+                yield node
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
-                yield from _split(node.body, cell)
+                for inner in node.body if as_main else node.orelse:
+                    yield from split(inner)
             case ast.Import([_, _, *_]):
-                yield from _split(
-                    [ast.copy_location(ast.Import([a]), node) for a in node.names], cell
-                )
-            case _ if (code := exported_code(node)) is not None:
-                for inner in statements_in(code, cell):
-                    yield inner._replace(line=node.lineno, node=_placed(inner.node, node))
+                for alias in node.names:
+                    yield from split(ast.copy_location(ast.Import([alias]), node))
+            case ast.ImportFrom(module, [_, _, *_], level):
+                for alias in node.names:
+                    yield from split(
+                        ast.copy_location(ast.ImportFrom(module, [alias], level), node)
+                    )
+            case ast.Expr(call) if (magic := magics.magic_called(call)) and magic[0] != "run":
+                for found in statements_in(magics.code_run_by(*magic), cell, answers, as_main):
+                    yield found._replace(line=node.lineno, node=magics.placed_at(node, found.node))
             case _:
+                with suppress(RecursionError):
+                    node = magics.MagicExpander().visit(node) if has_magics else node
                 yield Statement(cell, node.lineno, _bound_by(node), node)
 
-
-def _placed(inner: ast.stmt | SyntaxError, outer: ast.stmt) -> ast.stmt | SyntaxError:
-    for node in ast.walk(inner) if isinstance(inner, ast.stmt) else ():
-        ast.copy_location(node, outer)
-    return inner
+    for node in _salvage(lines, cell) if isinstance(whole, SyntaxError) else whole:
+        yield from split(node)
 
 
-def _salvage(lines: list[str], cell: int) -> Iterator[Statement]:
+def _salvage(lines: list[str], cell: int) -> Iterator[ast.stmt | Statement]:
     starts, decorated = [0], lines[0].startswith("@")
     for number, line in enumerate(lines):
         if number and not CONTINUES.match(line) and not decorated:
@@ -69,7 +80,7 @@ def _salvage(lines: list[str], cell: int) -> Iterator[Statement]:
             last += 1
             parsed = _parse(lines[start : ends[last]], start)
         if isinstance(parsed, list):
-            yield from _split(parsed, cell)
+            yield from parsed
         elif "unicode error" in parsed.msg and lines[start].startswith(('"""', "'''")):
             pass  # prose in a string, with LaTeX in it
         else:
@@ -79,13 +90,15 @@ def _salvage(lines: list[str], cell: int) -> Iterator[Statement]:
         at = last + 1
 
 
-def _broken(lines: list[str], start: int, cell: int, error: SyntaxError) -> Iterator[Statement]:
+def _broken(
+    lines: list[str], start: int, cell: int, error: SyntaxError
+) -> Iterator[ast.stmt | Statement]:
     line = error.lineno or start + 1
     head, tail = lines[: line - start - 1], lines[line - start - 1 :]
     # A stray space before a new statement is no fault of the one above it.
     stray = isinstance(error, IndentationError) and re.match(r" \S", tail[0])
     if stray and isinstance(parsed := _parse(head, start), list):
-        yield from _split(parsed, cell)
+        yield from parsed
         lines = tail
     found = filter(None, map(DEFINITION.match, lines))
     yield Statement(cell, line, [match[1] or match[2] for match in found], error)
@@ -101,11 +114,13 @@ def _parse(lines: list[str], offset: int, mend: bool = True) -> list[ast.stmt] |
             return SyntaxError("this statement is too deeply nested to read")
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
-            mended = without_magic(lines[at]) if mend else lines[at]
+            mended = magics.without_magic(lines[at]) if mend else lines[at]
             if mended == lines[at]:
                 error.lineno = offset + at + 1
                 error.msg = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
                 return error
+            while lines[at].endswith("\\") and at + 1 < len(lines):  # a magic's further lines
+                lines[at], mended, at = mended, "", at + 1
             lines[at] = mended
 
 
@@ -114,6 +129,8 @@ def _bound_by(statement: ast.stmt) -> list[str]:
     nodes: list[ast.AST] = [statement]
     for node in nodes:
         match node:
+            case ast.comprehension() | ast.Lambda():
+                pass
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(name, ast.Store()):
                 names.append(name)
             case ast.alias(name, asname):
@@ -130,6 +147,20 @@ def is_placeholder(node: ast.stmt | SyntaxError) -> bool:
             return value is ...
         case ast.FunctionDef(body=[*lead, ast.Raise(ast.Name("NotImplementedError"))]):
             return len(lead) == (ast.get_docstring(node) is not None)
+    return False
+
+
+def cannot_be_fatal(node: ast.stmt) -> bool:
+    """Most statements are like this, and each announcement costs a switch to the judge and back."""
+    match node:
+        case ast.FunctionDef(decorator_list=[], args=arguments):
+            return all(
+                isinstance(d, ast.Constant) for d in arguments.defaults + arguments.kw_defaults
+            )
+        case ast.Assign([ast.Name()], ast.Constant()):
+            return True
+        case ast.Import([alias]):
+            return alias.name in sys.modules
     return False
 
 

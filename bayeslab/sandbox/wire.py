@@ -22,7 +22,11 @@ class Fault(Struct, omit_defaults=True):
     line: int = 0  # 0 if no line of the student's is to blame
     code: str = ""  # that line, where the judge has no file to read it from
     function: str = ""  # the student's innermost function
-    name: str = ""  # the name that a NameError missed
+    name: str = ""  # the name that was not found
+    absent: str = ""  # the module or file that was not found, as the far side tells it
+    # The judge's side fills these in, when the fault comes down to one of them.
+    missing_library: str = ""
+    missing_file: str = ""
 
 
 class Outcome(Struct, omit_defaults=True):
@@ -48,7 +52,7 @@ class Job(Struct, tag=True):
 
     function: str
     calls: list[Call]
-    wanted: Literal["value", "drawing", "picture"] = "value"
+    wanted: Literal["value", "drawing", "sketch", "picture"] = "value"
     reader: str = ""
     options: dict[str, Any] = {}
 
@@ -59,10 +63,16 @@ class Load(Struct, tag=True):
     variables: list[str]
     skip: list[int] = []  # statements that were fatal before
     definitions_only_from: int | None = None
-    functions: dict[str, list[str] | None] = {}  # each other graded name, with any parameters
+    # Each other graded name, with any parameters. If they aren't given, the whole file is run.
+    functions: dict[str, list[str] | None] | None = None
     files: dict[str, bytes] = {}  # put at these relative paths before any code runs
     seconds: float | None = None  # the author's limit on top-level code
     memory_mb: int | None = None
+    exercises: list[str] = []  # an import of one of these names means the student's own file
+    stand_ins: list[str] = []  # functions whose calls the judge answers
+    as_written: tuple[str, int] | None = None  # a function, and the statement that defines it
+    hurried: bool = False  # leave out the statements that seldom matter
+    as_module: bool = False  # another file imports it
 
 
 class Ready(Struct, tag=True):
@@ -77,12 +87,29 @@ class Step(Struct, tag=True):
     cell: int
     line: int
     fault: Fault | None = None
+    calls: list[str] = []
+    doubtful: bool = False  # a hurried load would leave it out
 
 
 class Loaded(Struct, tag=True):
     failed: list[Step]
     variables: dict[str, Outcome]
     other_numbers: dict[str, Any]  # the own numbers that the file gives differently
+    reaches: dict[str, list[str]] = {}
+    written_at: dict[str, int] = {}  # for the functions that have a second reading
+    failed_elsewhere: list[Step] = []  # in files that this one imports
+
+
+class Question(Struct, tag=True):
+    """A call of a stand-in, with stored arguments."""
+
+    name: str
+    arguments: list[Any]
+
+
+class StandInResult(Struct, tag=True):
+    value: Any = None
+    error: str = ""  # the type of exception to raise
 
 
 class Reply(Struct, tag=True):
@@ -95,8 +122,8 @@ class Dying(Struct, tag=True):
     fault: Fault
 
 
-Request = Load | Job
-Report = Ready | Step | Loaded | Reply | Dying
+Request = Load | Job | StandInResult
+Report = Ready | Step | Loaded | Question | Reply | Dying
 
 _encode = msgspec.msgpack.Encoder().encode
 decode_request = msgspec.msgpack.Decoder(Request).decode

@@ -1,0 +1,63 @@
+"""The files beside a student's own: the exercise's data and modules, and their other work."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+
+from bayeslab.sandbox.loading import load
+from bayeslab.sandbox.runner import Runner
+from bayeslab.sandbox.wire import Load
+from bayeslab.work import read_work
+
+OUTPUT_FOLDER = re.compile(r"""["']((?:[\w. -]{1,80}/){1,5})[^"'/\n]{0,200}["']""")
+SAVES = re.compile(r"\.save|\.to_|\bopen\(")
+MOST_FOLDERS = 20
+
+
+def settle_among_files(runner: Runner, request: Load) -> None:
+    code = "\n".join(source for source, _ in request.cells)
+    sys.path.append(os.getcwd())
+    if request.files:
+        sys.meta_path.insert(0, ForgivingImporter(runner, request, code))
+    # The folder that figures and results are saved in exists on the student's own machine.
+    if SAVES.search(code) and not re.search("mkdir[(]|makedirs", code):
+        for folder in OUTPUT_FOLDER.findall(code)[:MOST_FOLDERS]:
+            with suppress(OSError):
+                if ".." not in folder:
+                    os.makedirs(folder, exist_ok=True)
+
+
+class ForgivingImporter(MetaPathFinder, Loader):
+    """Imports a script or notebook as graded work is loaded, without its scratch code."""
+
+    def __init__(self, runner: Runner, request: Load, code: str) -> None:
+        self._runner, self._request = runner, request
+        self._words = set(re.findall(r"\w+", code))
+        self._folder = Path.cwd()
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        for file in (f"{name}.py", f"{name}.ipynb"):
+            if file in self._request.files and name not in sys.stdlib_module_names:
+                spec = ModuleSpec(name, self, origin=str(self._folder / file))
+                spec.has_location = True
+                return spec
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        path = Path(module.__file__ or "")
+        work = read_work(path.name, path.read_bytes())
+        words = set(re.findall(r"\w+", work.code))
+        wanted = dict.fromkeys(words & (self._words | {"__all__"}))
+        self._words |= words
+        cells = [(cell.source, cell.number) for cell in work.cells]
+        request = Load(cells, {}, [], functions=wanted, files=self._request.files, as_module=True)
+        runner = self._runner.for_module(vars(module))
+        self._runner.failed_elsewhere += load(runner, request, lambda _: None).failed
