@@ -1,12 +1,17 @@
 """Holds top-level code to its time limits, and decides what the next attempt leaves out."""
 
+import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from bayeslab.sandbox import limits
+from bayeslab.sandbox.libraries import SAMPLERS
 from bayeslab.sandbox.watch import Died, Watch
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Report, Step
+
+SAMPLER_IMPORT = re.compile(rf"(?:import|from) +(?:{'|'.join(SAMPLERS)})\b")
+SAMPLER_FACTOR = 6  # these libraries compile a model before they draw from it
 
 
 class LoadBudget:
@@ -18,10 +23,9 @@ class LoadBudget:
         self.unloadable: Fault | None = None
         self._wasted_seconds = self._reload_seconds = 0.0
         self._slowest: tuple[float, Step | None] = 0.0, None
-
-    @property
-    def _total_seconds(self) -> float:
-        return max(limits.LOAD_SECONDS, self._request.seconds or 0)
+        samples = any(SAMPLER_IMPORT.search(source) for source, _ in request.cells)
+        self._factor = SAMPLER_FACTOR if samples and not request.seconds else 1
+        self._total_seconds = max(limits.LOAD_SECONDS * self._factor, request.seconds or 0)
 
     def follow(self, next_report: Callable[[float], Report], watch: Watch) -> Loaded:
         """Waits out one attempt. Raises Died if a statement was fatal."""
@@ -43,9 +47,7 @@ class LoadBudget:
             self._give_up_on(step, death.fault, watch.used)
             raise
         self._reload_seconds += watch.used
-        if self._reload_seconds > max(
-            limits.RELOAD_SECONDS, 4 * self._total_seconds * bool(self._request.seconds)
-        ):
+        if self._reload_seconds / self._total_seconds > limits.RELOAD_SECONDS / limits.LOAD_SECONDS:
             self._request.definitions_only_from = 0
         return report
 
@@ -53,7 +55,7 @@ class LoadBudget:
         stuck = {s.fault.function for s in self.fatal if s.fault and s.fault.cause == "timeout"}
         if step and stuck.intersection(step.calls):
             return limits.LATER_STATEMENT_SECONDS
-        return self._request.seconds or limits.STATEMENT_SECONDS
+        return self._request.seconds or limits.STATEMENT_SECONDS * self._factor
 
     def _give_up_on(self, step: Step | None, fault: Fault, seconds: float) -> None:
         request = self._request

@@ -5,9 +5,6 @@ import os
 import random
 import sys
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -16,6 +13,7 @@ import numpy.random
 
 import bayeslab
 from bayeslab.sandbox import wire
+from bayeslab.sandbox.adapting import import_adapted
 from bayeslab.sandbox.loading import load
 from bayeslab.sandbox.neighbours import settle_among_files
 from bayeslab.sandbox.runaways import report_when_signalled
@@ -26,11 +24,8 @@ _entropy = random.Random(0)
 _seed = random.Random.seed
 
 
-def prepare(modules: Iterable[str]) -> None:
+def prepare(_: object = None) -> None:
     """What is the same for every student. With a template, it is done once."""
-    for name in modules:
-        with suppress(ImportError):
-            import_module(name)
 
     def seed(self: random.Random, a: int | None = None, version: int = 2) -> None:
         _seed(self, _entropy.getrandbits(128) if a is None else a, version)
@@ -115,5 +110,6 @@ def main(preload: list[str]) -> NoReturn:
     """Where there is no fork, a plain child speaks the same protocol on its first two pipes."""
     incoming, outgoing = os.dup(0), os.dup(1)
     silence_standard_streams()
-    prepare(preload)
+    prepare()
+    import_adapted(preload)
     serve(incoming, outgoing)

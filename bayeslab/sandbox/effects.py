@@ -266,9 +266,9 @@ class Inspector:
             if library := self._library_of(root.id):
                 words = [*library.split("."), *(path or [root.id] * (library == "builtins"))]
                 return self._library_call(node, words, callee, arguments)
-            if not path and root.id not in self.bound and root.id not in effects.binds:
-                if function := self._surroundings.function_called(root.id):
-                    return self._own_call(node, function, given, named)
+            is_global = not path and root.id not in self.bound and root.id not in effects.binds
+            if is_global and (function := self._surroundings.function_called(root.id)):
+                return self._own_call(node, function, given, named)
         if not isinstance(node.func, ast.Attribute):
             effects.risks |= arguments
             return callee | arguments

@@ -1,6 +1,5 @@
 """The files beside a student's own: the exercise's data and modules, and their other work."""
 
-import os
 import re
 import sys
 from collections.abc import Sequence
@@ -22,7 +21,7 @@ MOST_FOLDERS = 20
 
 def settle_among_files(runner: Runner, request: Load) -> None:
     code = "\n".join(source for source, _ in request.cells)
-    sys.path.append(os.getcwd())
+    sys.path.append(str(Path.cwd()))
     if request.files:
         sys.meta_path.insert(0, ForgivingImporter(runner, request, code))
     # The folder that figures and results are saved in exists on the student's own machine.
@@ -30,7 +29,7 @@ def settle_among_files(runner: Runner, request: Load) -> None:
         for folder in OUTPUT_FOLDER.findall(code)[:MOST_FOLDERS]:
             with suppress(OSError):
                 if ".." not in folder:
-                    os.makedirs(folder, exist_ok=True)
+                    Path(folder).mkdir(parents=True, exist_ok=True)
 
 
 class ForgivingImporter(MetaPathFinder, Loader):

@@ -15,6 +15,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
+from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -226,7 +227,7 @@ def _not_found(error: BaseException) -> tuple[str, str]:
         name = "".join(re.findall(r"^cannot import name '(\w+)'", str(error)))
     elif isinstance(error, FileNotFoundError):
         absent = str(error.filename or str(error).removesuffix(" not found."))  # NumPy's words
-        absent = absent.removeprefix(os.getcwd() + os.sep)
+        absent = absent.removeprefix(f"{Path.cwd()}{os.sep}")
     return name[:KEPT_TEXT], absent[-KEPT_TEXT:].encode(errors="replace").decode()
 
 

@@ -1,7 +1,10 @@
 """A script or a notebook as cells of text. Nothing is run, and no cell metadata is read."""
 
+import io
 import json
 import re
+import tokenize
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -12,7 +15,8 @@ from bayeslab.errors import UserError
 MAX_FILE_BYTES = 50_000_000  # a notebook's saved outputs count
 MAX_CODE_CHARACTERS = 1_000_000
 MAX_CELLS = 10_000
-READ_OF_PROSE = 5_000  # characters of each cell; the rest may be a pasted image
+READ_OF_PROSE = 60_000  # characters of each cell
+PASTED_IMAGE = re.compile(r"data:image/[\w+.-]{1,40};base64,[A-Za-z0-9+/=]+")
 HEADER_MARK = "# bayeslab "
 HEADER = re.compile(rf"^{HEADER_MARK}(\{{.*\}})[ \t]*$", re.MULTILINE)
 
@@ -59,7 +63,7 @@ def read_work(file_name: str, data: bytes) -> Work:
         raise UserError(
             f"{file_name} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Clear its outputs."
         )
-    text = data.decode(json.detect_encoding(data), "replace")
+    text = _decoded(data)
     if "\0" in text:
         raise UserError(f"{file_name} is not a Python script or a notebook.")
     cells: list[Cell] = []
@@ -70,7 +74,7 @@ def read_work(file_name: str, data: bytes) -> Work:
             if cell.cell_type == "code":
                 cells.append(Cell(source, number))
             else:
-                prose.append(Cell(source[:READ_OF_PROSE], number))
+                prose.append(Cell(PASTED_IMAGE.sub("pasted", source)[:READ_OF_PROSE], number))
     else:
         cells.append(Cell(_with_plain_newlines(text), 0))
     if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
@@ -87,6 +91,21 @@ def headers_in(text: str) -> dict[str, Header]:
             continue  # a damaged header is no header, and the function names decide
         headers[header.exercise] = header
     return headers
+
+
+def _decoded(data: bytes) -> str:
+    """By a byte order mark, or as a script declares, or as UTF-8, or else as Windows saves it."""
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8":
+        with suppress(SyntaxError, UnicodeError, LookupError):
+            # Only ASCII is shown to it, since it rejects an accent in the declaration's own line.
+            start = io.BytesIO(data[:2000].decode("ascii", "ignore").encode())
+            declared, _ = tokenize.detect_encoding(start.readline)
+            return data.decode(declared).encode(errors="replace").decode()
+        text = data.decode(errors="replace")
+        is_damaged_utf8 = bool(re.search("[^\0-\x7f\ufffd]", text))
+        return text if is_damaged_utf8 else data.decode("cp1252", "replace")
+    return data.decode(encoding, "replace")
 
 
 def _with_plain_newlines(text: str) -> str:
