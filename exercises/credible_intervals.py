@@ -51,7 +51,7 @@ def highest_density_interval(k, n, alpha, beta, level):
 
     The posterior has one mode, which may be 0 or 1. Its mass in your interval must be within 0.003
     of level, and your width within 0.003 of the least. An optimizer will do, as will a grid of
-    10,000 points.
+    10,000 points. Random draws are noisy: 10,000 of them are too few, and a million are enough.
 
     highest_density_interval(1, 5, 1, 1, 0.8) is about (0.051, 0.448).
     """

@@ -21,6 +21,10 @@ after = []
 # The cell below holds your own numbers: the machines first, then a clinic that you will meet at the
 # end. Your functions must work for any number K of hypotheses. Their array arguments are NumPy
 # arrays of floats, which they should leave unchanged.
+#
+# *In the textbook, this is Exercise 1 of Section 5.1, "Foundations of Bayesian Inference". To work
+# with its numbers in your own study, fetch with `--classic`. Not all that it prints is right, and
+# `check` tells you if you type one of its misprints.*
 
 # %%
 import numpy as np

@@ -16,6 +16,10 @@ after = ["shrinkage"]
 # The *likelihood principle* says that two experiments whose likelihoods are proportional, as
 # functions of $\theta$, give the same evidence about $\theta$. Here you find out which methods obey
 # it. Every test is one-sided: of $\theta = \theta_0$ against $\theta < \theta_0$.
+#
+# *In the textbook, this is Exercise 5 of Section 5.1, "Foundations of Bayesian Inference". To work
+# with its numbers in your own study, fetch with `--classic`. Not all that it prints is right, and
+# `check` tells you if you type one of its misprints.*
 
 # %%
 import numpy as np

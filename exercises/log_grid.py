@@ -19,6 +19,11 @@ after = ["discrete_updating"]
 #
 # This posterior can be found exactly, which most cannot. That makes it a good place to build a
 # numerical method, because you can see when the method goes wrong.
+#
+# *In the textbook, this is Exercise 2 of Section 5.1, "Foundations of Bayesian Inference". To work
+# with its numbers in your own study, fetch with `--classic`. Not all that it prints is right, and
+# `check` tells you if you type one of its misprints. It also calls the range [0.1, 1] too narrow.
+# That range holds the whole classic posterior, so the cut range here ends lower.*
 
 # %%
 import numpy as np

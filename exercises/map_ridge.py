@@ -18,6 +18,9 @@ after = ["shrinkage"]
 # is proportional to
 #
 # $$\exp\left( -\frac{(x - m)^2}{2 v} \right)$$
+#
+# *In the textbook, this is Exercise 4 of Section 5.1, "Foundations of Bayesian Inference". To work
+# with its numbers in your own study, fetch with `--classic`.*
 
 # %%
 import numpy as np

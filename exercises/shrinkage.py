@@ -17,6 +17,9 @@ after = ["discrete_updating"]
 # The maximum likelihood estimate is the observed proportion $p = k / n$. The posterior mean is
 # pulled, or *shrunk*, away from it by the prior. Here you find out by exactly how much, and how
 # fast the pull fades as data come in.
+#
+# *In the textbook, this is Exercise 3 of Section 5.1, "Foundations of Bayesian Inference". To work
+# with its numbers in your own study, fetch with `--classic`.*
 
 # %%
 import numpy as np

@@ -1,3 +1,5 @@
+import numpy as np
+
 from bayeslab import Choice, Number, ask, assert_close, assert_plausible, function, simulation
 
 
@@ -141,3 +143,16 @@ def test_simulate_peeking(got, want):
 
 
 test_peeking_effect = ask("What stopping at the first good look changes", Choice())
+
+
+def picture(figure, sales_a, visitors_a, sales_b, visitors_b):
+    """The posteriors of your two pages' conversion rates. They overlap, so either page may be the
+    better one."""
+    axes, share = figure.subplots(), (sales_a + sales_b) / (visitors_a + visitors_b)
+    theta = np.linspace(0.3 * share, min(1.8 * share, 0.99), 300)
+    for name, sales, visitors in (("A", sales_a, visitors_a), ("B", sales_b, visitors_b)):
+        logs = sales * np.log(theta) + (visitors - sales) * np.log1p(-theta)
+        density = np.exp(logs - logs.max())
+        axes.fill_between(theta, density / density.sum(), alpha=0.5, label=f"page {name}")
+    axes.set(xlabel="conversion rate", yticks=[], ylim=0)
+    axes.legend()

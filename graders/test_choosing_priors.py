@@ -155,3 +155,16 @@ test_viable_chances = ask(
     Number(within=0.001, size=3),
     builds_on=["prior_sensitivity"],
 )
+
+
+def picture(figure, sprouted, sown):
+    """Three priors, and the likelihood of your test tray, each scaled to the same area. With so
+    few seeds, the choice of prior can still matter."""
+    axes, theta = figure.subplots(), np.linspace(0.01, 0.99, 300)
+    likelihood = theta**sprouted * (1 - theta) ** (sown - sprouted)
+    axes.fill_between(theta, likelihood / likelihood.mean(), color="lightgrey", label="likelihood")
+    for a in (1, 0.5, 10):
+        density = (theta * (1 - theta)) ** (a - 1)
+        axes.plot(theta, density / density.mean(), label=f"Beta({a}, {a})")
+    axes.set(xlabel="chance of germinating θ", yticks=[], ylim=0)
+    axes.legend(loc=(0.07, 0.55))

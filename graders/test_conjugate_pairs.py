@@ -1,3 +1,5 @@
+import numpy as np
+
 from bayeslab import Choice, Formula, Number, ask, assert_close, function
 
 
@@ -136,3 +138,15 @@ test_geometric_mean_formula = ask(
     "The posterior mean for repeated tries",
     Formula({"a": (1, 9), "b": (1, 9), "n": (2, 10), "s": (11, 40)}),
 )
+
+
+def picture(figure, booking_prior, bookings, quotes):
+    """Your prior for the booking rate, times the likelihood of your first week, gives a curve of
+    the same family as the prior. Each is scaled to the same height."""
+    theta, (a, b) = np.linspace(0.002, 0.998, 300), booking_prior
+    prior = theta ** (a - 1) * (1 - theta) ** (b - 1)
+    likelihood = theta ** bookings[0] * (1 - theta) ** (quotes[0] - bookings[0])
+    curves = {"prior": prior, "× likelihood": likelihood, "∝ posterior": prior * likelihood}
+    for index, (axes, title) in enumerate(zip(figure.subplots(1, 3), curves, strict=True)):
+        axes.fill_between(theta, curves[title], color=f"C{index}", alpha=0.6)
+        axes.set(title=title, xlabel="θ", yticks=[], ylim=0)

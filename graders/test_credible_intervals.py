@@ -90,8 +90,11 @@ def test_highest_density_interval(got, want, case):
     mass, width = mass_and_width(got, case)
     wanted_mass, wanted_width = mass_and_width(want, case)
     assert width > 0, "The lower end should come first, and be below the upper end."
-    assert abs(mass - wanted_mass) <= 0.003, "The posterior's mass in it is not the level."
-    assert abs(width - wanted_width) <= 0.003, "Its width is not that of the shortest interval."
+    noise = (
+        " It is close. If you take it from random draws, that may be sampling noise: use a million."
+    ) * bool(max(abs(mass - wanted_mass), abs(width - wanted_width)) < 0.02)
+    assert abs(mass - wanted_mass) <= 0.003, f"The posterior's mass in it is not the level.{noise}"
+    assert abs(width - wanted_width) <= 0.003, f"Its width is not the least possible.{noise}"
 
 
 test_damage_interval = ask(
@@ -163,3 +166,17 @@ test_inspection_coverages = ask(
     builds_on=[*INTERVALS, "interval_coverages"],
 )
 test_credible_meaning_choice = ask("What a credible interval promises", Choice())
+
+
+def picture(figure):
+    """Two intervals that each hold 80% of one lopsided posterior. The first leaves equal areas
+    outside. The second takes the highest part of the curve, and is shorter."""
+    theta = np.linspace(0, 0.8, 800)
+    density = theta * (1 - theta) ** 7
+    below = density.cumsum() / density.sum()
+    higher = np.array([density[density >= height].sum() for height in density]) / density.sum()
+    inside = {"equal-tailed": abs(below - 0.5) < 0.4, "highest-density": higher < 0.8}
+    for axes, title in zip(figure.subplots(1, 2), inside, strict=True):
+        axes.plot(theta, density)
+        axes.fill_between(theta, density, where=inside[title], alpha=0.4)
+        axes.set(title=title, xlabel="θ", yticks=[], ylim=0)

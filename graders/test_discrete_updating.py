@@ -192,3 +192,14 @@ test_after_both_tests = ask(
     points=2,
     builds_on=["posterior", "sequential_posteriors", "batch_posterior"],
 )
+
+
+def picture(figure, machine_shares, defect_rates):
+    """Your factory. A bar's width is a machine's share of the crates, and its height is the chance
+    of a defect. Once you have seen a defect, only the shaded area is still possible."""
+    axes, left = figure.subplots(), 0
+    for number, (share, rate) in enumerate(zip(machine_shares, defect_rates, strict=True), 1):
+        axes.bar(left, rate, share, align="edge", edgecolor="white", label=f"machine {number}")
+        left += share
+    axes.set(xlim=(0, 1), xlabel="share of the crates (prior)", ylabel="defect rate (likelihood)")
+    axes.legend()

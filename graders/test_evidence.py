@@ -138,3 +138,15 @@ def test_plot_bayes_factors(got, want):
 
 
 test_vague_prior_effect = ask("What an ever wider prior does to a Bayes factor", Choice())
+
+
+def picture(figure, spins, spun_heads, bias_shape):
+    """What each model expected of your coin, from simulated spins. The fair coin bets everything
+    on the middle, and the biased one spreads its bet. The evidence is the bet on what you saw."""
+    axes, rng = figure.subplots(), np.random.default_rng(0)
+    for name, theta in (("fair", 0.5), ("biased", rng.beta(bias_shape, bias_shape, 20_000))):
+        heads = rng.binomial(spins, theta, 20_000)
+        axes.hist(heads, np.arange(spins + 2) - 0.5, alpha=0.6, label=name)
+    axes.axvline(spun_heads, color="black", label="your count")
+    axes.set(xlabel=f"heads in {spins} spins", yticks=[])
+    axes.legend()

@@ -139,3 +139,18 @@ def test_refinement_change(got, want):
 
 test_refinement_choice = ask("What refining shows", Choice())
 test_full_grid_days = ask("The days that a full grid takes", Number(digits=3))
+
+
+def picture(figure, nitrate, mu_limits, sigma_limits):
+    """Each point of the grid on the left is one Normal curve on the right. The posterior favours
+    the points whose curves make your measurements, the black ticks, most likely."""
+    plane, line = figure.subplots(1, 2, width_ratios=[2, 3])
+    mus, sigmas = np.linspace(*mu_limits, 11), np.linspace(*sigma_limits, 11)
+    plane.plot(*np.meshgrid(mus, sigmas), ".", color="lightgrey")
+    y = np.linspace(2 * mus[0] - mus[5], 2 * mus[-1] - mus[5], 300)
+    for mu, sigma in ((mus[2], sigmas[1]), (mus[5], sigmas[3]), (mus[8], sigmas[8])):
+        (curve,) = line.plot(y, np.exp(-(((y - mu) / sigma) ** 2) / 2) / sigma)
+        plane.plot(mu, sigma, "o", color=curve.get_color())
+    line.plot(nitrate, np.zeros(len(nitrate)), "|", color="black", markersize=14)
+    plane.set(xlabel="μ", ylabel="σ")
+    line.set(xlabel="nitrate", yticks=[])

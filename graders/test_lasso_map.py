@@ -165,3 +165,19 @@ test_bakery_effects = ask(
 )
 test_bakery_silencing_penalty = ask("The penalty that removes every coefficient", Number(digits=3))
 test_lasso_zero_meaning = ask("What a MAP of exactly zero means", Choice())
+
+
+def picture(figure, laplace_scale):
+    """Your Laplace prior beside a Normal one with the same variance. Minus the log of a prior is
+    a penalty, and only the Laplace's has a corner at zero."""
+    density, penalty = figure.subplots(1, 2)
+    beta = np.linspace(-4, 4, 401) * laplace_scale
+    for name, cost in (
+        ("Laplace", np.abs(beta) / laplace_scale),
+        ("Normal", (beta / laplace_scale) ** 2 / 4),
+    ):
+        density.plot(beta, np.exp(-cost) / np.exp(-cost).sum(), label=name)
+        penalty.plot(beta, cost)
+    density.set(xlabel="coefficient β", ylabel="prior density", yticks=[])
+    penalty.set(xlabel="coefficient β", ylabel="penalty", yticks=[])
+    density.legend()

@@ -1,3 +1,5 @@
+import numpy as np
+
 from bayeslab import Choice, Number, ask, assert_close, assert_plausible, function, simulation
 
 
@@ -145,3 +147,16 @@ def test_simulate_error_rates(got, want):
 
 
 test_bayes_error_rate = ask("The posterior rule's error rate", Choice())
+
+
+def picture(figure, lighter_successes, lighter_trials):
+    """One run of attempts, such as your testers saw. Asha's would have ended anywhere on the
+    vertical line, and Ben's anywhere on the horizontal one. Theirs ended where the two cross."""
+    axes, k, n = figure.subplots(), lighter_successes, lighter_trials
+    axes.plot([n, n], [0, 2 * k + 1], linewidth=3, label="Asha stops")
+    axes.plot([k, 1.5 * n], [k, k], linewidth=3, label="Ben stops")
+    attempts = np.arange(n + 1)
+    axes.plot(attempts, attempts * k // n, ".-", color="black", label="the run")
+    axes.set(xlabel="attempts", ylabel="successes so far")
+    axes.locator_params(integer=True)
+    axes.legend(loc="upper left")

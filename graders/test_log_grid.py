@@ -237,3 +237,13 @@ def any_bell(rng):
 def test_diagnose_grid(got, want):
     """Diagnose a bad grid"""
     assert_close(got, want)
+
+
+def picture(figure, wait_count, mean_wait, good_range):
+    """The likelihood of your waits, and of two and four times as many. More data make it narrower,
+    and also far smaller: the scale on the left is in powers of ten."""
+    axes, rates = figure.subplots(), np.linspace(*good_range, 300)
+    for n in (wait_count, 2 * wait_count, 4 * wait_count):
+        axes.plot(rates, n * np.log10(rates / np.exp(rates * mean_wait)), label=f"{n} waits")
+    axes.set(xlabel="rate λ", ylabel="log₁₀ of the likelihood")
+    axes.legend()

@@ -124,3 +124,16 @@ def number_line(rng):
 def test_plot_estimates(got, want):
     """Plot the estimates on a number line"""
     assert_drawn(got, want, axis_labels="x", legend=3, mark_within=0.01, either_axis=True)
+
+
+def picture(figure, reading_count, reading_mean, reading_variance, offset_prior_variances):
+    """The likelihood of your readings, and three of your priors, each scaled to the same height.
+    The tighter a prior is, the harder it pulls the estimate from the likelihood's peak to 0."""
+    axes = figure.subplots()
+    mu = np.linspace(-1.5, 1.5, 500) * abs(reading_mean)
+    likelihood = np.exp(-reading_count * (mu - reading_mean) ** 2 / (2 * reading_variance))
+    axes.fill_between(mu, likelihood, color="grey", alpha=0.5, label="likelihood")
+    for tau2 in offset_prior_variances[::2]:
+        axes.plot(mu, np.exp(-(mu**2) / (2 * tau2)), label=f"prior, τ² = {tau2:g}")
+    axes.set(yticks=[], xlabel="offset μ")
+    axes.legend(loc="center left")

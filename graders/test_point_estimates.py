@@ -143,3 +143,20 @@ def test_bayes_action(got, want):
 test_best_plan_risk = ask(
     "The risk of your best plan", Number(digits=3), builds_on=["action_risks", "bayes_action"]
 )
+
+
+def picture(figure, demand_shape, demand_rate, shortage_cost, surplus_cost):
+    """Your posterior for the demand, and three ways to count the cost of an error. Each loss picks
+    another point of the same posterior."""
+    belief, losses = figure.subplots(1, 2)
+    theta = np.linspace(0, (demand_shape + 5 * demand_shape**0.5) / demand_rate, 300)[1:]
+    belief.fill_between(theta, theta ** (demand_shape - 1) / np.exp(demand_rate * theta), alpha=0.6)
+    belief.set(xlabel="demand θ", ylabel="posterior density", yticks=[], ylim=0)
+    error = np.linspace(-2, 2, 201)
+    losses.plot(error, error**2, label="squared")
+    losses.plot(error, np.abs(error), label="absolute")
+    losses.plot(
+        error, np.maximum(-shortage_cost * error, surplus_cost * error), label="your town's"
+    )
+    losses.set(xlabel="estimate − θ", ylabel="loss")
+    losses.legend(loc="upper center")

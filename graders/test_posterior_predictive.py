@@ -1,3 +1,5 @@
+import numpy as np
+
 from bayeslab import (
     Choice,
     Formula,
@@ -142,3 +144,20 @@ test_tray_lower_tail = ask(
     builds_on=["predictive_pmf", "predictive_tails"],
 )
 test_predictive_check_choice = ask("What a small tail means", Choice())
+
+
+def picture(figure, seeds_sown, seeds_sprouted, tray_size):
+    """Your tray under three values of θ that your seeds leave plausible. The posterior predictive
+    averages such Binomials over every θ."""
+    from math import comb
+
+    axes, counts = figure.subplots(), np.arange(tray_size + 1)
+    ways, share = np.array([comb(tray_size, j) for j in counts]), seeds_sprouted / seeds_sown
+    reach = 1.5 * np.sqrt(share * (1 - share) / seeds_sown)
+    for shift in (-1, 0, 1):
+        theta = min(share + shift * reach, 0.99)
+        chances = ways * theta**counts * (1 - theta) ** (tray_size - counts)
+        axes.bar(counts + shift / 4, chances, 0.25, label=f"θ = {theta:.2f}")
+    axes.set(xlabel="seeds that sprout in the tray", ylabel="probability")
+    axes.locator_params("x", integer=True)
+    axes.legend()

@@ -1,3 +1,5 @@
+import numpy as np
+
 from bayeslab import Choice, Formula, Number, ask, assert_close, assert_drawn, function, plot
 
 
@@ -111,3 +113,19 @@ def test_plot_shrinkage(got, want):
     """Plot the prior's fading pull"""
     # At a weight of 0.9, rounding error puts a right formula one trial too high.
     assert_drawn(got, want, axis_labels="xy", legend=True, mark_within=1.01)
+
+
+def picture(figure, seeds_sown, seeds_sprouted, sprout_alpha, sprout_beta):
+    """Your prior, and the likelihood of your seeds, each scaled to the same height. The posterior
+    mean lies somewhere between the two dotted lines. Where?"""
+    axes, theta = figure.subplots(), np.linspace(0.002, 0.998, 400)
+    for name, ups, downs, centre in (
+        ("prior", sprout_alpha - 1, sprout_beta - 1, sprout_alpha / (sprout_alpha + sprout_beta)),
+        ("likelihood", seeds_sprouted, seeds_sown - seeds_sprouted, seeds_sprouted / seeds_sown),
+    ):
+        height = theta**ups * (1 - theta) ** downs
+        (line,) = axes.plot(theta, height / height.max(), label=name)
+        axes.fill_between(theta, height / height.max(), alpha=0.15)
+        axes.axvline(centre, color=line.get_color(), linestyle=":")
+    axes.set(xlim=(0, 1), ylim=(0, 1.05), yticks=[], xlabel="chance of sprouting θ")
+    axes.legend()

@@ -139,8 +139,8 @@ def q_grid_fault(rng):
             ),
         ),
         f"The step is {end[fault] / (points - 1) / sd:.2f} standard deviations, and should be "
-        f"below 1. The upper end is {(end[fault] - mean) / sd:.0f} above the mean, and should "
-        "be 5 or more.",
+        f"below 1. The upper end is {(end[fault] - mean) / sd:.0f} standard deviations above "
+        "the mean, and should be 5 or more.",
     )
 
 

@@ -94,19 +94,22 @@ def q_monte_carlo_error(rng):
     lag = rng.randint(3, 40)
     return Question(
         f"A chain has $n$ draws, and it takes {lag} of them to be worth one independent draw. "
-        "The posterior's standard deviation is $s$. Give the Monte Carlo standard error of the "
-        "chain's average.",
+        "The posterior's standard deviation is $s$, so the average of $m$ independent draws would "
+        "have the standard error $s / \\sqrt{m}$. Give the standard error of the chain's average.",
         Formula({"s": (0.2, 5), "n": (500, 9000)}),
         Answer(
             f"s * sqrt({lag} / n)",
             correlation_ignored=("s / sqrt(n)", "That would hold for independent draws."),
-            root_misplaced=(f"s * {lag} / sqrt(n)", "The whole effective size is under the root."),
+            root_misplaced=(
+                f"s * {lag} / sqrt(n)",
+                "The count of independent draws is all under the root.",
+            ),
             factor_inverted=(
                 f"s / sqrt({lag} * n)",
-                "Correlation makes the effective size smaller, not larger.",
+                "Correlated draws are worth fewer independent ones, not more.",
             ),
         ),
-        f"The effective sample size is $n / {lag}$. Divide $s$ by its square root.",
+        f"The chain is worth $n / {lag}$ independent draws. Divide $s$ by the root of that.",
     )
 
 

@@ -1,23 +1,51 @@
-r"""**Is B better?** Given $\theta_B = t$, the lift exceeds a margin $d$ when $\theta_A < t - d$.
-Averaging over B gives $\int f_B(t) F_A(t - d) \, dt$, and $d = 0$ is the chance that B is better at
-all. For Beta(48, 352) against Beta(40, 360) that chance is 0.818, but a lift of over three points
-has a chance of only 0.324.
+r"""The worked figures use the classic posteriors: Beta(48, 352) for B and Beta(40, 360) for A.
 
-**Expected loss.** $\max(\theta_B - \theta_A, 0)$ is the integral over $t$ of the indicator of
-$\theta_A < t < \theta_B$. Its expectation is, by independence, $\int F_A(t) (1 - F_B(t)) \, dt$.
-Since $\max(x, 0) - \max(-x, 0) = x$, the two losses differ by exactly the difference of the
-posterior means. So without costs, the smaller loss always goes with the higher mean.
+## prob_b_beats_a
+Given $\theta_B = t$, B is better when $\theta_A < t$. Averaging over B gives
+$\int f_B(t) F_A(t) \, dt$, which a fine grid or `quad` can work out.
 
-**The decision.** Profit is linear in the rate, so the expected gain from switching is
-$\text{worth} \cdot (E[\theta_B] - E[\theta_A]) - \text{cost}$. No level such as 95% appears. A page
-that is almost surely better may not repay its cost, and an uncertain one may be well worth it.
-The uncertainty matters for another decision: whether to pay for more data.
+## prob_lift_exceeds
+Given $\theta_B = t$, the lift exceeds a margin $d$ when $\theta_A < t - d$. Averaging over B gives
+$\int f_B(t) F_A(t - d) \, dt$.
 
-**Peeking.** A stopping rule that depends only on the data multiplies the likelihood by a factor
-free of $\theta$, so the posterior for the data in hand is unchanged. But how often a rule fires at
-a fixed true rate is a fact about all the data that might have come, and every look is another
-chance to cross the line. At a true rate and baseline of one half, a threshold of 0.95 is crossed
-5.2% of the time with one look at 200 visitors, and 31.3% of the time with a look after each.
+## checkout_chance_better
+Each page's posterior is Beta(1 + sales, 1 + visitors − sales). The classic chance that B is better
+is 0.818.
+
+## checkout_chance_lift
+Use both pages' posteriors with your margin. The classic chance of a lift over three points is only
+0.324: "probably better" is far from "better by enough".
+
+## ab_expected_losses
+$\max(\theta_B - \theta_A, 0)$ is the integral over $t$ of the indicator of
+$\theta_A < t < \theta_B$. Its expectation is, by independence, $\int F_A(t) (1 - F_B(t)) \, dt$,
+and the other loss swaps A and B. Since $\max(x, 0) - \max(-x, 0) = x$, the two differ by exactly
+the difference of the posterior means.
+
+## switching_gain
+Profit is linear in the rate, so the expected gain from switching is
+$\text{worth} \cdot (E[\theta_B] - E[\theta_A]) - \text{cost}$. No level such as 95% appears.
+
+## best_page
+Compare every page with the current one by its expected gain after its own cost, and take the
+largest. A page that is almost surely better may not repay its cost, and an uncertain one may be
+well worth it.
+
+## checkout_gain
+Use the two posteriors, not the observed shares, with your shop's worth and cost. The uncertainty
+matters for another decision: whether to pay for more data.
+
+## simulate_peeking
+Simulate each test to its last look, keeping the running total of sales, and apply the rule at every
+look. One share counts the tests that cross the line at the last look, and the other those that
+cross it at any.
+
+## peeking_effect
+A stopping rule that depends only on the data multiplies the likelihood by a factor free of
+$\theta$, so the posterior for the data in hand is unchanged. But how often a rule fires at a fixed
+true rate is a fact about all the data that might have come, and every look is another chance to
+cross the line. At a true rate and baseline of one half, a threshold of 0.95 is crossed 5.2% of the
+time with one look at 200 visitors, and 31.3% of the time with a look after each.
 """
 
 import numpy as np

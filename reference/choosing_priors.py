@@ -1,28 +1,52 @@
-r"""**From moments.** Solving $v = m (1 - m) / (s + 1)$ gives $s = m (1 - m) / v - 1$, and then
-$a = m s$ and $b = (1 - m) s$. A mean of 0.1 with a standard deviation of 0.025 gives
-Beta(14.3, 128.7): a statement that sounds modest weighs as much as 143 observations.
+r"""
+## beta_from_moments
+Write $s = a + b$. Solving $v = m (1 - m) / (s + 1)$ gives $s = m (1 - m) / v - 1$, and then
+$a = m s$ and $b = (1 - m) s$. A mean of 0.1 with a standard deviation of 0.025 gives Beta(14.3,
+128.7): a statement that sounds modest weighs as much as 143 observations.
 
-**From quantiles.** With $F$ the Beta's CDF, solve $F(\text{lower}) = (1 - \text{mass}) / 2$ and
-$F(\text{upper}) = (1 + \text{mass}) / 2$. Searching over $\log a$ and $\log b$ keeps both
-positive. Treating the Beta as a Normal gives a good start but a wrong answer, since it is skewed.
+## expert_prior
+Match the botanist's mean and standard deviation alone. The test tray is data, and has no place in
+the prior.
 
-**Changing scale.** From $\theta = 1 / (1 + e^{-\phi})$ we get
-$d\theta / d\phi = \theta (1 - \theta)$, so the log-odds have the density
-$\theta^a (1 - \theta)^b / B(a, b)$. For the flat Beta(1, 1) that is a bell around zero. No prior is
-flat on every scale, so "flat" can't mean "knowing nothing".
+## beta_from_quantiles
+With $F$ the Beta's CDF, solve $F(\text{lower}) = (1 - \text{mass}) / 2$ and
+$F(\text{upper}) = (1 + \text{mass}) / 2$. Searching over $\log a$ and $\log b$ keeps both positive.
+Treating the Beta as a Normal gives a good start but a wrong answer, since it is skewed.
 
-**Jeffreys' prior.** The Poisson log-likelihood is $y \log r - r t$ plus a constant, and its second
-derivative is $-y / r^2$. Since $E[y] = r t$, the information is $t / r$, with root $\sqrt{t / r}$.
-This prior has no finite integral, but its posterior, Gamma$(y + 1/2, t)$, is proper.
+## log_odds_density
+From $\theta = 1 / (1 + e^{-\phi})$ we get $d\theta / d\phi = \theta (1 - \theta)$. Multiplying the
+Beta's density by that gives $\theta^a (1 - \theta)^b / B(a, b)$.
 
-**Prior predictive checks.** The count varies for two reasons: $\theta$ is unknown, and seeds are
-random given $\theta$. The Beta-Binomial has both, and so does a simulation that draws a new
-parameter for every count. A Normal prior with standard deviation 10 on the log-odds expects most
-trays to sprout completely or not at all, which is a strong opinion and hardly a vague one.
+## jeffreys_poisson
+The Poisson log-likelihood is $y \log r - r t$ plus a constant, and its second derivative is
+$-y / r^2$. Since $E[y] = r t$, the information is $t / r$, with root $\sqrt{t / r}$. This prior has
+no finite integral, but its posterior, Gamma$(y + 1/2, t)$, is proper.
 
-**Sensitivity.** Each prior gives the posterior Beta$(a + k, b + n - k)$. For 8 of 10, the flat
-prior, Jeffreys' prior and Beta(10, 10) give means of 0.75, 0.773 and 0.6. The first two weigh two
-observations and one, and nearly agree. The third weighs twenty, and outvotes the ten seeds.
+## flat_prior_meaning
+Half of a flat prior's mass lies between 1/4 and 3/4, which is log-odds between −1.1 and 1.1. The
+other half is spread over all the rest of the line, so the log-odds have a bell around zero. No
+prior is flat on every scale, so "flat" can't mean "knowing nothing".
+
+## prior_predictive_tail
+The count varies for two reasons: $\theta$ is unknown, and seeds are random given $\theta$. The
+Beta-Binomial has both. Add up its probabilities from $k$ to $n$.
+
+## expert_surprise
+Use the botanist's prior as it was before the test, and count the observed number of sprouts in the
+tail.
+
+## simulate_prior_counts
+Draw new log-odds for every count, turn them into a probability, and draw a Binomial. A Normal prior
+with standard deviation 10 on the log-odds expects most trays to sprout completely or not at all,
+which is a strong opinion and hardly a vague one.
+
+## prior_sensitivity
+Each prior gives the posterior Beta$(a + k, b + n - k)$. Take its area above the threshold.
+
+## viable_chances
+For 8 of 10, the flat prior, Jeffreys' prior and Beta(10, 10) give posterior means of 0.75, 0.773
+and 0.6. The first two weigh two observations and one, so their areas above the viable rate nearly
+agree. The third weighs twenty, and outvotes the ten seeds.
 """
 
 import numpy as np

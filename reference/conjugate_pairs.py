@@ -1,31 +1,58 @@
 r"""Each update multiplies two kernels of the same form, so their exponents add.
 
-**Beta-Binomial.** Batches multiply to $\theta^{\sum k_i} (1 - \theta)^{\sum (n_i - k_i)}$. Only
-the totals appear, so neither the order of the batches nor their grouping matters. Beta(2, 2) with
-3 of 10, 6 of 20 and 14 of 50 passes through Beta(5, 9) and Beta(11, 23) to Beta(25, 59).
+## beta_after_batches
+A batch with $k$ successes in $n$ trials multiplies the kernel by $\theta^k (1 - \theta)^{n - k}$.
+So it adds $k$ to the first parameter and $n - k$ to the second, and the rows are running totals.
 
-**Gamma-Poisson.** The factors $t_i^{y_i} / y_i!$ are free of $\lambda$, which leaves
+## booking_parameters
+Update your prior with each week in turn, and keep the last row. Beta(2, 2) with 3 of 10, 6 of 20
+and 14 of 50 passes through Beta(5, 9) and Beta(11, 23) to Beta(25, 59).
 
-$$\lambda^{a - 1} e^{-b \lambda} \prod_i \lambda^{y_i} e^{-\lambda t_i}
-= \lambda^{a + \sum y_i - 1} e^{-(b + \sum t_i) \lambda}.$$
+## pooled_batches_choice
+Batches multiply to $\theta^{\sum k_i} (1 - \theta)^{\sum (n_i - k_i)}$. Only the totals appear, so
+neither the order of the batches nor their grouping matters.
+
+## gamma_poisson_update
+The factors $t_i^{y_i} / y_i!$ are free of $\lambda$, which leaves
+
+$$\lambda^{a - 1} e^{-b \lambda} \prod_i \lambda^{y_i} e^{-\lambda t_i} = \lambda^{a
++ \sum y_i - 1} e^{-(b + \sum t_i) \lambda}$$
 
 The posterior is Gamma$(a + \sum y_i, b + \sum t_i)$: the prior acts as $a$ events seen in an
-exposure of $b$. Gamma(2, 1) and 3 events in one hour give Gamma(5, 2).
+exposure of $b$.
 
-**Normal-Normal.** Up to a constant, the log of prior times likelihood is
+## poisson_rate_above
+Update first, then take the posterior Gamma's area above the threshold. With `scipy.stats.gamma.sf`,
+the scale is one over the posterior's rate.
+
+## walk_in_rate_mean
+A Gamma's mean is its shape over its rate. The classic prior and 3 events in one hour give Gamma(5,
+2), with mean 2.5.
+
+## normal_normal_update
+Up to a constant, the log of prior times likelihood is
 
 $$-\frac{\mu^2}{2} \left(\frac{1}{\tau^2} + \frac{n}{\sigma^2}\right)
-+ \mu \left(\frac{\mu_0}{\tau^2} + \frac{\sum x_i}{\sigma^2}\right).$$
++ \mu \left(\frac{\mu_0}{\tau^2} + \frac{\sum x_i}{\sigma^2}\right)$$
 
 The first bracket is $1 / v$ and the second is $m / v$. Precisions add, and the mean is an average
 weighted by precision.
 
-**Dirichlet-Multinomial.** $\prod_j \theta_j^{a_j + c_j - 1}$ is the kernel of a Dirichlet with
-parameters $a_j + c_j$. A kind that was never seen keeps a positive mean.
+## pressure_posterior_sd
+The update returns a variance, so take its root. It depends on how many readings you took, and not
+on what they were.
 
-**Kernels.** $\lambda^p e^{-q \lambda}$ is Gamma$(p + 1, q)$, with mean $(p + 1) / q$. The $n$
-punctures give $\theta^n (1 - \theta)^{s - n}$, just as $n$ successes in $s$ trials would, so the
-posterior is Beta$(a + n, b + s - n)$, with mean $(a + n) / (a + b + s)$.
+## dirichlet_posterior_mean
+$\prod_j \theta_j^{a_j + c_j - 1}$ is the kernel of a Dirichlet with parameters $a_j + c_j$, whose
+means are those parameters over their sum. A kind that was never seen keeps a positive mean.
+
+## kernel_rate_mean
+The power in a Gamma's kernel is one less than its shape. So $\lambda^p e^{-q \lambda}$ is
+Gamma$(p + 1, q)$, with mean $(p + 1) / q$.
+
+## geometric_mean_formula
+The $n$ punctures give $\theta^n (1 - \theta)^{s - n}$, just as $n$ successes in $s$ trials would.
+So the posterior is Beta$(a + n, b + s - n)$, with mean $(a + n) / (a + b + s)$.
 """
 
 import numpy as np

@@ -1,25 +1,57 @@
-r"""**Credible intervals.** With posterior quantile function $Q$ and level $L$, every interval from
-$Q(t)$ to $Q(t + L)$ holds mass $L$, and $t = (1 - L) / 2$ makes the tails equal. The width has
-slope $1 / f(\text{upper}) - 1 / f(\text{lower})$ in $t$, where $f$ is the density. So the shortest
-interval has equal densities at its ends, or else touches 0 or 1. With no successes and a flat
-prior, the mass below $u$ is $1 - (1 - u)^{n + 1}$, which gives $u = 1 - (1 - L)^{1 / (n + 1)}$.
+r"""
+## equal_tailed_interval
+At level $L$, a share $1 - L$ of the posterior is left out, half on each side. So the ends are the
+posterior's quantiles at $(1 - L) / 2$ and $(1 + L) / 2$.
 
-**Wilson.** With $c = z^2 / n$ the equation is
-$(1 + c) \theta^2 - (2 \hat{p} + c) \theta + \hat{p}^2 = 0$, whose roots are
+## highest_density_interval
+With posterior quantile function $Q$, every interval from $Q(t)$ to $Q(t + L)$ holds mass $L$.
+Minimize its width over $t$ between 0 and $1 - L$. The width has slope
+$1 / f(\text{upper}) - 1 / f(\text{lower})$, where $f$ is the density, so the shortest interval has
+equal densities at its ends, or else touches 0 or 1.
 
-$$\frac{\hat{p} + c / 2 \pm \sqrt{c \hat{p} (1 - \hat{p}) + c^2 / 4}}{1 + c}.$$
+## damage_interval
+The damaged crates are the successes, the opened crates are the trials, and the flat prior is
+Beta(1, 1).
+
+## damage_shortest_width
+Subtract the ends of the shortest interval. The posterior leans to one side, so it is narrower than
+the equal-tailed one, and nearer to 0.
+
+## no_damage_upper_formula
+With no successes and a flat prior the density only falls, so the shortest interval starts at 0. The
+mass below $u$ is $1 - (1 - u)^{n + 1}$, and setting that to $L$ gives
+$u = 1 - (1 - L)^{1 / (n + 1)}$.
+
+## wald_interval
+Go $z$ estimated standard errors to each side of $\hat{p} = k / n$, where $z$ is the Normal quantile
+at $(1 + L) / 2$. At $k = 0$ the interval shrinks to a point.
+
+## wilson_interval
+With $c = z^2 / n$ the equation is $(1 + c) \theta^2 - (2 \hat{p} + c) \theta + \hat{p}^2 = 0$,
+whose roots are
+
+$$\frac{\hat{p} + c / 2 \pm \sqrt{c \hat{p} (1 - \hat{p}) + c^2 / 4}}{1 + c}$$
 
 Its centre is pulled towards one half, much as a posterior mean is. At $k = 0$ it keeps a positive
-width, where Wald's shrinks to a point.
+width.
 
-**Coverage** is the sum of the Binomial probabilities of the counts whose intervals contain
-$\theta$. It jumps whenever $\theta$ crosses the end of an interval, which makes the curves jagged.
-At $n = 20$, $\theta = 0.1$ and level 0.95, Wald covers 0.876 of the time and the flat prior's
-interval 0.957. Nearly all of Wald's misses are the samples with $k = 0$.
+## interval_coverages
+There are only $n + 1$ possible samples. Build each one's interval, and add up the Binomial
+probabilities of the counts whose intervals contain $\theta$.
 
-**What is promised.** A credible interval holds $\theta$ with probability $L$ given the data, the
-model and the prior. Its coverage is therefore $L$ on average over the prior, but at any one
-$\theta$ it may be higher or lower.
+## plot_coverage
+Work out the three coverages at each $\theta$, and draw one line for each method. Coverage jumps
+whenever $\theta$ crosses the end of an interval, which makes the curves jagged.
+
+## inspection_coverages
+Coverage depends on the number of crates, the level and the true rate, and not on what she found. At
+$n = 20$, $\theta = 0.1$ and level 0.95, Wald covers 0.876 of the time and the flat prior's interval
+0.957. Nearly all of Wald's misses are the samples with $k = 0$.
+
+## credible_meaning_choice
+A credible interval holds $\theta$ with probability $L$ given the data, the model and the prior. Its
+coverage is therefore $L$ on average over the prior, but at any one $\theta$ it may be higher or
+lower.
 """
 
 import numpy as np

@@ -1,28 +1,58 @@
-r"""**One observation.** The chance that $H_i$ is true *and* gives the data is $p_i L_i$, prior
-times likelihood. Seeing the data removes every other outcome, so these K products are rescaled to
-sum to 1. With shares (0.6, 0.3, 0.1) and defect rates (0.01, 0.05, 0.10) they are
-(0.006, 0.015, 0.010), which gives (6, 15, 10)/31. A zero in either factor stays zero for good.
+r"""The worked figures use the classic numbers: shares (0.6, 0.3, 0.1) and defect rates (0.01, 0.05,
+0.10).
 
-**Several observations.** A second update multiplies by a second likelihood and rescales again.
-Rescaling treats all hypotheses alike, so it can wait until the end:
+## posterior
+The chance that $H_i$ is true *and* gives the data is $p_i L_i$, prior times likelihood. Seeing the
+data removes every other outcome, so these K products are rescaled to sum to 1. A zero in either
+factor stays zero for good.
+
+## after_one_defect
+The prior is the machines' shares. The observation is a defect, so each machine's likelihood is its
+defect rate. The classic products are (0.006, 0.015, 0.010), which rescale to (6, 15, 10)/31.
+
+## sequential_posteriors
+What you believe after one observation is what you believe before the next. So start a list with the
+prior, and for each row of likelihoods update the latest entry and append the result.
+
+## batch_posterior
+A second update multiplies by a second likelihood and rescales again. Rescaling treats all
+hypotheses alike, so it can wait until the end:
 
 $$P(H_i \mid D_1, \ldots, D_m) \propto p_i \, L_{1i} \, L_{2i} \cdots L_{mi}$$
 
-That is the batch update. So the two methods agree, the order of the observations doesn't matter,
-and the prior enters once. Two defects give (6, 75, 100)/181.
+So one update with the product of each column is enough. The order of the observations doesn't
+matter, and the prior enters once.
 
-**Repeats.** After $n$ equal observations the odds between two hypotheses are
+## after_two_defects
+Given the machine, two defects have the square of the chance of one. The classic products are
+(0.00006, 0.00075, 0.001), which rescale to (6, 75, 100)/181, or (0.0331, 0.4144, 0.5525). The
+textbook prints (0.034, 0.420, 0.560), which can't be right, since it sums to 1.014.
+
+## observations_needed
+Look before you update, because the prior alone may be enough. Then update once for each repeat, and
+return the count as soon as the probability is strictly above the threshold.
+
+## defects_to_blame
+The third machine has index 2, and the repeated observation is a defect. With the classic numbers
+its probability is 0.1 at first, still below one half after one defect, and above it after two.
+
+## plot_trajectories
+Repeating one row of likelihoods $n_{\max}$ times gives a table with a row for each $n$ from 0, and
+a column for each hypothesis. Each column is one line.
+
+## long_run_winner
+After $n$ equal observations the odds between two hypotheses are
 
 $$\frac{p_i}{p_j} \left( \frac{L_i}{L_j} \right)^n$$
 
 The prior is a fixed head start, while the likelihood ratio compounds. The largest likelihood wins
-in the end, provided that its prior is not zero. A middling hypothesis can lead for a while, as the
-second machine does after one defect. The third passes one half at $n = 2$, with 100/181.
+in the end, provided that its prior is not zero. A middling hypothesis can lead for a while.
 
-**The two tests.** A likelihood is the chance of the result that was seen. For a positive result
-that is the sensitivity if infected, and 1 − specificity if not. For a negative result it is
-1 − sensitivity if infected, and the specificity if not. With the prior (0.5, 0.25, 0.25), the rows
-(0.8, 0.4, 0.1) and (0.3, 0.6, 0.9) give products (0.12, 0.06, 0.0225), or (16, 8, 3)/27.
+## after_both_tests
+A likelihood is the chance of the result that was seen. For a positive result that is the
+sensitivity if infected, and 1 − specificity if not. For a negative result it is 1 − sensitivity if
+infected, and the specificity if not. With the prior (0.5, 0.25, 0.25), the rows (0.8, 0.4, 0.1) and
+(0.3, 0.6, 0.9) give products (0.12, 0.06, 0.0225), or (16, 8, 3)/27.
 """
 
 import numpy as np
@@ -254,6 +284,12 @@ def after_one_defect(machine_shares, defect_rates):
 
 
 def after_two_defects(machine_shares, defect_rates):
+    misprint = (
+        [0.034, 0.420, 0.560],
+        "The textbook prints these, but it is wrong here: they sum to 1.014, and probabilities"
+        " must sum to 1. Work them out yourself.",
+    )
+    classic = [*machine_shares, *defect_rates] == [0.6, 0.3, 0.1, 0.01, 0.05, 0.1]
     return Answer(
         batch_posterior(machine_shares, np.array([defect_rates, defect_rates])),
         likelihood_doubled=(
@@ -264,6 +300,7 @@ def after_two_defects(machine_shares, defect_rates):
             posterior(machine_shares**2, defect_rates**2),
             "Both parts came from the same machine, so its share enters only once.",
         ),
+        **({"textbook_misprint": misprint} if classic else {}),
     )
 
 

@@ -1,26 +1,52 @@
-r"""**Exactly.** Likelihood times prior is a constant times
-$\theta^{a + k - 1} (1 - \theta)^{b + n - k - 1}$, whose integral is a Beta function:
+r"""
+## log_evidence_binomial
+Likelihood times prior is a constant times $\theta^{a + k - 1} (1 - \theta)^{b + n - k - 1}$, whose
+integral is a Beta function:
 
-$$p(k) = \binom{n}{k} \frac{B(a + k, b + n - k)}{B(a, b)}.$$
+$$p(k) = \binom{n}{k} \frac{B(a + k, b + n - k)}{B(a, b)}$$
 
-Under a flat prior this is $1 / (n + 1)$ for every count. In the Poisson case the kernel
-$r^{a + y - 1} e^{-(b + 1) r}$ integrates to $\Gamma(a + y) / (b + 1)^{a + y}$, and the constants
-left outside are $b^a / (\Gamma(a) \, y!)$.
+Under a flat prior this is $1 / (n + 1)$ for every count.
 
-**On a grid.** The integral is about $\Delta \sum_i p(y \mid \theta_i) p(\theta_i)$, where $\Delta$
-is the step. Its log is the log-sum-exp of the summed logs, plus $\log \Delta$. The step cancels in
-a grid posterior. Here it doesn't, and without it a finer grid would seem to be a better model.
+## spin_evidence
+Under $M_1$ both of the prior's parameters are `bias_shape`. Exponentiate the log evidence, since a
+probability is asked for.
 
-**Comparing models.** Divide by the fair coin's binomial probability to get the Bayes factor. The
-coefficient cancels, provided that both models have it. Then posterior odds are prior odds times
-the Bayes factor. For 38 heads in 50 and Beta(2, 2) the factor is 200.7, which turns a prior
-probability of 0.1 into odds of 22.3, a probability of 0.957.
+## poisson_evidence_formula
+The kernel $r^{a + y - 1} e^{-(b + 1) r}$ integrates to $\Gamma(a + y) / (b + 1)^{a + y}$, and the
+constants left outside are $b^a / (\Gamma(a) \, y!)$.
 
-**The prior never washes out.** The evidence is the *average* likelihood over the prior, not the
-best. Once a prior is much wider than the likelihood, doubling its width halves its density where
-the likelihood lives. The posterior barely moves, but the evidence halves. So a wide enough prior
-makes any fixed data favour the point hypothesis (Lindley's paradox), and an improper prior leaves
-the Bayes factor undefined. Report it for a range of priors that you could defend.
+## log_evidence_grid
+The integral is about $\Delta \sum_i p(y \mid \theta_i) p(\theta_i)$, where $\Delta$ is the step.
+Its log is the log-sum-exp of the summed logs, plus $\log \Delta$. The step cancels in a grid
+posterior. Here it doesn't, and without it a finer grid would seem to be a better model.
+
+## bayes_factor_point
+A point hypothesis has nothing to average over, so its evidence is the binomial probability at
+$\theta_0$. Divide the other model's evidence by that. The coefficient cancels, provided that both
+models have it.
+
+## model_probabilities
+This is Bayes' rule with the evidences as likelihoods. Subtract the largest log evidence before
+exponentiating, multiply by the prior probabilities, and rescale.
+
+## spin_bayes_factor
+Compare the biased coin with $\theta_0 = 0.5$. The collector's opinion plays no part. For 38 heads
+in 50 and Beta(2, 2) the factor is 200.7.
+
+## spin_chance_biased
+Posterior odds are prior odds times the Bayes factor, and odds $o$ are the probability
+$o / (1 + o)$. With the classic numbers a prior probability of 0.1 becomes 0.957.
+
+## plot_bayes_factors
+A prior of strength $s$ centred on $\theta_0$ is Beta$(s \theta_0, s (1 - \theta_0))$. Draw the
+Bayes factor for each strength.
+
+## vague_prior_effect
+The evidence is the *average* likelihood over the prior, not the best. Once a prior is much wider
+than the likelihood, doubling its width halves its density where the likelihood lives. The posterior
+barely moves, but the evidence halves. So a wide enough prior makes any fixed data favour the point
+hypothesis (Lindley's paradox), and an improper prior leaves the Bayes factor undefined. Report it
+for a range of priors that you could defend.
 """
 
 import matplotlib.pyplot as plt

@@ -1,27 +1,55 @@
-r"""With $S = \sum_i (y_i - \bar{y})^2$, the sum of squares about any $\mu$ is
-$S + n (\bar{y} - \mu)^2$. The likelihood brings $n$ factors of $1 / \sigma$ and the prior one more,
-so up to a constant
+r"""
+## joint_grid_weights
+The likelihood brings $n$ factors of $1 / \sigma$ and the prior one more, so up to a constant
 
-$$\log p(\mu, \sigma \mid y) = -(n + 1) \log \sigma - \frac{S + n (\bar{y} - \mu)^2}{2 \sigma^2}.$$
+$$\log p(\mu, \sigma \mid y) = -(n + 1) \log \sigma - \frac{\sum_i (y_i - \mu)^2}{2 \sigma^2}$$
 
-Subtracting the table's largest entry before exponentiating avoids underflow and cancels in the
+Subtracting the table's largest entry before exponentiating avoids underflow, and cancels in the
 normalization.
 
-**The mode.** Every $\sigma$ prefers $\mu = \bar{y}$. There the derivative in $\sigma$ is
-$-(n + 1) / \sigma + S / \sigma^3$, which is 0 at $\sigma = \sqrt{S / (n + 1)}$.
+## plot_joint_posterior
+Matplotlib wants a row for each value on the y axis, so the table is transposed. At a fixed
+$\sigma$, $\mu$ is Normal with standard deviation $\sigma / \sqrt{n}$, so the contours fan out as
+$\sigma$ grows.
 
-**The marginals.** At a fixed $\sigma$, $\mu$ is Normal with standard deviation $\sigma / \sqrt{n}$,
-so the contours fan out as $\sigma$ grows. Integrating over $\mu$ therefore multiplies by $\sigma$,
-which moves the marginal mode of $\sigma$ up to $\sqrt{S / n}$. Integrating over $\sigma$ mixes
-narrow Normals with wide ones, and gives Student's $t$ with $n - 1$ degrees of freedom, centred on
-$\bar{y}$ with scale $\sqrt{S / (n (n - 1))}$. It is wider than the slice through the mode, because
-it admits that $\sigma$ is uncertain.
+## grid_marginal
+A marginal adds up over the other parameter. Rows belong to $\mu$, so its marginal is the sum along
+each row, and that of $\sigma$ is the sum down each column.
 
-**Refinement.** Both grids share their limits, so both lose the same tails. Their agreement shows
-that the step is small enough, and nothing more. To test the limits, widen them.
+## grid_joint_mode
+Find the largest entry of the whole table, and turn its position into a row and a column. The peaks
+of the two marginals can lie elsewhere.
 
-**Cost.** $g$ points on each of $d$ axes make $g^d$ in all, and refining multiplies that by $2^d$.
-At a million points a second, $20^{10}$ take 119 days. Larger models are sampled instead.
+## grid_moments
+Each marginal is a distribution on its own grid. Its mean is a weighted sum, and its standard
+deviation is the root of the weighted mean squared distance from that mean.
+
+## nitrate_mu_sd
+Take the standard deviation of the marginal of $\mu$ on your grid. Integrating over $\sigma$ mixes
+narrow Normals with wide ones, and gives Student's $t$ with $n - 1$ degrees of freedom. It is wider
+than the usual standard error, because it admits that $\sigma$ is uncertain.
+
+## nitrate_mode_sigma
+Take $\sigma$ at the largest entry of your table. The marginal of $\sigma$ peaks a little higher,
+because a larger $\sigma$ leaves room for more values of $\mu$.
+
+## mode_sigma_formula
+With $S = \sum_i (y_i - \bar{y})^2$, the sum of squares about any $\mu$ is
+$S + n (\bar{y} - \mu)^2$, so every $\sigma$ prefers $\mu = \bar{y}$. There the log posterior's
+derivative in $\sigma$ is $-(n + 1) / \sigma + S / \sigma^3$, which is 0 at
+$\sigma = \sqrt{S / (n + 1)}$.
+
+## refinement_change
+Work out the four moments twice between the same limits, the second time with twice the points on
+each axis. Return the largest of the four absolute differences.
+
+## refinement_choice
+Both grids share their limits, so both lose the same tails. Their agreement shows that the step is
+small enough, and nothing more. To test the limits, widen them.
+
+## full_grid_days
+$g$ points on each of $d$ axes make $g^d$ in all, and a day has 86,400 seconds. At a million points
+a second, $20^{10}$ take 119 days. Larger models are sampled instead.
 """
 
 import numpy as np

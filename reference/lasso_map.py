@@ -1,26 +1,51 @@
-r"""**The soft threshold.** For $u > 0$ the derivative of $(z - u)^2 / 2 + t |u|$ is $u - z + t$,
-with root $z - t$, which is positive only if $z > t$. Likewise $z + t$ serves if $z < -t$. In
-between, the function rises on both sides of the corner, and the minimum is at 0. The penalty pulls
-with the same force $t$ however small $u$ is, whereas ridge's pull fades near zero and never gets
-an estimate all the way there.
+r"""
+## soft_threshold
+For $u > 0$ the derivative of $(z - u)^2 / 2 + t |u|$ is $u - z + t$, with root $z - t$, which is
+positive only if $z > t$. Likewise $z + t$ serves if $z < -t$. In between, the function rises on
+both sides of the corner, and the minimum is at 0.
 
-**One mean.** Without constants the negative log posterior is
-$n (\bar x - \mu)^2 / (2 \sigma^2) + |\mu| / b$. Times $\sigma^2 / n$, it is the small problem with
-$z = \bar x$ and $t = \sigma^2 / (n b)$. More data or a wider prior narrow the band that maps to 0.
+## plot_threshold_rules
+Draw each rule against $z$. The lasso pulls with the same force however small the estimate is, so
+its line has a flat stretch. Ridge's pull fades near zero, and never gets an estimate all the way
+there.
 
-**Regression.** The negative log posterior is $\text{RSS} / (2 \sigma^2) + \sum_j |\beta_j| / b$.
-Times $\sigma^2$, it is $L$ with $\lambda = \sigma^2 / b$. Beside a whole RSS the penalty would be
-twice that, and beside $\text{RSS} / (2 n)$ it would be $\sigma^2 / (n b)$: a value of $\lambda$
-means nothing without its objective.
+## laplace_map_mean, laplace_dead_zone
+Without constants the negative log posterior is $n (\bar x - \mu)^2 / (2 \sigma^2) + |\mu| / b$.
+Times $\sigma^2 / n$, it is the small problem with $z = \bar x$ and $t = \sigma^2 / (n b)$. More
+data or a wider prior narrow the band that maps to 0.
 
-**Coordinate descent.** Write $d = X_j \cdot X_j$. Dividing $L$ by $d$ and completing the square
-gives $z = (X_j \cdot r) / d$ and $t = \lambda / d$. When all coefficients are zero, $r = y$, and
-coefficient $j$ stays at zero if $|X_j \cdot y| \le \lambda$. So the least penalty that removes them
-all is the largest $|X_j \cdot y|$.
+## lasso_objective
+Take half the sum of the squared residuals, and add $\lambda$ times the sum of the coefficients'
+absolute values.
 
-**What a zero means.** The posterior is a continuous density with a corner at its peak. It gives
-probability 0 to $\beta_j = 0$, and its mean is in general not zero. Sparsity belongs to the MAP as
-a summary. To ask whether an effect is absent, the prior must give that a probability of its own.
+## bakery_penalty
+The negative log posterior is $\text{RSS} / (2 \sigma^2) + \sum_j |\beta_j| / b$. Times $\sigma^2$,
+it is $L$ with $\lambda = \sigma^2 / b$. Beside a whole RSS the penalty would be twice that, and
+beside $\text{RSS} / (2 n)$ it would be $\sigma^2 / (n b)$: a value of $\lambda$ means nothing
+without its objective.
+
+## lasso_coordinate
+Let $r$ be what the other columns leave unexplained, and $d = X_j \cdot X_j$. Dividing $L$ by $d$
+and completing the square gives the small problem with $z = (X_j \cdot r) / d$ and
+$t = \lambda / d$.
+
+## lasso_fit
+Start at zero, and replace each coefficient in turn by its best value given the latest values of the
+others. No step can raise the objective. Stop when a whole sweep moves nothing by more than a small
+amount.
+
+## bakery_effects
+Fit the lasso to the recipes and rises, at the penalty that makes it the MAP under your prior.
+
+## bakery_silencing_penalty
+When all coefficients are zero the residual is $y$, and coefficient $j$ stays at zero if
+$|X_j \cdot y| \le \lambda$. So the least penalty that removes them all is the largest
+$|X_j \cdot y|$.
+
+## lasso_zero_meaning
+The posterior is a continuous density with a corner at its peak. It gives probability 0 to
+$\beta_j = 0$, and its mean is in general not zero. Sparsity belongs to the MAP as a summary. To ask
+whether an effect is absent, the prior must give that a probability of its own.
 """
 
 import matplotlib.pyplot as plt

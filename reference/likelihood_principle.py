@@ -1,28 +1,63 @@
-r"""**Two p-values.** Asha adds up the binomial probabilities of $0, \ldots, k$ successes. Ben needs
-an $n$-th trial just when his first $n - 1$ trials hold at most $k - 1$ successes, so
+r"""The worked figures use the classic numbers: 3 of 12 at $\theta_0 = 1/2$, and a capped run with
+$r = 5$ and $n_{\max} = 30$ that ends on trial 28.
+
+## binomial_p_value
+With $n$ fixed, fewer successes speak for a lower rate. So add up the binomial probabilities of
+$0, \ldots, k$ successes, the observed count included.
+
+## negative_binomial_p_value
+With $k$ fixed, a longer run speaks for a lower rate. An $n$-th trial is needed just when the first
+$n - 1$ hold at most $k - 1$ successes, so
 
 $$P(N \ge n) = \sum_{j=0}^{k-1} \binom{n - 1}{j} \theta_0^j (1 - \theta_0)^{n - 1 - j}$$
 
-For 3 of 12 at $\theta_0 = 1/2$, Asha gets $299/4096 = 0.0730$ and Ben gets $67/2048 = 0.0327$. At
-the 5% level he rejects the claim and she doesn't. A p-value adds up results that were not seen, and
-the stopping rule decides what those could have been.
+## fixed_trials_p
+Asha fixed the number of trials, so hers is the binomial p-value. For 3 of 12 it is
+$(1 + 12 + 66 + 220)/4096 = 0.0730$.
 
-**One posterior.** Both likelihoods are a constant times $\theta^k (1 - \theta)^{n - k}$. The
-constant cancels in Bayes' rule, so both testers get Beta$(\alpha + k, \beta + n - k)$. From the
-flat prior, 3 of 12 gives Beta(4, 10), with the interval (0.0909, 0.5381). The same holds for any
-rule that decides when to stop from the trials so far.
+## fixed_successes_p
+Ben fixed the number of successes, so his is the negative binomial p-value. For 3 of 12 it is
+$(1 + 11 + 55)/2048 = 0.0327$. The textbook prints 0.0730 here, which belongs to the other design.
 
-**The cap.** Below $n_{\max}$ the probabilities of $N$ are negative binomial. Every run that would
-have gone on is cut off at $n_{\max}$, so the last entry is the whole remaining tail. With $r = 5$,
-$n_{\max} = 30$ and the fifth success on trial 28, the posterior is Beta(6, 24) and the p-value is
-0.000155. That equals the uncapped p-value, but you need the whole design to know it. Had the run
-hit the cap, you would also have had to rank runs of equal length by their successes.
+## beta_posterior
+The likelihood is a constant times $\theta^k (1 - \theta)^{n - k}$. The constant cancels in Bayes'
+rule and the exponents add, which gives Beta$(\alpha + k, \beta + n - k)$.
 
-**Error rates.** In that design at level 0.05, the p-value rule wrongly rejects 2.45% of the time
-and the posterior rule 3.84%. Neither is 5%. The posterior probability is a statement about
-$\theta$ given the data, while an error rate is about the data given $\theta_0$, and so it depends
-on the design. It can exceed the level: checking the posterior rule after each of 200 trials, at
-$\theta_0 = 1/2$ and level 0.05, rejects a true claim 31% of the time.
+## lighter_interval
+Update the flat prior, Beta(1, 1), and take the 0.025 and 0.975 quantiles of the result. For 3 of 12
+they are (0.0909, 0.5381). The textbook prints (0.0943, 0.5357), which holds less than 95%.
+
+## stopping_rule_effect
+A p-value adds up results that were not seen, and the stopping rule decides what those could have
+been. The two likelihoods differ only by a constant, which cancels in Bayes' rule. The same holds
+for any rule that decides when to stop from the trials so far.
+
+## capped_design_pmf
+Below $n_{\max}$ the probabilities of $N$ are negative binomial. Every run that would have gone on
+is cut off at $n_{\max}$, so the last entry is the whole remaining tail.
+
+## capped_posterior
+Only the trials that took place enter the likelihood, and the cap does not. Five successes in 28
+trials turn the flat prior into Beta(6, 24).
+
+## capped_p
+Add up the capped design's probabilities from Cara's number of trials to the cap. The classic sum is
+0.000155. It equals the uncapped p-value, but you need the whole design to know that.
+
+## why_capped_is_harder
+A p-value ranks every way that the run could have ended. Had it hit the cap, you would also have had
+to rank runs of equal length by their successes. A posterior uses only the run that took place.
+
+## simulate_error_rates
+Simulate whole runs under $\theta_0$, each to its $r$-th success or to the cap. Apply both rules to
+each run's own successes and trials, and return the two shares of rejections. In the classic design
+at level 0.05 they are 2.45% and 3.84%.
+
+## bayes_error_rate
+A posterior probability is a statement about $\theta$ given the data. An error rate is about the
+data given $\theta_0$, and so it depends on the design. It can be below the level, and it can be far
+above: checking the posterior rule after each of 200 trials, at $\theta_0 = 1/2$ and level 0.05,
+rejects a true claim 31% of the time.
 """
 
 import numpy as np
@@ -304,11 +339,13 @@ def fixed_trials_p(lighter_successes, lighter_trials, claimed_rate):
 
 def fixed_successes_p(lighter_successes, lighter_trials, claimed_rate):
     data = lighter_successes, lighter_trials, claimed_rate
+    misprint = " The textbook prints this value for his design too, but it is wrong there."
     return Answer(
         negative_binomial_p_value(*data),
         stopping_rule_ignored=(
             stopping_rule_ignored(*data),
-            "That is for a fixed number of trials. Ben fixed the number of successes.",
+            "That is for a fixed number of trials. Ben fixed the number of successes."
+            + misprint * (data == (3, 12, 0.5)),
         ),
         strictly_longer=(strictly_longer(*data), "A run as long as Ben's belongs in the tail too."),
     )
@@ -316,12 +353,19 @@ def fixed_successes_p(lighter_successes, lighter_trials, claimed_rate):
 
 def lighter_interval(lighter_successes, lighter_trials):
     a, b = beta_posterior(lighter_successes, lighter_trials, 1, 1)
+    misprint = (
+        [0.0943, 0.5357],
+        "The textbook prints this interval, but it is wrong here: each tail outside it holds more"
+        " than 2.5% of the posterior. Work out the quantiles yourself.",
+    )
+    classic = (lighter_successes, lighter_trials) == (3, 12)
     return Answer(
         special.betaincinv(a, b, [0.025, 0.975]),
         counts_as_parameters=(
             special.betaincinv(a - 1, b - 1, [0.025, 0.975]),
             "That uses the bare counts. The flat prior is Beta(1, 1), not Beta(0, 0).",
         ),
+        **({"textbook_misprint": misprint} if classic else {}),
     )
 
 

@@ -1,32 +1,96 @@
-r"""**The exact posterior.** The $n$ waits sum to $n \bar{x}$, so their likelihood is
-$\lambda^n e^{-\lambda n \bar{x}}$. Times a Gamma prior with shape $a$ and rate $b$, that is
+r"""The worked figures use the classic numbers: 100 waits with mean 2.3, and a Gamma(2, 0.5) prior.
+
+## waits_shape_formula
+Each of the $n$ waits brings one factor of $\lambda$, and a prior with shape $a$ brings
+$\lambda^{a - 1}$. The product holds $\lambda^{a + n - 1}$, so the shape is $a + n$: it counts
+events.
+
+## waits_rate_formula
+The waits sum to $n \bar{x}$, so their exponentials multiply to $e^{-\lambda n \bar{x}}$. A prior
+with rate $b$ brings $e^{-b \lambda}$, so the rate is $b + n \bar{x}$: it counts time.
+
+## gamma_exponential_posterior
+The likelihood is $\lambda^n e^{-\lambda n \bar{x}}$. Times a Gamma prior with shape $a$ and rate
+$b$, that is
 
 $$p(\lambda \mid x) \propto \lambda^{a + n - 1} e^{-(b + n \bar{x}) \lambda}$$
 
-which is Gamma$(a + n, b + n \bar{x})$. The shape counts events and the rate counts time. For 100
-waits with mean 2.3 and a Gamma(2, 0.5) prior it is Gamma(102, 230.5), with mean 0.4425, mode 0.4382
-and 95% interval (0.3608, 0.5324).
+which is Gamma$(a + n, b + n \bar{x})$.
 
-**Underflow.** The likelihood peaks at $\lambda = 1 / \bar{x}$, where its log is
-$-n (1 + \log \bar{x})$. A float rounds to zero below about $e^{-745}$, so even the peak is lost
-near $n = 745 / (1 + \log \bar{x})$: at 406 in the example. Every weight is then 0/0, which is NaN.
+## exact_rate_summary
+A Gamma posterior with shape $A$ and rate $B$ has mean $A / B$ and mode $(A - 1) / B$. The interval
+runs from its 0.025 quantile to its 0.975 quantile. The classic figures are 0.4425, 0.4382 and
+(0.3608, 0.5324).
 
-**Logs.** For any constant $c$,
+## first_underflow
+Work out the prior and the likelihood of one average wait on the grid. The product for $n$ waits is
+the prior times the $n$-th power of that. Raise $n$ until no grid point is left above zero.
+
+## waits_to_underflow
+The likelihood peaks at $\lambda = 1 / \bar{x}$, where its log is $-n (1 + \log \bar{x})$. A float
+rounds to zero below about $e^{-745}$, so even the peak is lost near $n = 745 / (1 + \log \bar{x})$.
+With the classic numbers that is at 406. The textbook says about 20, where the peak is still near
+$10^{-16}$.
+
+## why_naive_fails
+Once even the largest product has underflowed, their sum is 0.0 too. Every weight is then 0/0, which
+is NaN. The posterior itself is perfectly well defined.
+
+## normalize_log_weights
+For any constant $c$,
 
 $$\frac{e^{\ell_i}}{\sum_j e^{\ell_j}} = \frac{e^{\ell_i - c}}{\sum_j e^{\ell_j - c}}$$
 
 Take $c$ to be the largest log weight. Then the largest term is 1, so nothing overflows and the sum
 is at least 1. Whatever still underflows was negligible.
 
-**A range that is too narrow** acts as a prior that rules out everything beyond it. In the example
-[0.1, 1] is wide enough, but [0.1, 0.5] drops the top 9.8% of the posterior. The mean falls to
-0.434 and the upper end to 0.494, while the mode stays put. The result looks more certain than it
-should: widening the range again raises the variance.
+## grid_posterior
+The log of prior times likelihood is the sum of their logs. Any constant that either leaves out
+shifts all the log weights alike, and cancels when they are normalized.
 
-**A range that is too wide** spreads the points thinly. On [0.001, 10] the step is 0.02, half a
+## grid_summary
+The mean is the weighted sum of the grid points, and the mode is the point of greatest weight. The
+interval leaves $(1 - \text{level}) / 2$ in each tail, so its ends are where the cumulative weight
+reaches that share and one minus it.
+
+## good_grid_centre
+Up to constants, the log prior is $(a - 1) \log \lambda - b \lambda$ and the log-likelihood is
+$n \log \lambda - n \bar{x} \lambda$. On a grid that covers the posterior finely, the mean agrees
+with the exact one, and the mode is the grid point nearest to the exact mode.
+
+## good_grid_interval
+Use the weights over `good_range` with level 0.95. Each end is a grid point, so it is within about
+one step of the exact quantile.
+
+## cut_grid_centre
+Lay 500 new points over `cut_range`, normalize the weights on those alone, and take their mean and
+their peak. The classic mean is 0.434.
+
+## cut_grid_interval
+The quantiles are those of the weights over `cut_range`, which sum to 1 there. No end can lie
+outside the range. The classic upper end is 0.494.
+
+## cut_grid_effect
+A range that is too narrow acts as a prior that rules out everything beyond it. The classic [0.1,
+0.5] drops the top 9.8% of the posterior, so the mean and the upper end fall, while the peak is
+still inside. The result looks more certain than it should: widening the range again raises the
+variance. The textbook calls [0.1, 1] too narrow, but 1 is over twelve standard deviations above the
+mean, and nothing is lost.
+
+## wide_grid_summary
+Lay 500 points over `wide_range` and summarize as before. The mode and both ends have to be grid
+points, so some of them may coincide.
+
+## wide_grid_effect
+A range that is too wide spreads the points thinly. On [0.001, 10] the classic step is 0.02, half a
 standard deviation. The mode and the interval's ends move, because they must be grid points, but the
 mean is still right. On [0.001, 100] the step is 0.2. One point takes nearly all the weight, and the
 mean goes wrong too.
+
+## diagnose_grid
+Test the ends first, each against the largest weight: if a tail is cut off, the standard deviation
+can't be trusted. Then compare the step with the root of the weighted mean squared distance from the
+weighted mean.
 """
 
 import math
@@ -357,7 +421,16 @@ def exact_rate_summary(wait_count, mean_wait, calls_prior_shape, calls_prior_rat
 
 def waits_to_underflow(mean_wait, calls_prior_shape, calls_prior_rate, good_range):
     grid = np.linspace(*good_range, 500)
-    return first_underflow(mean_wait, calls_prior_shape, calls_prior_rate, grid)
+    misprint = (
+        20,
+        "The textbook says about 20, but it is wrong here. At n = 20 the largest product is near"
+        " 1e-17. That is too small to add to 1, but a float holds far smaller numbers.",
+    )
+    classic = (mean_wait, calls_prior_shape, calls_prior_rate) == (2.3, 2, 0.5)
+    return Answer(
+        first_underflow(mean_wait, calls_prior_shape, calls_prior_rate, grid),
+        **({"textbook_misprint": misprint} if classic else {}),
+    )
 
 
 why_naive_fails = Answer(

@@ -1,31 +1,64 @@
-r"""**The MAP.** Up to a constant, minus the log posterior is
+r"""The worked figures use the classic numbers: $n = 20$, $\mu = 3$ and $\sigma^2 = 1$.
+
+## normal_map_formula, map_normal
+Up to a constant, minus the log posterior is
 
 $$\frac{1}{2 \sigma^2} \sum_i (x_i - \mu)^2 + \frac{\mu^2}{2 \tau^2}$$
 
 Its derivative is zero when $n (\bar{x} - \mu) / \sigma^2 = \mu / \tau^2$, so the MAP is
 
-$$\hat{\mu} = c \, \bar{x}, \qquad c = \frac{n}{n + \sigma^2 / \tau^2}$$
+$$\hat{\mu} = \frac{n \bar{x}}{n + \sigma^2 / \tau^2}$$
 
-The prior acts as $\sigma^2 / \tau^2$ extra readings of zero. As $\tau^2 \to 0$ they swamp the data
-and the MAP tends to 0. As $\tau^2 \to \infty$ they vanish and it tends to $\bar{x}$.
+The prior acts as $\sigma^2 / \tau^2$ extra readings of zero.
 
-**Ridge.** Multiplying that objective by $2 \sigma^2$ doesn't move its minimum, and gives
-$\sum_i (x_i - \mu)^2 + \lambda \mu^2$ with $\lambda = \sigma^2 / \tau^2$. Its minimizer
-$n \bar{x} / (n + \lambda)$ is the MAP. The value of $\lambda$ depends on what stands beside it:
-next to the negative log-likelihood it would be $1 / (2 \tau^2)$.
+## tight_prior_limit
+As $\tau^2 \to 0$ the prior becomes certain that $\mu$ is 0, and no amount of data moves the
+estimate from there.
 
-In regression the gradient is zero when $(X^T X + \lambda I) \beta = X^T y$. For $\lambda > 0$ that
-matrix is positive definite, so there is one solution even with more columns than rows.
+## loose_prior_limit
+As $\tau^2 \to \infty$ the prior becomes flat, so the peak of the posterior is the peak of the
+likelihood, $\bar{x}$.
 
-**Bias and variance.** The MLE is unbiased, with MSE $\sigma^2 / n$. The MAP has bias
-$-(1 - c) \mu$ and variance $c^2 \sigma^2 / n$, so its MSE is
+## offset_maps
+The MAP depends on the readings only through their count and their mean, so any array with those
+will do. Work it out once for each prior variance. The estimates move away from 0 as the prior
+widens.
+
+## ridge_minimizer_formula
+The derivative of $\sum_i (x_i - \mu)^2 + \lambda \mu^2$ is $-2 n (\bar{x} - \mu) + 2 \lambda \mu$,
+which is zero at $\mu = n \bar{x} / (n + \lambda)$.
+
+## ridge_penalty
+Multiplying minus the log posterior by $2 \sigma^2$ doesn't move its minimum, and gives the residual
+sum of squares plus $\lambda \mu^2$ with $\lambda = \sigma^2 / \tau^2$. The value of $\lambda$
+depends on what stands beside it: next to the negative log-likelihood it would be $1 / (2 \tau^2)$.
+
+## ridge_map
+The gradient of the ridge objective is zero when $(X^T X + \lambda I) \beta = X^T y$. For
+$\lambda > 0$ that matrix is positive definite, so there is one solution even with more columns than
+rows.
+
+## simulate_mse
+Draw `reps` samples of $n$ readings, with the root of $\sigma^2$ as their standard deviation. Work
+out both estimates for each sample, and average their squared distances from the true $\mu$.
+
+## offset_map_mses
+The MAP is a multiple $c \bar{x}$ of the sample mean, with $c < 1$. So it has bias $-(1 - c) \mu$
+and variance $c^2 \sigma^2 / n$, and its MSE is
 
 $$(1 - c)^2 \mu^2 + c^2 \, \frac{\sigma^2}{n}$$
 
-With $n = 20$, $\mu = 3$ and $\sigma^2 = 1$, the prior variances 0.1, 0.5, 1, 5 and 50 give 1.0222,
-0.1157, 0.0658, 0.049897 and 0.049909, against the MLE's 0.05. A tight prior in the wrong place is
-very costly. A little shrinkage helps, because the variance falls in proportion to $1 - c$ while the
+The classic prior variances 0.1, 0.5, 1, 5 and 50 give 1.0222, 0.1157, 0.0658, 0.049897 and
+0.049909, against the MLE's 0.05.
+
+## bias_variance_trade
+Shrinking towards 0 adds bias and removes variance. A tight prior in the wrong place is very costly.
+A little shrinkage helps, because the variance falls in proportion to the shrinkage while the
 squared bias grows only with its square. The best choice is $\tau^2 = \mu^2$, if only you knew it.
+
+## plot_estimates
+Put every estimate at height 0, with its value on the x axis and its own entry in the legend. The
+MAPs line up between 0 and the MLE.
 """
 
 import numpy as np

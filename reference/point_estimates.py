@@ -1,28 +1,56 @@
-r"""**Squared loss.** With posterior mean $m$ and variance $v$, the risk of $d$ is
-$E(d - \theta)^2 = v + (d - m)^2$, which is least at $d = m$.
+r"""
+## gamma_point_estimates
+With shape $a$ and rate $b$ the mean is $a / b$, and the median is the 0.5 quantile. The log
+density, $(a - 1) \log \theta - b \theta$, is flat at $(a - 1) / b$. For $a \le 1$ the density only
+falls, and the mode is 0.
 
-**Modes.** The Gamma's log density, $(a - 1) \log \theta - b \theta$, is flat at $(a - 1) / b$. For
-$a \le 1$ the density only falls, and the mode is 0. Likewise Beta$(A, B)$ peaks at
-$(A - 1) / (A + B - 2)$ when both parameters exceed 1, at 0 when $A \le 1 < B$, and at 1 when
-$B \le 1 < A$. Gamma(5, 2) has mean 2.5, median 2.335 and mode 2: the long right tail pulls the mean
-most. The mode is $1 / b$ below the mean, so its risk under squared loss is
-$a / b^2 + 1 / b^2 = (a + 1) / b^2$.
+## binomial_map
+A posterior Beta$(A, B)$ peaks at $(A - 1) / (A + B - 2)$ when both parameters exceed 1, at 0 when
+$A \le 1 < B$, and at 1 when $B \le 1 < A$.
 
-**Unequal costs.** If $F$ is the posterior's distribution function, the risk has slope
-$c_o F(d) - c_u (1 - F(d))$. That rises through 0 where
+## demand_estimates
+The classic Gamma(5, 2) has mean 2.5, median 2.335 and mode 2. The long right tail pulls the mean
+most, so they always come in this order.
 
-$$F(d) = \frac{c_u}{c_u + c_o},$$
+## mode_risk_formula
+With posterior mean $m$ and variance $v$, the risk of $d$ under squared loss is
+$E(d - \theta)^2 = v + (d - m)^2$. A Gamma has variance $a / b^2$, and its mode is $1 / b$ below its
+mean. So the risk is $(a + 1) / b^2$.
+
+## asymmetric_estimate
+If $F$ is the posterior's distribution function, the risk has slope $c_o F(d) - c_u (1 - F(d))$.
+That rises through 0 where
+
+$$F(d) = \frac{c_u}{c_u + c_o}$$
 
 so the best estimate is that quantile. Absolute loss is the case of equal costs, and gives the
 median.
 
-**Symmetry is not enough.** Under $(d - \theta)^4$ the risk has slope $4 E(d - \theta)^3$. At the
-mean that is $-4$ times the third central moment, $2 a / b^3$, so the risk is still falling and the
-best estimate lies above the mean. For Gamma(5, 2) it is 2.824.
+## contracted_supply
+A shortage is the cost of an estimate that is too low, and a surplus of one that is too high. The
+dearer a shortage is, the further above the median you should contract.
 
-**Actions.** The risks are the loss table times the vector of probabilities, and the Bayes action
-has the least. It is often a hedge that is best in no single state. Planning for the likeliest state
-ignores rare disasters, and planning for the worst ignores how rare they are.
+## estimate_risk
+The risk is the loss averaged over the posterior. Apply the loss to the estimate minus each value,
+and take the weighted sum.
+
+## quartic_loss_choice
+Symmetry is not enough to give the mean. Under $(d - \theta)^4$ the risk has slope
+$4 E(d - \theta)^3$. At the mean that is $-4$ times the third central moment, $2 a / b^3$, so the
+risk is still falling and the best estimate lies above the mean. For Gamma(5, 2) it is 2.824.
+
+## action_risks
+Each row of the table holds one action's losses. Its risk is their average under the states'
+probabilities, so the risks are the table times that vector.
+
+## bayes_action
+The Bayes action has the least risk, and is often a hedge that is best in no single state. Planning
+for the likeliest state ignores rare disasters, and planning for the worst ignores how rare they
+are.
+
+## best_plan_risk
+Average each plan's losses first, and then take the least. Taking the least loss in each state first
+would assume that you know the summer before you choose.
 """
 
 import numpy as np

@@ -1,28 +1,57 @@
-r"""**The pmf.** The integrand is the kernel of Beta$(a + j, b + m - j)$, so
+r"""The worked figures use the classic numbers: 38 of 50 under Beta(2, 2), and a tray of 10.
 
-$$P(J = j) = \binom{m}{j} \frac{B(a + j, b + m - j)}{B(a, b)}.$$
+## predictive_pmf
+The integrand is the kernel of Beta$(a + j, b + m - j)$, so
 
-**Against the plug-in.** Let $p = a / (a + b)$ and $v = p (1 - p) / (a + b + 1)$ be the posterior's
-mean and variance. Both predictions have mean $m p$. The plug-in's variance is $m p (1 - p)$, and
-the predictive's is
+$$P(J = j) = \binom{m}{j} \frac{B(a + j, b + m - j)}{B(a, b)}$$
+
+Take the ratio in logs, since each Beta function alone can underflow.
+
+## plug_in_pmf
+The plug-in pretends that $\theta$ is known to equal its posterior mean, $a / (a + b)$. The count is
+then Binomial with that chance.
+
+## plot_predictive
+Draw both sets of probabilities against $j = 0, \ldots, m$, each with its label. They share a mean,
+and the predictive has the heavier tails.
+
+## full_tray_chance
+The whole tray sprouts when $j = m$, the last entry of the predictive. It is larger than the
+plug-in's, because the higher values of $\theta$ make a full tray far more likely.
+
+## predictive_variances
+For each of the two distributions, take the weighted mean squared distance of $j$ from its mean.
+
+## tray_variances
+The classic tray has variance 2.235 under the predictive, against 1.920 under the plug-in. The seeds
+share one unknown $\theta$, so they tend to run high or low together.
+
+## variance_ratio_formula
+Let $p = a / (a + b)$ and $v = p (1 - p) / (a + b + 1)$ be the posterior's mean and variance. The
+plug-in's variance is $m p (1 - p)$, and the predictive's is
 
 $$E[m \theta (1 - \theta)] + \mathrm{Var}(m \theta) = m p (1 - p) - m v + m^2 v
-= m p (1 - p) \frac{a + b + m}{a + b + 1}.$$
+= m p (1 - p) \frac{a + b + m}{a + b + 1}$$
 
-The ratio is 1 for one new trial and above 1 for more: the trials share one unknown $\theta$, so
-they tend to run high or low together. After 38 of 50 with a Beta(2, 2) prior, the next 10 have
-variance 2.235 against 1.920. The gap matters most when $m$ is large beside $a + b$. This compares
-with the *posterior mean* plugged in. A Binomial at $k / n$ has another centre, and can be the wider
-of the two.
+The ratio is 1 for one new trial and above 1 for more. This compares with the *posterior mean*
+plugged in. A Binomial at $k / n$ has another centre, and can be the wider of the two.
 
-**Simulation.** Draw a $\theta$ for each tray and then a Binomial count. One $\theta$ for all trays
-gives a single Binomial. A new $\theta$ for each *seed* makes the seeds independent with chance $p$,
-which is the plug-in again.
+## simulate_predictive
+Draw a $\theta$ for each tray and then a Binomial count. One $\theta$ for all trays gives a single
+Binomial. A new $\theta$ for each *seed* makes the seeds independent, which is the plug-in again.
 
-**The check.** A tail is the probability of data, given the model. A tiny one says that either
-something rare happened or an assumption is wrong: the new tray was colder, say, or seeds in a tray
-fail together. It is not the probability that the model is true, and uncertainty about $\theta$ is
-no excuse, having been counted already.
+## predictive_tails
+Add up the predictive from 0 to the observed count, and from the observed count to $m$. Both tails
+hold the count itself, so they sum to more than 1.
+
+## tray_lower_tail
+"As poor or poorer" is the lower tail, with your own count included.
+
+## predictive_check_choice
+A tail is the probability of data, given the model. A tiny one says that either something rare
+happened or an assumption is wrong: the new tray was colder, say, or seeds in a tray fail together.
+It is not the probability that the model is true, and uncertainty about $\theta$ is no excuse,
+having been counted already.
 """
 
 import numpy as np

@@ -1,23 +1,53 @@
-r"""**The weighted average.** Write $s = \alpha + \beta$. The posterior
-Beta$(\alpha + k, \beta + n - k)$ has mean
+r"""The worked figures use the classic numbers: 38 of 50 under Beta(2, 2).
 
-$$\frac{\alpha + k}{s + n} = \frac{n}{n + s} \cdot \frac{k}{n} + \frac{s}{n + s} \cdot
-\frac{\alpha}{s}$$
+## data_weight_formula, data_weight
+The posterior Beta$(\alpha + k, \beta + n - k)$ has mean $(\alpha + k) / (n + \alpha + \beta)$. Put
+$k = n p$, and $p$ is multiplied by
 
-So the data weight is $w = n / (n + s)$, and the rest goes to the prior mean $\alpha / s$. For 38
-of 50 under Beta(2, 2), $w = 50/54$ and the mean is $20/27 = 0.741$, a little below 0.76.
+$$w = \frac{n}{n + \alpha + \beta}$$
 
-**Effective sample size.** This is just how you would pool two samples, one of size $n$ and one of
-size $s$. The prior counts as $s$ earlier trials, of which $\alpha$ succeeded, and at $n = s$ the
-two count equally. Its mean says where it pulls, and $s$ says how hard.
+## weighted_mean_formula
+The two weights sum to 1, so the mean is $w p + (1 - w) m$ for some $m$ that depends on the prior
+alone. With no data $w = 0$ and the posterior is the prior, so $m$ is the prior mean,
+$\alpha / (\alpha + \beta)$.
 
-**How much data?** Solving $n / (n + s) \ge w$ gives
+## posterior_mean
+The mean of a Beta is its first parameter over the sum of both, here
+$(\alpha + k) / (\alpha + \beta + n)$. The weighted average of $k / n$ and the prior mean is the
+same number.
+
+## sprout_data_weight
+Here $n$ is the number of seeds sown. How many sprouted has no effect on the weight. The classic
+weight is $50/54 = 0.926$.
+
+## sprout_estimate
+Here $k$ is the number that sprouted, and $n$ the number sown. The classic mean is $20/27 = 0.741$,
+a little below the proportion 0.76 because the prior mean is 0.5.
+
+## prior_size_meaning
+The posterior mean is just what you would get by pooling your trials with $\alpha + \beta$ earlier
+ones, of which $\alpha$ succeeded. When the two samples are equally large they count equally. The
+prior's mean says where it pulls, and $\alpha + \beta$ says how hard.
+
+## n_for_weight
+Write $s = \alpha + \beta$. Solving $n / (n + s) \ge w$ gives
 
 $$n \ge s \, \frac{w}{1 - w}$$
 
-Round up to get a whole number. Weights of 0.5, 0.9 and 0.99 need $s$, $9s$ and $99s$ trials: 396
-for the last under Beta(2, 2). The prior's weight fades only like $1 / n$, so each further nine
-costs about ten times the data. That is the long flat stretch of every curve in the plot.
+Round up to get a whole number.
+
+## n_for_99_formula
+If the data have 99 hundredths of the weight, the prior has one hundredth. The weights are in the
+ratio of the two sample sizes, so $n = 99 (\alpha + \beta)$.
+
+## seeds_for_99
+Find the least whole $n$ whose weight reaches 0.99 under your prior, counting from no seeds at all.
+Under Beta(2, 2) it is 396.
+
+## plot_shrinkage
+For each prior, evaluate the posterior mean at $k = p n$ for every $n$, and mark the three sample
+sizes that fit on the axis. The prior's weight fades only like $1 / n$, so each further nine costs
+about ten times the data. That is the long flat stretch of every curve.
 """
 
 import math

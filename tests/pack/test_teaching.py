@@ -1,0 +1,37 @@
+"""What the built-in exercises teach with: pictures, derivations, and notes on the textbook."""
+
+import pytest
+
+from bayeslab.answers import judge_typed
+from bayeslab.keys import CLASSIC, Keyring
+from bayeslab.pack import Library
+
+LIBRARY = Library.open()
+
+
+@pytest.fixture(scope="module")
+def keyring(tmp_path_factory):
+    return Keyring.for_learner(LIBRARY, tmp_path_factory.mktemp("keys"), 1000)
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "printed"),
+    [
+        ("discrete_updating", "after_two_defects", ".034, .420, .560"),
+        ("log_grid", "waits_to_underflow", 20),
+        ("likelihood_principle", "fixed_successes_p", 0.0730),
+        ("likelihood_principle", "lighter_interval", (0.0943, 0.5357)),
+    ],
+)
+def test_a_misprint_is_explained_to_a_reader_of_the_textbook_alone(keyring, name, part, printed):
+    key = keyring.grading(name)
+    kind = next(info.kind for info in key.outline if info.id == part)
+    for variant in (CLASSIC, 1000):
+        verdict = judge_typed(kind, printed, key.answers[variant][part], [])
+        assert not verdict.right
+        assert ("it is wrong" in verdict.message) == (variant == CLASSIC)
+
+
+def test_the_first_five_name_their_place_in_the_textbook():
+    for number, exercise in enumerate(list(LIBRARY.exercises.values())[:5], 1):
+        assert f"Exercise {number} of Section 5.1" in exercise.stub.text_of("markdown")
