@@ -4,9 +4,13 @@ import io
 import itertools
 import zipfile
 
+from click.testing import CliRunner
+
+from bayeslab.commands import program
 from bayeslab.course.create import create_course
 from bayeslab.course.folder import Course
 from bayeslab.course.records import WorkFile
+from bayeslab.course.scores import standing
 from bayeslab.results import ExerciseResult, PartResult
 
 NAMES = {"ada": "Ada Quill", "bob": "Bob Marsh", "cy": "Cy O'Dell"}
@@ -32,6 +36,19 @@ def configure(course, settings):
         "utf-8",
     )
     return Course(course.folder)
+
+
+def command(course, *words, input="", status=0):
+    """What the command prints. It runs in this process."""
+    done = CliRunner().invoke(
+        program, ["-C", str(course.folder), *map(str, words)], input=input, catch_exceptions=False
+    )
+    assert done.exit_code == status, done.output
+    return done.output
+
+
+def standing_of(course, student="ada", assignment="first"):
+    return standing(course, course.assignment(assignment), course.roster.get(student))
 
 
 def add_result(course, student, points, *, exercise="coin", data=None, assignment="first", **facts):

@@ -1,16 +1,20 @@
 """What the teaching commands share."""
 
 import getpass
-import shlex
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 
 from bayeslab.course.folder import Course
+from bayeslab.course.renaming import orphans
+from bayeslab.lms.rosters import SYSTEMS
+from bayeslab.shell import quoted
+from bayeslab.terminal import say as say
+from bayeslab.terminal import say_table as say_table
 
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Run students' code even where it can't be confined."
@@ -22,18 +26,39 @@ jobs_option = click.option(
     help="How many to grade at once. By default, one for each core.",
 )
 comment_option = click.option("--comment", "-m", default="", help="Why, for the record.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
+lms_option = click.option(
+    "--lms",
+    type=click.Choice(SYSTEMS, case_sensitive=False),
+    help="Which system the roster is from, where that is in doubt.",
+)
 
 
 def open_course() -> Course:
     """The course named by -C, or the one that holds the current folder."""
     folder: Path | None = click.get_current_context().obj
-    return Course.find(folder)
+    course = Course.find(folder)
+    for name in orphans(course):
+        say(
+            f"Work or marks are stored under {name}, which course.toml no longer has. If you "
+            f"renamed it, carry them over with: {command_line(f'rename {name} NEW_NAME')}",
+            err=True,
+        )
+    return course
+
+
+def confirmed(question: str) -> bool:
+    """With nobody there to answer, the answer is no."""
+    with suppress(click.Abort):
+        return click.confirm(question)
+    say()
+    return False
 
 
 def command_line(words: str) -> str:
     """A command to suggest, for the same course as this one."""
     folder: Path | None = click.get_current_context().obj
-    return f"bayeslab -C {shlex.quote(str(folder))} {words}" if folder else f"bayeslab {words}"
+    return f"bayeslab -C {quoted(folder)} {words}" if folder else f"bayeslab {words}"
 
 
 def file_in(out: Path, file_name: str) -> Path:
@@ -49,22 +74,6 @@ def author() -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def say(text: str = "", *, bold: bool = False, err: bool = False) -> None:
-    """Print a line that may hold students' text, which must not be able to drive the terminal."""
-    if not text.isprintable():
-        text = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
-    click.echo(click.style(text, bold=True) if bold else text, err=err)
-
-
-def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    # Not rich: it takes seconds to lay out a large class.
-    table = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        say(line.rstrip(), bold=row is header)
 
 
 def show_faults(faults: dict[str, str], *, err: bool = False) -> None:

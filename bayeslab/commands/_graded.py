@@ -1,7 +1,6 @@
 """What `grade` prints."""
 
 import json
-import shlex
 import statistics
 import sys
 from collections.abc import Sequence
@@ -9,16 +8,28 @@ from typing import Any
 
 import msgspec
 
-from bayeslab.commands._course import command_line, count, say
+from bayeslab.commands._course import command_line, count
 from bayeslab.course.batch import Intake
 from bayeslab.course.folder import Course
 from bayeslab.course.grading import outdated
+from bayeslab.course.intake import MADE_FOR
 from bayeslab.course.records import Student
 from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment
-from bayeslab.course.summary import summarise
+from bayeslab.course.summary import Summary
+from bayeslab.shell import quoted
+from bayeslab.terminal import say
 
 SHOWN = 15  # of each list but that of the missing
+# Common libraries that are installed under another name than they are imported by.
+PACKAGES = {
+    "sklearn": "scikit-learn",
+    "skimage": "scikit-image",
+    "PIL": "pillow",
+    "yaml": "pyyaml",
+    "cv2": "opencv-python",
+    "bs4": "beautifulsoup4",
+}
 
 
 def print_json(course: Course, assignment: Assignment, intake: Intake) -> None:
@@ -63,22 +74,31 @@ def show_intake(intake: Intake, graded: int, *, err: bool) -> None:
         say(f"\nFiles not used ({len(intake.unused):,})", bold=True, err=err)
     for file in intake.unused:
         say(f"  {': '.join(filter(None, (file.student, file.file, file.reason)))}", err=err)
+    if any(file.reason.startswith(MADE_FOR) for file in intake.unused):
+        say("  → To count another assignment's files here, add --any-assignment.", err=err)
     if intake.unmatched:
         say(f"\nNot matched, so not graded ({len(intake.unmatched):,})", bold=True, err=err)
         for group in intake.unmatched:
             who = " or ".join(group.candidates)
             hint = f"could be {who}" if who else "fits nobody on the roster"
-            say(f"  {group.label} ({count(len(group.files), 'file')}): {hint}", err=err)
-        example = shlex.quote(f"{intake.unmatched[0].label}=ID")
+            say(
+                f"  {group.label} ({count(len(group.files), 'file')}): {group.reason or hint}",
+                err=err,
+            )
+        example = quoted(f"{intake.unmatched[0].label}=ID")
         say(f"  → To settle one, run this command again with --assign {example}", err=err)
     _section("Enrolled from their folders' names, as there is no roster", intake.enrolled, err)
     _section(
         "Dropped from the roster", intake.dropped, err, "Their work is kept, but not reported."
     )
+    advice = "To count it again, run `bayeslab withdraw` with --undo."
+    _section("Withdrawn earlier, so not counted", intake.withdrawn, err, advice)
+    for note in intake.notes:
+        say(f"\n{note}", err=err)
 
 
-def show_summary(course: Course, assignment: Assignment, *, err: bool) -> None:
-    summary, name = summarise(course, assignment), assignment.name
+def show_summary(course: Course, assignment: Assignment, summary: Summary, *, err: bool) -> None:
+    name = assignment.name
     _section("No work", summary.missing, err, limit=None)
     _section("Some exercises missing, which count as zero", summary.partial, err)
     _section(
@@ -112,9 +132,24 @@ def show_summary(course: Course, assignment: Assignment, *, err: bool) -> None:
             f"To judge them on those: {command_line(f'regrade {name} ID --accept-numbers')}",
         ),
         (
+            "Handed in again after held feedback was shown, which doesn't count",
+            summary.after_feedback,
+            f"To count it: {command_line(f'extend {name} ID UNTIL')}, or allow_retries = true",
+        ),
+        (
+            "Needs a library that is not installed here, so no grade yet",
+            summary.needs_libraries,
+            _installing(summary.libraries, name),
+        ),
+        (
+            "The exercise's parts or points have changed, so no grade yet",
+            summary.outdated,
+            f"Judge the work again with: {command_line(f'regrade {name}')}",
+        ),
+        (
             "Grader error, so no grade yet",
             summary.grader_errors,
-            "Mend the pack (`bayeslab verify` helps), and run this command again.",
+            "Mend the cause shown above (`bayeslab verify` checks a pack), and run this again.",
         ),
     ):
         _section(title, students, err, advice)
@@ -130,6 +165,17 @@ def show_summary(course: Course, assignment: Assignment, *, err: bool) -> None:
         )
     say(f"{line}.", bold=True, err=err)
     say(f"Next: {command_line(f'report {name}')}", err=err)
+
+
+def _installing(modules: set[str], name: str) -> str:
+    tops = sorted({module.partition(".")[0] for module in modules})
+    install = quoted(sys.executable, "-m", "pip", "install", *(PACKAGES.get(m, m) for m in tops))
+    return (
+        f"Missing: {', '.join(tops)}. Students wrote these names, so install only what you know:\n"
+        f"      {install}\n"
+        "    Then run this command again. Or let the results stand as they are:\n"
+        f"      {command_line(f'grade {name} --accept-missing-libraries')}"
+    )
 
 
 def _section(

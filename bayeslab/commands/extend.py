@@ -2,19 +2,20 @@ from datetime import timedelta
 
 import click
 
-from bayeslab.commands._course import author, comment_option, open_course, say, say_table
+from bayeslab.commands._course import author, comment_option, open_course
 from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline, show_time
-from bayeslab.course.policy import terms_for
+from bayeslab.course.policy import for_section, terms_for
 from bayeslab.course.records import Extension
 from bayeslab.errors import UserError
+from bayeslab.terminal import say, say_table
 
 
 @click.command("extend")
 @click.argument("name", metavar="ASSIGNMENT")
 @click.argument("who", metavar="[STUDENT]", required=False)
 @click.argument("until", nargs=-1)
-@click.option("--days", type=click.FloatRange(0, 3650), help="This long after the class's date.")
+@click.option("--days", type=click.FloatRange(0, 3650), help="This long after their usual date.")
 @click.option("--clear", is_flag=True, help="Withdraw the student's extension.")
 @comment_option
 def command(
@@ -51,13 +52,14 @@ def command(
         return
     if ways > 1 or student is None:
         raise click.UsageError("Give a student, and one of UNTIL, --days and --clear.")
-    if assignment.due is None:
+    usual = for_section(course, assignment, student.id).due
+    if usual is None:
         raise UserError(f"{name} has no due date to extend. Set one in course.toml.")
     due = deadline(" ".join(until), zone) if until else None
     if days is not None:
-        due = assignment.due.astimezone(zone) + timedelta(days)  # by the clock on the wall
+        due = usual.astimezone(zone) + timedelta(days)  # by the clock on the wall
     extend(course, assignment, student, due, comment=comment, author=author())
     terms = terms_for(course, assignment, student.id)
     closes = f", and closes at {show_time(terms.close, zone)}" if terms.close else ""
-    until_then = show_time(terms.due or assignment.due, zone)
+    until_then = show_time(terms.due or usual, zone)
     say(f"For {student.id}, {name} is due at {until_then}{closes}.")

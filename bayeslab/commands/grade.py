@@ -6,13 +6,14 @@ from bayeslab.commands._course import (
     jobs_option,
     open_course,
     progress_bar,
-    say,
     show_faults,
     unconfined_option,
 )
 from bayeslab.commands._graded import print_json, show_intake, show_summary
 from bayeslab.course.batch import take_in
 from bayeslab.course.grading import grade_queue
+from bayeslab.course.summary import summarise
+from bayeslab.terminal import say
 
 
 def read_pairs(ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -40,6 +41,16 @@ def read_pairs(ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -
     callback=read_pairs,
     help="Say whose an unmatched file or folder is. Remembered; may be repeated.",
 )
+@click.option("--drafts", is_flag=True, help="Grade what Moodle lists as a draft, too.")
+@click.option(
+    "--any-assignment", is_flag=True, help="Count files that were fetched for another assignment."
+)
+@click.option(
+    "--accept-missing-libraries",
+    "accept",
+    is_flag=True,
+    help="Let the results stand of work that needs a library which is not installed.",
+)
 @unconfined_option
 def command(
     name: str,
@@ -48,6 +59,9 @@ def command(
     as_json: bool,
     times: Path | None,
     assigned: dict[str, str],
+    drafts: bool,
+    any_assignment: bool,
+    accept: bool,
     unconfined: bool,
 ) -> None:
     """Store and grade the work in each PATH.
@@ -60,7 +74,15 @@ def command(
     assignment = course.assignment(name)
     try:
         with progress_bar("Grading") as progress:
-            intake = take_in(course, assignment, paths, times=times, assigned=assigned)
+            intake = take_in(
+                course,
+                assignment,
+                paths,
+                times=times,
+                assigned=assigned,
+                drafts=drafts,
+                any_assignment=any_assignment,
+            )
             judged = grade_queue(
                 course,
                 assignment,
@@ -72,8 +94,13 @@ def command(
     except KeyboardInterrupt:
         say("Stopped. Run the same command again to finish.", err=True)
         raise click.exceptions.Exit(130) from None
+    if accept:
+        course.gradebook.accept_as_is(course.gradebook.lacking_libraries(name))
     if as_json:
         print_json(course, assignment, intake)
     show_faults(judged.faults, err=as_json)
     show_intake(intake, judged.pieces, err=as_json)
-    show_summary(course, assignment, err=as_json)
+    summary = summarise(course, assignment)
+    show_summary(course, assignment, summary, err=as_json)
+    if summary.grader_errors:
+        raise click.exceptions.Exit(1)

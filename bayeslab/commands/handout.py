@@ -1,13 +1,14 @@
-import shlex
 from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import file_in, open_course, say
+from bayeslab.commands._course import file_in, open_course
 from bayeslab.course.handouts import class_handout
 from bayeslab.errors import UserError
 from bayeslab.files import is_zip_holding, write_atomically
 from bayeslab.handout.bundle import MANIFEST
+from bayeslab.shell import quoted
+from bayeslab.terminal import say
 
 
 @click.command("handout")
@@ -29,5 +30,5 @@ def command(name: str, out: Path | None) -> None:
     out.chmod(0o644)  # it is for handing out
     say(f"Wrote {out}", bold=True)
     say("Give it to the class. Each student runs:")
-    say(f"  pip install ./{shlex.quote(out.name)}")
-    say(f"  bayeslab fetch --from {shlex.quote(out.name)} --student THEIR_ID")
+    say(f"  pip install {quoted(f'./{out.name}')}")
+    say(f"  bayeslab fetch --from {quoted(out.name)} --student THEIR_ID")

@@ -1,11 +1,13 @@
-import shlex
 from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import count, say
+from bayeslab.commands._course import count, lms_option
 from bayeslab.course.create import create_course
 from bayeslab.course.settings import SETTINGS_FILE
+from bayeslab.lms.rosters import read_roster
+from bayeslab.shell import quoted
+from bayeslab.terminal import say
 
 
 @click.command("init")
@@ -23,18 +25,23 @@ from bayeslab.course.settings import SETTINGS_FILE
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of your own exercises. May be repeated.",
 )
-def command(folder: Path, roster: Path | None, timezone: str | None, packs: list[Path]) -> None:
+@lms_option
+def command(
+    folder: Path, roster: Path | None, timezone: str | None, packs: list[Path], lms: str | None
+) -> None:
     """Start a course in DIR, with the assignment `foundations`."""
-    course = create_course(folder, roster, timezone, packs)
+    course = create_course(folder, roster, timezone, packs, lms)
     if export := course.roster.export():
         kind = "a plain list" if export.lms == "plain" else f"a {export.lms.title()} export"
         students = count(sum(1 for _ in course.roster), "student")
         say(f"Started a course in {folder} with {students}, read from {kind}.", bold=True)
+        for note in read_roster(export.file_name, export.data, export.lms).notes:
+            say(note)
     else:
         say(f"Started a course in {folder} with no roster yet.", bold=True)
     say(f"Set due dates and policy in {folder / SETTINGS_FILE}.")
-    say(f"Back up {folder / course.private.name}: it holds the grades, and stays out of git.")
-    start = f"  bayeslab -C {shlex.quote(str(folder))}"
+    say(f"{folder / course.private.name} holds the grades, and stays out of git. Keep backups.")
+    start = f"  bayeslab -C {quoted(folder)}"
     first = next(iter(course.settings.assignments), "ASSIGNMENT")
     say("\nNext:")
     if not export:

@@ -1,18 +1,16 @@
-from contextlib import suppress
-
 import click
 
 from bayeslab.commands._course import (
+    confirmed,
     count,
     jobs_option,
     open_course,
     progress_bar,
-    say,
-    say_table,
     show_faults,
     unconfined_option,
 )
 from bayeslab.course.regrading import Change, Regrade
+from bayeslab.terminal import say, say_table
 
 
 @click.command("regrade")
@@ -56,11 +54,13 @@ def command(
         say(f"\n{count(len(changes), 'student')} would change.", bold=True)
     else:
         say(f"No grade changes among {count(len(regrade.queue), 'exercise')}.", bold=True)
-    if not dry_run and (yes or not changes or confirmed()):
+    if not dry_run and (yes or not changes or confirmed("Apply these changes?")):
         regrade.apply()
         say("Applied." if changes else "The feedback is up to date.")
     else:
         say("Nothing was applied. To apply it, run this again with --yes.")
+    if any(change.after == "grader_error" for change in changes) or judged.faults:
+        raise click.exceptions.Exit(1)
 
 
 def row(change: Change) -> list[str]:
@@ -70,10 +70,3 @@ def row(change: Change) -> list[str]:
     shown = [value if isinstance(value, str) else f"{value:g}" for value in (before, after)]
     more = f" and {len(change.parts) - 3} more" if len(change.parts) > 3 else ""
     return [change.student, change.name, *shown, difference, ", ".join(change.parts[:3]) + more]
-
-
-def confirmed() -> bool:
-    with suppress(click.Abort):
-        return click.confirm("Apply these changes?")
-    say()
-    return False

@@ -1,11 +1,12 @@
 import click
 
-from bayeslab.commands._course import open_course, say, unconfined_option
+from bayeslab.commands._course import open_course, unconfined_option
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
 from bayeslab.course.records import Work
 from bayeslab.course.scores import standing
 from bayeslab.errors import UserError
+from bayeslab.terminal import say
 
 
 @click.command("replay")
@@ -54,7 +55,8 @@ def introduce(course: Course, work: Work) -> None:
     arrived = work.submission.arrived_at
     when = f"at {show_time(arrived, course.settings.zone)}" if arrived else "at an unknown time"
     say(f"{work.exercise}: {work.file_name}, handed in {when}", bold=True)
-    numbers = course.keyring.grading(work.exercise).variants[course.task(work).variant].numbers
+    task = course.task(work)
+    numbers = course.keyring.drawn(task.draw).grading(work.exercise).variants[task.variant].numbers
     if numbers:
         say("Own numbers: " + ", ".join(f"{name} = {value}" for name, value in numbers.items()))
     if work.result and work.result.version != course.library.item(work.exercise).version:

@@ -1,9 +1,21 @@
+from functools import partial
 from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import command_line, count, open_course, say, say_table
-from bayeslab.course.enrolment import update_roster
+from bayeslab.commands._course import (
+    command_line,
+    confirmed,
+    count,
+    lms_option,
+    open_course,
+    yes_option,
+)
+from bayeslab.course.enrolment import UnconfirmedNames, update_roster
+from bayeslab.course.erasure import Erasure
+from bayeslab.course.folder import Course
+from bayeslab.errors import UserError
+from bayeslab.terminal import say, say_table
 
 
 @click.command("roster")
@@ -11,24 +23,55 @@ from bayeslab.course.enrolment import update_roster
     "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option("--add", is_flag=True, help="Keep the students who are not in FILE.")
-def command(file: Path | None, add: bool) -> None:
+@lms_option
+@click.option("--erase", metavar="STUDENT", help="Remove every trace of a student, for good.")
+@yes_option
+def command(file: Path | None, add: bool, lms: str | None, erase: str | None, yes: bool) -> None:
     """Show the class list, or make it that of FILE.
 
     Students who are not in FILE are dropped. Their work is kept, and counts again if they return.
     """
+    if erase is not None and file:
+        raise click.UsageError("Give either FILE or --erase.")
     course = open_course()
-    if file is None:
-        students = list(course.roster.students(dropped_too=True))
-        if not students:
-            say(f"The roster is empty. Load one with: {command_line('roster FILE')}")
-            return
-        rows = ((s.id, s.name, s.email, "" if s.enrolled else "dropped") for s in students)
-        say_table(("id", "name", "email", ""), rows)
+    if erase is not None:
+        erase_student(course, erase, yes)
+    elif file:
+        load(course, file, add, lms, yes)
+    else:
+        show(course)
+
+
+def show(course: Course) -> None:
+    students = list(course.roster.students(dropped_too=True))
+    if not students:
+        say(f"The roster is empty. Load one with: {command_line('roster FILE')}")
         return
-    change = update_roster(course.roster, file.name, file.read_bytes(), drop_others=not add)
+    sections = any(student.sections for student in students)
+    rows = (
+        (s.id, s.name, s.email, *[", ".join(s.sections)] * sections, "dropped" * (not s.enrolled))
+        for s in students
+    )
+    say_table(("id", "name", "email", *["section"] * sections, ""), rows)
+
+
+def load(course: Course, file: Path, add: bool, lms: str | None, yes: bool) -> None:
+    data = file.read_bytes()
+    update = partial(update_roster, course.roster, file.name, data, drop_others=not add, lms=lms)
+    try:
+        change = update(accept_names=yes)
+    except UnconfirmedNames as doubt:
+        say(str(doubt))
+        if not confirmed("Is each of these one person, under a new name?"):
+            raise UserError(
+                "Nothing was changed. Correct the file, or confirm the names with --yes."
+            ) from None
+        change = update(accept_names=True)
     for verb, students in (("added", change.added), ("dropped", change.dropped)):
         for student in students:
             say(f"{verb:8} {student.id}  {student.name}".rstrip())
+    for each in change.renamed:
+        say(f"renamed  {each.student.id}  {each.student.name} is now {each.name}")
     say(
         f"{count(change.enrolled, 'student')} enrolled: "
         f"{len(change.added)} added, {len(change.dropped)} dropped.",
@@ -38,3 +81,25 @@ def command(file: Path | None, add: bool) -> None:
         say("Dropped students' work is kept. To keep them enrolled, load their rows with --add.")
     if change.added:
         say("They can use a handout that is already out, with exactly the id shown here.")
+    for note in change.notes:
+        say(note)
+
+
+def erase_student(course: Course, who: str, yes: bool) -> None:
+    student = course.roster.find(who)
+    erasure = Erasure(course, student)
+    say(f"Erasing {student.id} {student.name}".rstrip(), bold=True)
+    say("  from the gradebook: their place on the roster, work, marks, extensions and links")
+    for action, paths in (("delete", erasure.deleted), ("take them out of", erasure.edited)):
+        for path in paths:
+            say(f"  {action} {path.relative_to(course.folder)}")
+    if not yes and not confirmed("This can't be undone. Go ahead?"):
+        say("Nothing was erased. To erase, run this again with --yes.")
+        return
+    remaining = erasure.apply()
+    say("Erased. Backups, and anything else outside the course folder, are as they were.")
+    if remaining:
+        say("These still mention them, and were kept because they are not theirs alone:", bold=True)
+    for path in remaining:
+        why = ": in work that counts for a classmate, or in a comment" * (path == course.db.path)
+        say(f"  {path.relative_to(course.folder)}{why}")

@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import combinations, groupby
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bayeslab.course.attributions import Attribution, Piece
 from bayeslab.course.folder import Course
-from bayeslab.course.intake import sort_unpacked
+from bayeslab.course.intake import MADE_FOR, sort_for
+from bayeslab.course.recognition import Files, Sorted
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.settings import Assignment
-from bayeslab.course.sorting import Sorting, Unmatched
+from bayeslab.course.sorting import TABLE_SUFFIXES, Sorting, Unmatched
 from bayeslab.files import digest_of
 from bayeslab.lms.archives import unpack
 
@@ -33,6 +36,7 @@ class Intake(Struct):
     unmatched: list[Unmatched] = []
     enrolled: list[Student] = []  # from their folders' names, in a course with no roster
     dropped: list[Student] = []  # handed work in, but are no longer on the roster
+    withdrawn: list[Student] = []  # whose work here was withdrawn earlier, and stays so
     notes: list[str] = []
 
 
@@ -44,6 +48,7 @@ def take_in(
     times: Path | None = None,
     assigned: Mapping[str, str] = {},
     drafts: bool = False,
+    any_assignment: bool = False,
 ) -> Intake:
     """`assigned` gives the student for each label that could not be matched, and is remembered."""
     sorting = Sorting(course, assignment, paths, times=times, assigned=assigned, drafts=drafts)
@@ -52,14 +57,16 @@ def take_in(
         unmatched=sorting.unmatched,
         enrolled=sorting.enrolled,
     )
-    _store_all(course, assignment, sorting, intake)
+    sources = (path.resolve() for path in paths if path.suffix.lower() not in TABLE_SUFFIXES)
+    download = "\n".join(map(str, sources)).encode(errors="replace").decode()
+    _store_all(_Storing(course, assignment, intake, download, any_assignment), sorting)
     sorting.finish()
     intake.notes += sorting.notes
     return intake
 
 
-def _store_all(course: Course, assignment: Assignment, sorting: Sorting, intake: Intake) -> None:
-    now, groups = datetime.now(UTC), sorting.groups
+def _store_all(storing: "_Storing", sorting: Sorting) -> None:
+    course, intake, groups = storing.course, storing.intake, sorting.groups
     dropped = {s.id: s for s in course.roster.students(dropped_too=True) if not s.enrolled}
     # One student's files share a commit, so a kill can't change which of them is the last.
     owners = groupby((group for group in groups if group[0].students), lambda g: g[0].students)
@@ -72,7 +79,7 @@ def _store_all(course: Course, assignment: Assignment, sorting: Sorting, intake:
                     dropped.pop(student) for student in students if student in dropped
                 ]
                 for claim, pieces in theirs:
-                    for submission in _store(course, assignment, claim, pieces, now, intake):
+                    for submission in storing.store(claim, pieces):
                         sorting.stored(claim, submission)
                 if time.monotonic() > until:
                     finished = False
@@ -81,37 +88,102 @@ def _store_all(course: Course, assignment: Assignment, sorting: Sorting, intake:
             time.sleep(0.01)  # lets another process have the lock
 
 
-def _store(
-    course: Course,
-    assignment: Assignment,
-    claim: Attribution,
-    pieces: list[Piece],
-    now: datetime,
-    intake: Intake,
-) -> Iterator[Submission]:
-    files = list(unpack(piece.entry for piece in pieces))
-    contents = sorted(digest_of(data) if isinstance(data, bytes) else name for name, data in files)
-    facts = (claim.source, str(claim.arrived_at), claim.late_flag, sorted(assignment.items))
-    token = digest_of(repr((facts, contents)).encode())
-    for student in claim.students:
-        submission = course.gradebook.with_token(student, assignment.name, token)
-        if submission:
-            intake.known += 1
-        else:
-            intake.new += 1
-            work, unused = sort_unpacked(files, list(map(course.library.item, assignment.items)))
-            # Canvas's prefix differs by file, and feedback belongs beside one that was graded.
-            graded = (p for p in pieces if work and work[0].name.startswith(p.entry.name))
-            submission = course.gradebook.store(
-                *(student, assignment.name, work),
-                token=token,
-                source=claim.source,
-                arrived_at=claim.arrived_at,
-                late_flag=claim.late_flag,
-                prefix=next(graded, pieces[0]).prefix,
-                unused=unused,
-                stored_at=now,
-                label=claim.label,
-            )
-        intake.unused += [UnusedFile(student, f.name, f.reason) for f in submission.unused]
-        yield submission
+@dataclass
+class _Storing:
+    course: Course
+    assignment: Assignment
+    intake: Intake
+    download: str
+    any_assignment: bool
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    def store(self, whose: Attribution, pieces: list[Piece]) -> Iterator[Submission]:
+        book, name = self.course.gradebook, self.assignment.name
+        files = list(unpack(piece.entry for piece in pieces))
+        contents = sorted(digest_of(d) if isinstance(d, bytes) else name for name, d in files)
+        facts = whose.source, str(whose.arrived_at), whose.late_flag
+        token = _token(facts, contents)
+        for student in whose.students:
+            submission = book.with_token(student, name, token)
+            if submission := submission or self._stored_in_format_1(student, facts, contents):
+                self.intake.known += 1
+                submission = self._search_again(submission, files)
+            else:
+                self.intake.new += 1
+                work, unused = self._sort(student, files)
+                # Canvas's prefix differs by file, and feedback belongs beside one that was graded.
+                graded = (p for p in pieces if work and work[0].name.startswith(p.entry.name))
+                submission = book.store(
+                    *(student, name, work),
+                    token=token,
+                    source=whose.source,
+                    arrived_at=whose.arrived_at,
+                    late_flag=whose.late_flag,
+                    prefix=next(graded, pieces[0]).prefix,
+                    stored_at=self.now,
+                    label=whose.label,
+                    download=self.download,
+                )
+                book.note_search(submission.id, self.assignment.items, unused)
+                submission = replace(submission, unused=unused)
+            if submission.withdrawn:
+                self.intake.withdrawn += filter(None, [self.course.roster.get(student)])
+            else:
+                self.intake.unused += [
+                    UnusedFile(student, file.name, file.reason) for file in submission.unused
+                ]
+            yield submission
+
+    def _sort(self, student: str, files: Files) -> Sorted:
+        return sort_for(
+            self.course, self.assignment, student, files, any_assignment=self.any_assignment
+        )
+
+    def _search_again(self, submission: Submission, files: Files) -> Submission:
+        """For what was not wanted the first time. It joins that submission, and keeps its time."""
+        book = self.course.gradebook
+        searched = set(book.searched_for(submission.id))
+        wanted = added = set(self.assignment.items) - searched
+        names = book.former_names(self.assignment.name)
+        if any(
+            file.reason.startswith(MADE_FOR)
+            and (self.any_assignment or any(name in file.reason for name in names))
+            for file in submission.unused
+        ):
+            wanted = set(self.assignment.items)
+        if not wanted:
+            return submission
+        stored = book.work_in(submission.id)
+        known = {(work.exercise, work.digest) for work in stored}
+        found, unused = self._sort(submission.student, files)
+        new = [
+            file
+            for file in found
+            if file.exercises[0] in wanted
+            and (file.exercises[0], digest_of(file.data)) not in known
+        ]
+        book.add_work(submission, new)
+        unused = [file for file in unused if all(work.file_name != file.name for work in stored)]
+        book.note_search(submission.id, searched | added, unused)
+        return replace(submission, unused=unused)
+
+    def _stored_in_format_1(
+        self, student: str, facts: tuple[object, ...], contents: list[str]
+    ) -> Submission | None:
+        """Its tokens took in the assignment's items, which may since have gained or lost some."""
+        book, name = self.course.gradebook, self.assignment.name
+        sql = "SELECT 1 FROM submissions WHERE assignment = ? AND student = ? AND download = ''"
+        if not self.course.db.value(sql, name, student):
+            return None
+        ever = sorted({*self.assignment.items, *(w.exercise for w in book.work_of(name, student))})
+        for size in range(len(ever), max(len(ever) - 3, 0), -1):
+            for items in combinations(ever, size):
+                if found := book.with_token(student, name, _token((*facts, list(items)), contents)):
+                    if not book.searched_for(found.id):
+                        book.note_search(found.id, items, found.unused)
+                    return found
+        return None
+
+
+def _token(facts: tuple[object, ...], contents: list[str]) -> str:
+    return digest_of(repr((facts, contents)).encode())

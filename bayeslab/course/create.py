@@ -22,6 +22,7 @@ def create_course(
     roster: Path | None = None,
     timezone: str | None = None,
     packs: Sequence[Path] = (),
+    lms: str | None = None,
 ) -> Course:
     """A folder that has only course.toml, as a clone of a course has, keeps those settings."""
     private, settings = folder / PRIVATE, folder / SETTINGS_FILE
@@ -38,7 +39,7 @@ def create_course(
     # Everything that can be refused is checked before anything is written.
     class_list = (roster.name, roster.read_bytes()) if roster else None
     if class_list:
-        distinct_people(class_list[0], read_roster(*class_list))
+        distinct_people(class_list[0], read_roster(*class_list, lms))
     if timezone:
         zone_named(timezone)
     text = _settings_text(folder, timezone, packs)
@@ -59,7 +60,7 @@ def create_course(
         raise
     course = Course(folder)
     if class_list:
-        update_roster(course.roster, *class_list)
+        update_roster(course.roster, *class_list, lms=lms)
     return course
 
 

@@ -93,6 +93,13 @@ class Database:
         except sqlite3.DatabaseError as error:
             self._explain(error, path)
 
+    def check(self) -> str | None:
+        """Read every page and close the file. Returns what is wrong with it, if anything."""
+        with closing(self.connection):
+            verdict = self.value("PRAGMA quick_check(1)")
+        self._local.connection = None
+        return None if verdict == "ok" else " ".join(verdict.split())
+
     def columns_called(self, name: str) -> list[str]:
         """The tables that have such a column."""
         sql = """SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c

@@ -33,6 +33,11 @@ class Draws:
             self.fix(assignment.name, chosen)
         return chosen
 
+    def of_stored(self, name: str, item: str) -> str:
+        """For work that is stored under that name, which course.toml may no longer have."""
+        assignment = self.course.settings.assignments.get(name)
+        return (self.of(assignment) if assignment else self.stored(name)).get(item, "")
+
     def stored(self, assignment: str) -> dict[str, str]:
         sql = "SELECT exercise, draw FROM draws WHERE assignment = ?"
         return dict(self.db.rows(sql, assignment))

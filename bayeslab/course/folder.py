@@ -153,7 +153,17 @@ class Course:
             outline = self.keyring.grading(name).outline
         except PackError:
             return kept
-        parts = [PartResult(p.id, "not_attempted", 0, p.points, title=p.title) for p in outline]
+        parts = [
+            PartResult(
+                p.id,
+                "not_attempted",
+                0,
+                p.points,
+                title=p.title,
+                guessable=bool(p.kind and p.kind.guessable),
+            )
+            for p in outline
+        ]
         blank = ExerciseResult(name, item.title, item.version, parts)
         with self.db.transaction():
             sql = "INSERT OR REPLACE INTO outlines VALUES (?, ?)"
@@ -164,7 +174,11 @@ class Course:
         """What the judge needs. The variant comes from the course, never from the file."""
         from bayeslab.judge.pool import Task
 
-        variant = work.variant
+        book, submission = self.gradebook, work.submission
+        variant, draw = work.variant, work.draw
         if variant is None:
-            variant = self.keyring.variant_of(work.submission.student)
-        return Task(work.exercise, work.file_name, self.gradebook.data(work), variant, work.id)
+            variant = self.keyring.variant_of(submission.student)
+        if draw is None:
+            draw = self.draws.of_stored(submission.assignment, work.exercise)
+        data, helpers = book.data(work), book.helper_files(work)
+        return Task(work.exercise, work.file_name, data, variant, work.id, draw, helpers)

@@ -24,6 +24,9 @@ JOINED = """submissions s JOIN work w ON w.submission = s.id
 TEAM = """SELECT ?2 UNION SELECT student FROM group_members WHERE assignment = ?1
     AND name = (SELECT name FROM group_members WHERE assignment = ?1 AND student = ?2)"""
 THEIRS = f"s.assignment = ?1 AND s.student IN ({TEAM}) AND NOT s.withdrawn"
+# Above those of erased rows too.
+NEXT_ID = "(SELECT max(highest_id, coalesce((SELECT max(id) FROM {}), 0)) + 1 FROM course)"
+TOUCH = "INSERT OR REPLACE INTO changes VALUES (NULL, ?)"
 VERDICT_FORMAT = 2
 read_result = msgspec.json.Decoder(ExerciseResult).decode
 read_unused = msgspec.json.Decoder(list[Unused]).decode
@@ -55,9 +58,9 @@ class Gradebook:
             if earlier := self.with_token(student, assignment, token):
                 return earlier
             submission = self.db.execute(
-                """INSERT INTO submissions (student, assignment, token, source, stored_at,
+                f"""INSERT INTO submissions (id, student, assignment, token, source, stored_at,
                 arrived_at, late_flag, prefix, unused, label, download)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                VALUES ({NEXT_ID.format("submissions")}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 *(student, assignment, token, source),
                 (stored_at or datetime.now(UTC)).isoformat(),
                 arrived_at and arrived_at.isoformat(),
@@ -77,8 +80,9 @@ class Gradebook:
                 helpers = {path: self._keep(data) for path, data in file.helpers.items()}
                 for exercise in file.exercises:
                     work = self.db.execute(
-                        f"""INSERT INTO work (exercise, digest, submission, file_name, sequence,
-                        helpers, variant, draw) VALUES (?3, ?4, ?5, ?6, ?7, ?8,
+                        f"""INSERT INTO work (id, exercise, digest, submission, file_name, sequence,
+                        helpers, variant, draw)
+                        VALUES ({NEXT_ID.format("work")}, ?3, ?4, ?5, ?6, ?7, ?8,
                         coalesce(({accepted}), ?9), ({draw}))""",
                         *(submission.assignment, submission.student, exercise, digest),
                         *(submission.id, file.name, file.sequence, file.helpers_digest),
@@ -208,6 +212,7 @@ class Gradebook:
             for sql in (
                 "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)",
                 f"DELETE FROM verdicts WHERE work IN ({theirs})",  # they were on other numbers
+                f"UPDATE work SET variant = NULL WHERE id IN ({theirs})",
             ):
                 self.db.execute(sql, assignment, label, student)
             for (submission,) in self.db.rows(moved, assignment, label, student):
@@ -219,6 +224,10 @@ class Gradebook:
                     *(student, student, assignment, submission),
                 )
                 self.touch()
+
+    def former_names(self, assignment: str) -> list[str]:
+        sql = "SELECT name FROM former_names WHERE assignment = ?"
+        return [name for (name,) in self.db.rows(sql, assignment)]
 
     def groups(self, assignment: str) -> dict[str, str]:
         """The name of each student's group, for those who are in one."""
@@ -250,7 +259,7 @@ class Gradebook:
     def touch(self, student: str | None = None) -> None:
         """Note that a student's totals, or anyone's, may have changed."""
         with self.db.transaction():
-            self.db.execute("INSERT OR REPLACE INTO changes VALUES (NULL, ?)", student or "")
+            self.db.execute(TOUCH, student or "")
 
     def add(self, correction: Mark | Extension) -> None:
         """Corrections are only ever added, so that they are their own audit trail."""

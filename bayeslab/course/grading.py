@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -69,10 +70,13 @@ def grade_queue(
     unconfined: bool = False,
     progress: Progress | None = None,
 ) -> Judged:
-    """Grade what has no verdict or met a grader error."""
+    """Grade what has no verdict or met a grader error, or lacked a library that is now here."""
     book, items = course.gradebook, set(assignment.items)
     wanted = {work for work, _, exercise, _ in book.versions(assignment.name) if exercise in items}
-    queue = [work for work in book.queue(assignment.name, faulty_too=True) if work in wanted]
+    lacking = book.lacking_libraries(assignment.name)
+    now_here = set(filter(is_installed, set().union(*lacking.values())))
+    again = {work for work, modules in lacking.items() if now_here.intersection(modules)}
+    queue = sorted(wanted & again.union(book.queue(assignment.name, faulty_too=True)))
     return judge(
         *(course, filter(None, map(book.work, queue)), len(queue), book.record),
         hidden=hidden,
@@ -80,6 +84,12 @@ def grade_queue(
         unconfined=unconfined,
         progress=progress,
     )
+
+
+def is_installed(module: str) -> bool:
+    """The name is from a student's file. Looking for a top-level one imports nothing."""
+    top = module.partition(".")[0]
+    return top.isidentifier() and top != "__main__" and find_spec(top) is not None
 
 
 def outdated(course: Course, assignment: Assignment) -> list[str]:

@@ -1,7 +1,5 @@
 """Taking in one student's files."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
@@ -10,58 +8,55 @@ from msgspec.structs import replace
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
 from bayeslab.course.policy import attempts_used, terms_for
+from bayeslab.course.recognition import Files, Sorted, sort_unpacked
 from bayeslab.course.records import Submission, WorkFile
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of
 from bayeslab.lms.archives import entry_of, unpack
-from bayeslab.pack.library import Item
-from bayeslab.receipts import RECEIPT, Unused
-from bayeslab.work import recognise
+from bayeslab.receipts import Unused
+from bayeslab.work import Header
 
-MAX_COPIES = 10  # of one exercise in one submission
-COPY_NUMBER = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\))(?=\.|$)")
-
-
-def sort_files(
-    files: Iterable[tuple[str, bytes]], items: Sequence[Item]
-) -> tuple[list[WorkFile], list[Unused]]:
-    """Open any zips, and tell the files that hold these items from the rest."""
-    return sort_unpacked(unpack(entry_of(name, data) for name, data in files), items)
+__all__ = ["MADE_FOR", "STORED_BYTES", "receive", "sort_for", "sort_unpacked"]
+STORED_BYTES = 250_000_000  # of uploads, for one student or group and one assignment
+MADE_FOR = "It was fetched for another assignment"
 
 
-def sort_unpacked(
-    files: Iterable[tuple[str, bytes | UserError]], items: Sequence[Item]
-) -> tuple[list[WorkFile], list[Unused]]:
-    used: dict[bytes, WorkFile] = {}
-    unused = []
-    copies: Counter[str] = Counter()
-    for name, data in files:
-        if name.endswith(RECEIPT) or data in used:
-            continue
-        try:
-            if isinstance(data, UserError):
-                raise data
-            held = recognise("It", data, items)
-            room = [exercise for exercise in held if copies[exercise] < MAX_COPIES]
-            if not room:
-                raise UserError(f"It is past the limit of {MAX_COPIES} files for {held[0]}.")
-            copies.update(room)
-            used[data] = WorkFile(name, data, room)
-        except UserError as error:
-            unused.append(Unused(name, str(error)))
-    return _in_copy_order(list(used.values())), unused
+def sort_for(
+    course: Course,
+    assignment: Assignment,
+    student: str,
+    files: Files,
+    *,
+    any_assignment: bool = False,
+) -> Sorted:
+    """Work whose header names another assignment is left unused, unless `any_assignment`."""
+    book = course.gradebook
+    course.draws.of(assignment)
+    names = {"", assignment.name, *book.former_names(assignment.name)}
+    shared = []
+    if book.group_of(assignment.name, student):
+        # The group's own numbers, or those that a member fetched before it was formed.
+        keyring, team = course.keyring_for(assignment), book.teammates(assignment.name, student)
+        shared = [keyring.variant_of(student), *map(course.keyring.variant_of, team)]
 
+    def place(file: WorkFile, headers: dict[str, Header]) -> list[WorkFile]:
+        placed, elsewhere = [], ""
+        for exercise in file.exercises:
+            header = headers.get(exercise)
+            made_for = header.assignment if header and header.assignment not in names else ""
+            variant = header.variant if header and header.variant in shared else None
+            if made_for and not any_assignment:
+                elsewhere = made_for
+                continue
+            if variant is None and shared:
+                variant = shared[0]
+            placed.append(replace(file, exercises=[exercise], variant=variant, made_for=made_for))
+        if not placed:
+            raise UserError(f"{MADE_FOR}, {elsewhere[:100]}.")
+        return placed
 
-def _in_copy_order(files: list[WorkFile]) -> list[WorkFile]:
-    """Beside hw1.py, both hw1-2.py and "hw1 (2).py" are later copies of it."""
-    originals = Counter(COPY_NUMBER.sub("", file.name) for file in files)
-    return [
-        replace(file, sequence=sum(int(a or b) for a, b in COPY_NUMBER.findall(file.name)))
-        if originals[COPY_NUMBER.sub("", file.name)] > 1
-        else file
-        for file in files
-    ]
+    return sort_unpacked(files, [course.library.item(name) for name in assignment.items], place)
 
 
 def receive(
@@ -78,24 +73,26 @@ def receive(
     book = course.gradebook
     if earlier := book.with_token(student, assignment.name, token):
         return earlier
-    if not assignment.is_released(now):
-        raise UserError(f"{assignment.name} is not released yet.")
     terms = terms_for(course, assignment, student)
+    if not terms.is_released(now):
+        raise UserError(f"{assignment.title} is not released yet.")
     if terms.close and terms.is_closed(now):
         raise UserError(
-            f"{assignment.name} closed at {show_time(terms.close, course.settings.zone)}. "
+            f"{assignment.title} closed at {show_time(terms.close, course.settings.zone)}. "
             "Ask your instructor for an extension."
         )
-    work, unused = sort_files(files, [course.library.item(name) for name in assignment.items])
+    unpacked = unpack(entry_of(name, data) for name, data in files)
+    work, unused = sort_for(course, assignment, student, unpacked)
     if not work:
-        reasons = "".join(f" {file.name}: {file.reason}" for file in unused[:5])
-        raise UserError(f"Nothing here is work on {assignment.name}.{reasons}")
+        reasons = "".join(f" {_base(file.name)}: {file.reason}" for file in unused[:5])
+        raise UserError(f"Nothing here is work on {assignment.title}.{reasons}")
     with course.db.transaction():
         if earlier := book.with_token(student, assignment.name, token):
             return earlier
-        work, over = _within_limit(course, assignment, student, work)
+        work, over = _within_attempts(course, assignment, student, work)
         if not work:
             raise UserError(over[0].reason)
+        _require_room(course, assignment, student, work)
         return book.store(
             *(student, assignment.name, work),
             token=token,
@@ -106,26 +103,48 @@ def receive(
         )
 
 
-def _within_limit(
+def _base(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
+def _require_room(
+    course: Course, assignment: Assignment, student: str, files: Sequence[WorkFile]
+) -> None:
+    sizes = course.gradebook.stored_sizes(assignment.name, student)
+    contents = {data for file in files for data in (file.data, *file.helpers.values())}
+    if sum((sizes | {digest_of(data): len(data) for data in contents}).values()) > STORED_BYTES:
+        raise UserError(
+            f"This would take your uploads for {assignment.title} past the limit of "
+            f"{STORED_BYTES // 10**6} MB in all. Clear your notebooks' outputs, or send your work "
+            "to your instructor."
+        )
+
+
+def _within_attempts(
     course: Course, assignment: Assignment, student: str, files: list[WorkFile]
-) -> tuple[list[WorkFile], list[Unused]]:
+) -> Sorted:
     """An exercise with no attempts left doesn't hold back the others that came with it."""
     limit = assignment.max_attempts
     if limit is None:
-        return files, []
+        return Sorted(files, [])
     used = attempts_used(course, assignment, student)
-    stored = {(w.exercise, w.digest) for w in course.gradebook.work_of(assignment.name, student)}
-    kept, over = [], []
-    for file in sorted(files, key=lambda file: -file.sequence):
-        digest, allowed = digest_of(file.data), []
-        for exercise in file.exercises:
-            if (exercise, digest) not in stored:
-                if used[exercise] >= limit:
-                    reason = f"You have no attempts left at {exercise}: the limit is {limit}."
-                    over.append(Unused(file.name, reason))
-                    continue
-                used[exercise] += 1
-            allowed.append(exercise)
-        if allowed:
-            kept.append(replace(file, exercises=allowed))
-    return kept, over
+    stored = {(w.exercise, w.content) for w in course.gradebook.work_of(assignment.name, student)}
+    kept, over = list(files), []
+    for exercise in assignment.items:
+        title, left = course.library.item(exercise).title, limit - used[exercise]
+        new = [
+            file
+            for file in files
+            if file.exercises == [exercise]
+            and (exercise, digest_of(file.data) + file.helpers_digest) not in stored
+        ]
+        if 0 < left < len(new):
+            raise UserError(
+                f"{' and '.join(_base(file.name) for file in new)} each hold work on {title}, and "
+                f"would each use an attempt, but you have {left} left. Send the one that you mean."
+            )
+        for file in new if left <= 0 else ():
+            kept.remove(file)
+            reason = f"You have no attempts left at {title}: the limit is {limit}."
+            over.append(Unused(file.name, reason))
+    return Sorted(kept, over)

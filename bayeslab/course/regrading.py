@@ -45,10 +45,12 @@ class Regrade:
     @cached_property
     def queue(self) -> list[int]:
         items = self.assignment.items
+        book, name = self.course.gradebook, self.assignment.name
+        team = self.student and book.teammates(name, self.student.id)
         return [
             work
-            for work, student, exercise, _ in self.course.gradebook.versions(self.assignment.name)
-            if exercise in items and (self.student is None or student == self.student.id)
+            for work, student, exercise, _ in book.versions(name)
+            if exercise in items and (not team or student in team)
         ]
 
     def run(
@@ -65,9 +67,18 @@ class Regrade:
 
     def changes(self) -> Iterator[Change]:
         course, assignment = self.course, self.assignment
-        for student in [self.student] if self.student else course.roster:
+        students = course.roster.graded_in(assignment.name)
+        if self.student:
+            team = course.gradebook.teammates(assignment.name, self.student.id)
+            students = list(filter(None, map(course.roster.get, team)))
+        for student in students:
             old = course.gradebook.work_of(assignment.name, student.id)
-            new = [replace(work, result=self._held(work.id) or work.result) for work in old]
+            new = [
+                replace(work, result=held, old_rules=False)
+                if (held := self._held(work.id))
+                else work
+                for work in old
+            ]
             before, after = (standing(course, assignment, student, work) for work in (old, new))
             was, now = _points(before), _points(after)
             parts = [part for part in was | now if was.get(part) != now.get(part)]
@@ -82,8 +93,9 @@ class Regrade:
             book.record((work, result) for work in self.queue if (result := self._held(work)))
 
     def _hold(self, verdicts: Verdicts) -> None:
-        rows = [(work, msgspec.json.encode(result)) for work, result in verdicts]
-        self.course.db.connection.executemany("INSERT OR REPLACE INTO held VALUES (?, ?)", rows)
+        for work, result in verdicts:
+            sql = "INSERT OR REPLACE INTO held VALUES (?, ?)"
+            self.course.db.execute(sql, work, msgspec.json.encode(result))
 
     def _held(self, work: int) -> ExerciseResult | None:
         result = self.course.db.value("SELECT result FROM held WHERE work = ?", work)
@@ -102,10 +114,10 @@ class Regrade:
     def _other_variant(self, work: Work) -> int | None:
         data, keyring = self.course.gradebook.data(work), self.course.keyring
         header = read_work(work.file_name, data).headers.get(work.exercise)
-        if header is None or header.variant == keyring.variant_of(work.submission.student):
+        own = keyring.variant_of(work.submission.student)
+        if header is None or (work.variant is None and header.variant == own):
             return None
-        exists = 0 <= header.variant < len(keyring.grading(work.exercise).variants)
-        return header.variant if exists else None
+        return header.variant if header.variant in keyring.variants else None
 
 
 def _outcome(standing: Standing) -> float | str:

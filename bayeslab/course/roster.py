@@ -1,11 +1,11 @@
 """The class list in the gradebook."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import msgspec
 
 from bayeslab.course.database import Database
+from bayeslab.course.gradebook import TOUCH
 from bayeslab.course.records import RosterFile, Student
 from bayeslab.errors import UserError
 from bayeslab.lms.people import Directory
@@ -21,13 +21,18 @@ class Roster:
         return self.students()
 
     def students(self, *, dropped_too: bool = False) -> Iterator[Student]:
-        sql = "SELECT * FROM students WHERE enrolled OR ? ORDER BY id"
-        return map(_student, self.db.rows(sql, dropped_too))
+        everyone = self._students("enrolled OR ?", dropped_too)
+        return (student for student in everyone if "anonymous" not in student.identity)
+
+    def graded_in(self, assignment: str) -> list[Student]:
+        """The class, and the stand-ins that hold its anonymous work."""
+        holders = "SELECT student FROM submissions WHERE assignment = ? AND NOT withdrawn"
+        found = self._students(f"enrolled OR id IN ({holders})", assignment)
+        return [each for each in found if each.enrolled or "anonymous" in each.identity]
 
     def get(self, student: str) -> Student | None:
         """By their exact id."""
-        rows = self.db.rows("SELECT * FROM students WHERE id = ?", student)
-        return _student(rows[0]) if rows else None
+        return next(iter(self._students("id = ?", student)), None)
 
     def sections(self) -> list[str]:
         rows = self.db.rows("SELECT DISTINCT sections FROM students")
@@ -59,6 +64,7 @@ class Roster:
             *(student.id, student.name, student.email, student.enrolled),
             *map(msgspec.json.encode, (student.aliases, student.identity, student.sections)),
         )
+        self.db.execute(TOUCH, student.id)
 
     def keep(self, file: RosterFile) -> None:
         self.db.execute(
@@ -74,7 +80,12 @@ class Roster:
         )
         return RosterFile(*rows[0]) if rows else None
 
-
-def _student(row: Sequence[Any]) -> Student:
-    student, name, email, enrolled, *encoded = row
-    return Student(student, name, email, bool(enrolled), *map(msgspec.json.decode, encoded))
+    def _students(self, where: str, value: object) -> list[Student]:
+        rows = self.db.rows(f"SELECT * FROM students WHERE {where} ORDER BY id", value)
+        try:
+            return [
+                Student(student, name, email, bool(enrolled), *map(msgspec.json.decode, encoded))
+                for student, name, email, enrolled, *encoded in rows
+            ]
+        except (msgspec.DecodeError, ValueError, TypeError) as error:
+            raise self.db.damaged(error) from error

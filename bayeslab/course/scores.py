@@ -55,7 +55,7 @@ def standings(
     course: Course, assignment: Assignment, students: Iterable[Student] | None = None
 ) -> Iterator[Standing]:
     """Of these students, or else of everyone enrolled, by id, one at a time."""
-    chosen = course.roster if students is None else students
+    chosen = course.roster.graded_in(assignment.name) if students is None else students
     return (standing(course, assignment, student) for student in chosen)
 
 

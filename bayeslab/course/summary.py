@@ -22,6 +22,10 @@ class Summary(Struct):
     resubmitted: list[Student] = []
     overtaken_marks: list[Student] = []
     grader_errors: list[Student] = []
+    outdated: list[Student] = []
+    after_feedback: list[Student] = []
+    needs_libraries: list[Student] = []
+    libraries: set[str] = set()
 
 
 def summarise(course: Course, assignment: Assignment) -> Summary:
@@ -35,16 +39,28 @@ def summarise(course: Course, assignment: Assignment) -> Summary:
         if standing.total is not None:
             summary.totals.append(standing.total)
         _note(summary, standing)
+    if summary.needs_libraries:
+        summary.libraries.update(*course.gradebook.lacking_libraries(assignment.name).values())
     return summary
 
 
 def _note(summary: Summary, standing: Standing) -> None:
     items, policy = standing.items, standing.terms.assignment
-    pending = [p for i in items if i.result for p in i.result.parts if p.status == "pending"]
+    pending = [
+        part
+        for item in items
+        if item.result
+        for part in item.result.parts
+        if part.status == "pending" and item.part_weights.get(part.id, 1)
+        if part.written or item.state == "pending"
+    ]
     flagged = any(i.work and i.lateness.late and not i.work.submission.arrived_at for i in items)
     only_by_day = policy.late_percent_per_day and not policy.late_flag_percent
     for listed, applies in (
         (summary.grader_errors, standing.state == "grader_error"),
+        (summary.outdated, any(item.state == "outdated" for item in items)),
+        (summary.after_feedback, any(item.after_feedback for item in items)),
+        (summary.needs_libraries, any(item.state == "needs_libraries" for item in items)),
         (summary.partial, any(item.state == "missing" for item in items)),
         (summary.to_mark, any(part.written for part in pending)),
         (summary.other_numbers, any(not part.written for part in pending)),

@@ -2,11 +2,21 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import TEAM
 from bayeslab.course.records import Submission
 from bayeslab.course.settings import Assignment
+
+
+class Download(NamedTuple):
+    """What one run of `grade` stored."""
+
+    stored_at: datetime
+    paths: list[str]
+    submissions: list[int]
+    withdrawn: int
 
 
 def withdraw(
@@ -22,13 +32,25 @@ def restore(
 
 
 def submissions_of(
-    course: Course, assignment: Assignment, student: str | None = None, download: str | None = None
+    course: Course, assignment: Assignment, student: str | None = None
 ) -> list[Submission]:
-    """Withdrawn or not: of a student and their group, of a download, or of the two together."""
+    """Withdrawn or not: those of a student and their group, or else everyone's."""
     sql = f"""SELECT id FROM submissions WHERE assignment = ?1
-        AND (?2 IS NULL OR student IN ({TEAM})) AND coalesce(download = ?3, 1) ORDER BY id"""
-    rows = course.db.rows(sql, assignment.name, student, download)
+        AND (?2 IS NULL OR student IN ({TEAM})) ORDER BY id"""
+    rows = course.db.rows(sql, assignment.name, student)
     return [found for (number,) in rows if (found := course.gradebook.submission(number))]
+
+
+def downloads_of(course: Course, assignment: Assignment) -> list[Download]:
+    """Oldest first."""
+    sql = """SELECT stored_at, download, group_concat(id), sum(withdrawn) FROM submissions
+        WHERE assignment = ? AND source != 'server' GROUP BY stored_at ORDER BY min(id)"""
+    return [
+        Download(
+            datetime.fromisoformat(at), paths.splitlines(), list(map(int, ids.split(","))), out
+        )
+        for at, paths, ids, out in course.db.rows(sql, assignment.name)
+    ]
 
 
 def _set(

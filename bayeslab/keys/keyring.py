@@ -23,7 +23,7 @@ from bayeslab.keys.model import (
     require_known_format,
     variant_for,
 )
-from bayeslab.pack import Item, Library
+from bayeslab.pack import Item, Library, Quiz
 from bayeslab.resources import project
 
 # Self-learners' variants are numbered apart from a course's, so that neither passes for the other.
@@ -121,6 +121,8 @@ class Keyring:
         if missing := [index for index in self.variants if index not in table.rows]:
             for index in missing:
                 seed = self._derive("variant", item.name, f"{index}/{self.draw}".rstrip("/"))
+                if isinstance(item, Quiz):
+                    seed = item.seed_in_class(self._derive("class", item.name, self.draw), seed)
                 table.rows[index] = deal(item, seed, classic=index == CLASSIC)
             write_atomically(path, json.dumps(msgspec.to_builtins(table, str_keys=True)).encode())
         return {index: table.rows[index] for index in self.variants}

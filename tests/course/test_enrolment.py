@@ -3,7 +3,7 @@ import pytest
 from bayeslab.course.enrolment import update_roster
 from bayeslab.course.scores import standings
 from bayeslab.errors import UserError
-from support_course import add_result, make_course
+from support_course import add_result, command, make_course
 
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section\n"
 
@@ -55,3 +55,29 @@ def test_a_shared_name_finds_nobody(course):
     load(course, "id,name\na1,Sam Lee\na2,Sam Lee\n")
     with pytest.raises(UserError, match="could be a1 or a2"):
         course.roster.find("lee, sam")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name,email\nbob,Ada Quill,ada@example.edu\nada,Bob Marsh,bob@example.edu\n",
+        "id,name\nbob,Ada Quill\nada,Bob Marsh\n",
+        "id,email\nbob,ada@example.edu\nada,bob@example.edu\n",
+        "id,name,email\nada,Ada Quill,bob@example.edu\n",
+    ],
+)
+def test_a_swap_is_refused_even_with_yes(course, text):
+    before = list(course.roster)
+    with pytest.raises(UserError, match="belongs to"):
+        load(course, text, accept_names=True)
+    assert list(course.roster) == before
+
+
+def test_an_id_with_another_name_is_listed_and_needs_confirming(course, tmp_path):
+    (tmp_path / "new.csv").write_text('id,name\nada,Zed Stone\nbob,"Marsh, Bob"\n')
+    assert "ada: Ada Quill becomes Zed Stone" in command(
+        course, "roster", tmp_path / "new.csv", status=2
+    )
+    assert course.roster.get("ada").name == "Ada Quill"
+    assert "bob:" not in command(course, "roster", tmp_path / "new.csv", input="y\n")
+    assert course.roster.get("ada").name == "Zed Stone"

@@ -17,7 +17,7 @@ from bayeslab.course.folder import Course
 from bayeslab.course.scores import standings
 from bayeslab.keys.solutions import solution_source
 from bayeslab.work import read_work
-from support_course import coin_code, configure, make_course, write_tree
+from support_course import coin_code, command, configure, make_course, write_tree
 
 KILLS = int(os.environ.get("BAYESLAB_KILLS", "3"))
 
@@ -119,7 +119,8 @@ def test_regrade_uses_the_edited_test_lists_changes_and_keeps_marks(course, say,
 
 def test_a_broken_grader_gives_no_zero_and_is_tried_again(course, say, tmp_path):
     edit_grader(course, "def ordinary(rng):", "def ordinary(rng)")
-    output = say("grade", "first", write_tree(tmp_path / "in", {"ada/a.py": coin_code(4)}))
+    folder = write_tree(tmp_path / "in", {"ada/a.py": coin_code(4)})
+    output = command(course, "grade", "first", folder, status=1)
     assert "The grader of coin failed" in output
     assert totals(course)["ada"] == "grader_error"
     edit_grader(course, "def ordinary(rng)", "def ordinary(rng):")

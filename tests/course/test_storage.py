@@ -1,3 +1,5 @@
+import errno
+import os
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +14,7 @@ from bayeslab.course.folder import Course
 from bayeslab.course.intake import receive
 from bayeslab.course.policy import attempts_used
 from bayeslab.errors import UserError
-from support_course import add_result, coin_code, configure, make_course, zipped
+from support_course import add_result, coin_code, configure, make_course, standing_of, zipped
 
 
 @pytest.fixture
@@ -105,3 +107,54 @@ def test_a_grader_error_uses_no_attempt(course):
     upload(course, "a")
     with pytest.raises(UserError, match="no attempts left"):
         upload(course, "b")
+
+
+def test_a_lost_secret_or_an_empty_gradebook_is_never_replaced(course):
+    secret, original = course.private / "secret", course.secret
+    secret.unlink()
+    with pytest.raises(UserError, match="secret is gone"):
+        create_course(course.folder)
+    secret.write_bytes(bytes(32))
+    with pytest.raises(UserError, match="another course's"):
+        Course(course.folder).keyring.variant_of("ada")
+    secret.write_bytes(original)
+    course.db.connection.close()
+    course.db.path.write_bytes(b"")
+    with pytest.raises(UserError, match=r"it is empty\. Restore"):
+        Course(course.folder)
+    assert not course.db.path.stat().st_size
+
+
+def test_a_full_disk_is_not_called_damage(course, monkeypatch):
+    def full(**_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(database.tempfile, "TemporaryFile", full)
+    course.db.execute("PRAGMA max_page_count = 1")
+    with pytest.raises(UserError, match=r"No space left on device\. Free some space"):
+        add_result(course, "ada", {}, data=bytes(100_000))
+
+
+@pytest.mark.parametrize("kept", [0, 100])
+def test_any_damaged_page_gives_a_message_or_does_no_harm(course, kept):
+    work = add_result(course, "ada", {"coin_update": 2}, data=b"# x" * 5000)
+    course.db.connection.close()
+    whole, refused = course.db.path.read_bytes(), 0
+    for start in range(0, len(whole), 4096):
+        damaged = whole[: start + kept] + b"\xa7" * (4096 - kept) + whole[start + 4096 :]
+        course.db.path.write_bytes(damaged)
+        try:
+            again = Course(course.folder)
+            again.library = course.library
+            with closing(again.db.connection):
+                assert (standing_of(again).total, again.task(work).data) == (2, b"# x" * 5000)
+        except UserError as error:
+            refused += "is damaged" in str(error)
+    assert refused > 5
+
+
+def test_a_truncated_key_is_rebuilt(course):
+    key = course.keyring.grading("coin")
+    for path in course.private.glob("ca*/*"):
+        path.write_bytes(path.read_bytes()[:50])
+    assert Course(course.folder).keyring.grading("coin") == key

@@ -1,0 +1,123 @@
+"""Removing every trace of a student from a course folder."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from bayeslab.course.folder import GRADEBOOK, Course
+from bayeslab.course.records import Student
+from bayeslab.course.settings import SETTINGS_FILE
+from bayeslab.course.traces import Traces
+from bayeslab.errors import UserError
+
+THEIR_SUBMISSIONS = "SELECT id FROM submissions WHERE student = ?"
+THEIR_WORK = f"SELECT id FROM work WHERE submission IN ({THEIR_SUBMISSIONS})"
+FILES_IN_USE = """SELECT id AS work, digest FROM work UNION SELECT work, digest FROM helper_files"""
+ONLY_THEIRS = f"""SELECT digest FROM ({FILES_IN_USE})
+    GROUP BY digest HAVING min(work IN ({THEIR_WORK}))"""
+# What a group keeps when one of its members goes.
+HANDED_ON = {
+    "submissions": ", label = '', prefix = ''",
+    "marks": "",
+    "extensions": ", comment = ''",
+}
+
+
+class Erasure:
+    """`deleted` and `edited` say beforehand what `apply` will do outside the gradebook."""
+
+    def __init__(self, course: Course, student: Student) -> None:
+        self.course, self.student, db = course, student, course.db
+        digests = {digest for (digest,) in db.rows(ONLY_THEIRS, student.id)}
+        sql = "SELECT prefix FROM submissions GROUP BY 1 HAVING prefix != '' AND min(student = ?)"
+        prefixes = [prefix for (prefix,) in db.rows(sql, student.id)]
+        self.traces = Traces(course, student, digests, prefixes)
+        # Pages quote answers with no name beside them, so all go. They can be written again.
+        written = (course.folder / "reports", course.private / "cache" / "figures")
+        self.deleted = [path for path in written if path.is_dir()]
+        self.deleted += course.private.glob(f"{GRADEBOOK}.format-*")
+        self.edited: list[Path] = []
+        for path in self._files(course.folder):
+            exported = path.is_relative_to(course.folder / "exports")
+            if self.traces.owns(path) or (exported and self.traces.mentioned_in(path)):
+                self.deleted.append(path)
+            elif self.traces.shares(path):
+                (self.deleted if exported else self.edited).append(path)
+
+    def apply(self) -> list[Path]:
+        """The files first, so that an interrupted run can be repeated. Returns what is left."""
+        for path in self.edited:
+            self.traces.take_out_of(path)
+        for path in self.deleted:
+            self._delete(path)
+        db = self.course.db
+        db.rows("PRAGMA secure_delete = ON")
+        with db.transaction():
+            self._erase_rows()
+        db.execute("VACUUM")
+        if db.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise UserError(
+                f"{self.student.id} is erased, but another program is reading the gradebook, so "
+                "its log still holds old pages. They go when that program ends."
+            )
+        left = (db.path, *self._files(self.course.folder))
+        return [path for path in left if self.traces.mentioned_in(path)]
+
+    def _files(self, folder: Path) -> Iterator[Path]:
+        course = self.course
+        skipped = {course.private, course.folder / SETTINGS_FILE, *course.settings.packs}
+        for path in sorted(folder.iterdir()):
+            hidden = path.name.startswith(".") and folder == course.folder
+            if hidden or path in skipped or path in self.deleted or path.is_symlink():
+                continue
+            if path.is_file():
+                yield path
+            elif path.is_dir() and not (path / "pyvenv.cfg").exists():
+                yield from self._files(path)
+
+    def _delete(self, path: Path) -> None:
+        if path.is_dir():
+            shutil.rmtree(path)
+            return
+        path.unlink(missing_ok=True)
+        for folder in path.parents:  # an empty folder may bear their name
+            if folder == self.course.folder or any(folder.iterdir()):
+                break
+            folder.rmdir()
+
+    def _erase_rows(self) -> None:
+        db, book, student = self.course.db, self.course.gradebook, self.student.id
+        for number, lms, name, data in db.rows("SELECT id, lms, file_name, data FROM rosters"):
+            kept = self.traces.table_without(name, data, lms)
+            if kept is None:
+                db.execute("DELETE FROM rosters WHERE id = ?", number)
+            elif kept != data:
+                db.execute("UPDATE rosters SET data = ? WHERE id = ?", kept, number)
+        for (paths,) in db.rows("SELECT DISTINCT download FROM submissions"):
+            others = "\n".join(p for p in paths.splitlines() if not self.traces.names_them(p))
+            if others != paths:
+                sql = "UPDATE submissions SET download = ? WHERE download = ?"
+                db.execute(sql, others or "erased", paths)
+        sql = "SELECT assignment FROM group_members WHERE student = ?"
+        for (assignment,) in db.rows(sql, student):
+            for heir in [one for one in book.teammates(assignment, student) if one != student][:1]:
+                for table, cleared in HANDED_ON.items():
+                    db.execute(
+                        f"""UPDATE OR IGNORE {table} SET student = ? {cleared}
+                        WHERE student = ? AND assignment = ?""",
+                        *(heir, student, assignment),
+                    )
+        # A running server must never meet a number again on other work.
+        db.execute(
+            """UPDATE course SET highest_id = (SELECT max(id) FROM (
+            SELECT highest_id AS id FROM course
+            UNION SELECT id FROM work UNION SELECT id FROM submissions))"""
+        )
+        db.execute("PRAGMA defer_foreign_keys = ON")
+        db.execute(f"DELETE FROM verdicts WHERE work IN ({THEIR_WORK})", student)
+        db.execute(f"DELETE FROM work WHERE id IN ({THEIR_WORK})", student)
+        for table in db.columns_called("student"):
+            db.execute(f"DELETE FROM {table} WHERE student = ?", student)
+        db.execute("DELETE FROM students WHERE id = ?", student)
+        db.execute(f"DELETE FROM files WHERE digest NOT IN (SELECT digest FROM ({FILES_IN_USE}))")
+        book.touch()

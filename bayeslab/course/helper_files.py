@@ -1,0 +1,78 @@
+"""Which of a hand-in's other files a piece of work uses. They are told from its text alone."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from bayeslab.errors import UserError
+from bayeslab.work import read_work
+
+MOST_HELPERS = 200
+MOST_HELPER_BYTES = 20_000_000  # for one piece of work
+COPY_NUMBER = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\))(?=\.|$)")
+IMPORT = re.compile(r"(?:^|[;:])[ \t]*((?:from|import|%run)[ \t][^\n#;]*)", re.MULTILINE)
+QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
+MODULES = (".py", ".ipynb")
+
+
+def copy_number(name: str) -> int:
+    """Both hw1-2.py and "hw1 (2).py" are what a browser or an LMS calls a later hw1.py."""
+    return sum(int(dashed or bracketed) for dashed, bracketed in COPY_NUMBER.findall(name))
+
+
+def helpers_of(name: str, code: str, files: Mapping[str, bytes]) -> dict[str, str]:
+    """The name in `files` of each helper, by the path at which the work looks for it."""
+    nearby = _nearby(name, files)
+    found: dict[str, str] = {}
+    sources = [code] if nearby else []
+    for source in sources:
+        for path, helper in _used_by(source, nearby):
+            if path not in found and len(found) < MOST_HELPERS:
+                found[path] = helper
+                if path.endswith(MODULES):
+                    with suppress(UserError):
+                        sources.append(read_work(path, files[helper]).code)
+    kept, room = {}, MOST_HELPER_BYTES
+    for path, helper in sorted(found.items(), key=lambda pair: (len(files[pair[1]]), pair)):
+        room -= len(files[helper])
+        if room >= 0:
+            kept[path] = helper
+    return kept
+
+
+def _nearby(name: str, files: Mapping[str, bytes]) -> dict[str, str]:
+    """The other files by their path from the work's folder, as if each zip had been unpacked."""
+    folder = posixpath.dirname(name)
+    nearby = {}
+    for other in sorted(files.keys() - {name}, key=lambda other: (copy_number(other), other)):
+        path = posixpath.relpath(f"/{other}", f"/{folder}")
+        nearby[re.sub(r"(?i)\.zip(?=/)", "", path)] = other
+    # Canvas numbers a file that is sent again, and the code still asks for it by its own name.
+    return {COPY_NUMBER.sub("", path): other for path, other in nearby.items()} | nearby
+
+
+def _used_by(code: str, nearby: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    imported = set(re.findall(r"\w+", " ".join(IMPORT.findall(code))))
+    texts = {posixpath.normpath(text.replace("\\", "/")) for text in QUOTED.findall(code)}
+    named = {piece for text in texts for piece in text.split("/")}
+    # As in f"run_{n}.csv" or "*.csv".
+    patterns = {posixpath.splitext("_" + t)[1] for t in texts if re.search(r"[{*%]|^\.\w+$", t)}
+    by_base: dict[str, str] = {}
+    for path in sorted(nearby, key=lambda path: (path.count("/"), path), reverse=True):
+        stem, suffix = posixpath.splitext(path)
+        top, base = stem.partition("/")[0], posixpath.basename(path)
+        if suffix in MODULES:
+            wanted = top in imported or top in named
+        else:
+            wanted = bool(suffix) and suffix in patterns
+        if suffix not in MODULES:
+            by_base[base] = nearby[path]
+        if top != ".." and (wanted or base in named or ("/" in path and top in texts)):
+            yield path, nearby[path]
+    # An upload form has no folders, so what is asked for as data/x.csv may have come as x.csv.
+    for path in sorted(texts):
+        base = posixpath.basename(path)
+        inside = not path.startswith(("/", "../")) and ":" not in path
+        if inside and path not in nearby and base in by_base:
+            yield path, by_base[base]

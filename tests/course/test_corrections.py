@@ -1,0 +1,179 @@
+"""Withdrawing, renaming, erasing and backing up, and totals that must wait."""
+
+import io
+import shutil
+import threading
+import zipfile
+
+import openpyxl
+import pytest
+from msgspec.structs import replace
+
+from bayeslab.course.batch import take_in
+from bayeslab.course.folder import Course
+from bayeslab.course.intake import receive
+from bayeslab.course.tokens import Holder, issue
+from bayeslab.work import Header
+from support_course import (
+    add_result,
+    coin_code,
+    command,
+    configure,
+    make_course,
+    standing_of,
+    write_tree,
+    zipped,
+)
+
+
+@pytest.fixture
+def course(tmp_path, coin_pack):
+    return make_course(tmp_path, coin_pack)
+
+
+def states(course, assignment="first"):
+    return [standing_of(course, student, assignment).state for student in ("ada", "bob")]
+
+
+def test_a_students_work_is_withdrawn_only_when_confirmed_and_can_be_restored(course):
+    add_result(course, "ada", {"coin_mean": 1})
+    better = add_result(course, "ada", {"coin_update": 2})
+    assert "Nothing was changed" in command(course, "withdraw", "first", "ada")
+    command(course, "withdraw", "first", "ada", "--submission", better.submission.id, input="y\n")
+    assert standing_of(course).total == 1
+    command(course, "withdraw", "first", "Ada Quill", "--yes")
+    assert standing_of(course).state == "missing"
+    command(course, "withdraw", "first", "ada", "--undo", "--yes")
+    assert standing_of(course).total == 2
+
+
+def test_a_whole_download_is_withdrawn_and_stays_so_when_it_is_graded_again(course, tmp_path):
+    add_result(course, "bob", {"coin_mean": 1})
+    folder = write_tree(tmp_path / "in", {"ada/a.py": coin_code(2), "bob/b.py": coin_code(4)})
+    take_in(course, course.assignment("first"), [folder])
+    assert str(folder) in command(course, "withdraw", "first")
+    command(course, "withdraw", "first", "--download", folder, "--yes")
+    assert "Withdrawn earlier" in command(course, "grade", "first", folder)
+    assert states(course) == ["missing", "graded"]
+    command(course, "withdraw", "first", "--download", 2, "--undo", "--yes")
+    assert states(course) == ["queued", "queued"]
+
+
+def test_a_renamed_assignment_is_reported_and_carried_over_with_its_numbers(course):
+    course = configure(course, 'exercises = ["coin"]\n[assignments.hw]\nexercises = ["coin"]')
+    draws = [course.draws.of(each) for each in course.settings.assignments.values()]
+    add_result(course, "ada", {"coin_update": 2}, assignment="hw")
+    command(course, "mark", "hw", "ada", "coin_mean", 1)
+    course = configure(course, 'exercises = ["coin"]\n[assignments.week2]\nexercises = ["coin"]')
+    assert "rename hw NEW_NAME" in command(course, "roster")
+    assert course.draws.of(course.assignment("week2")) == draws[1] != draws[0]
+    command(course, "rename", "hw", "week2")
+    assert "rename" not in command(course, "roster")
+    assert standing_of(course, assignment="week2").total == 3
+    fetched = f"{Header('coin', 1, 'bob', 'hw').line()}\n{coin_code(2)}".encode()
+    receive(course, course.assignment("week2"), "bob", [("a.py", fetched)], token="t")
+    assert states(course, "week2") == ["graded", "queued"]
+
+
+def everything_in(folder):
+    for path in folder.rglob("*"):
+        yield str(path.relative_to(folder)).encode()
+        if path.is_file():
+            yield path.read_bytes()
+            if zipfile.is_zipfile(path):
+                with zipfile.ZipFile(path) as archive:
+                    yield from map(archive.read, archive.namelist())
+
+
+def test_erasing_leaves_no_trace_and_changes_no_other_grade(tmp_path, coin_pack):
+    course = make_course(tmp_path, coin_pack, students=("ada", "zyxwen", "cy"))
+    own = coin_code(4, "zyxwen wrote this " * 2000)
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in (["id", "note"], ["zyxwen", "late"], ["ada", "kept"]):
+        book.active.append(row)
+    book.save(saved)
+    files = {"in/zyxwen/a.py": own, "in/ada/a.py": coin_code(2)}
+    files |= {"download.zip": zipped(files), "notes.xlsx": saved.getvalue()}
+    write_tree(course.folder, files | {"roster.csv": (tmp_path / "roster.csv").read_bytes()})
+    command(course, "grade", "first", course.folder / "in")
+    command(course, "mark", "first", "zyxwen", "coin_mean", 0, "-m", "zyxwen copied")
+    issue(course, Holder("student", "zyxwen"))
+    for words in (["handout"], ["report"], ["export"]):
+        command(course, *words, "first")
+    course.db.copy_to(course.private / "gradebook.sqlite.format-1")
+    newest = course.db.value("SELECT max(id) FROM work")
+
+    assert "Nothing was erased" in command(course, "roster", "--erase", "zyxwen")
+    assert standing_of(course, "zyxwen").total == 3
+    assert "still mention" not in command(course, "roster", "--erase", "Zyxwen", "--yes")
+    assert not any(b"zyxwen" in data.lower() for data in everything_in(course.folder))
+    assert standing_of(course).total == 2
+    assert "ada" in (course.folder / "roster.csv").read_text()
+    assert zipfile.ZipFile(course.folder / "download.zip").namelist() == ["in/ada/a.py"]
+    assert openpyxl.load_workbook(course.folder / "notes.xlsx").active["B2"].value == "kept"
+    assert add_result(course, "cy", {}).id > newest
+    command(course, "export", "first")
+
+
+def test_a_group_keeps_its_grade_when_the_sender_is_erased(course):
+    course.gradebook.set_groups("first", {"ada": "one", "bob": "one"})
+    add_result(course, "bob", {"coin_update": 2}, data=b"# by Bob Marsh")
+    command(course, "mark", "first", "bob", "coin_mean", 1)
+    assert "counts for a classmate" in command(course, "roster", "--erase", "bob", "--yes")
+    assert standing_of(course).total == 3
+
+
+def test_a_backup_of_a_live_course_restores_it(tmp_path, coin_pack):
+    course = make_course(tmp_path, coin_pack)
+    shutil.copytree(coin_pack, course.folder / "pack")
+    (course.folder / "course.toml").write_text(
+        'packs = ["pack"]\n[assignments.first]\nexercises = ["coin"]'
+    )
+    course = Course(course.folder)
+    add_result(course, "ada", {"coin_update": 2})
+    key, done = course.keyring.grading("coin"), threading.Event()
+
+    def keep_writing():
+        while not done.is_set():
+            add_result(course, "bob", {"coin_mean": 1})
+
+    writer = threading.Thread(target=keep_writing)
+    writer.start()
+    try:
+        command(course, "backup", tmp_path / "copy")
+    finally:
+        done.set()
+        writer.join()
+    assert "exists" in command(course, "backup", tmp_path / "copy", status=2)
+    assert not (tmp_path / "copy").stat().st_mode & 0o077
+    shutil.rmtree(course.folder)
+    restored = Course((tmp_path / "copy").rename(tmp_path / "restored"))
+    assert (restored.id, standing_of(restored).total) == (course.id, 2)
+    assert restored.keyring.grading("coin") == key
+
+
+def test_new_points_leave_no_total_until_the_work_is_judged_again(tmp_path, coin_pack):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    course, grader = make_course(tmp_path, pack), pack / "graders/test_coin.py"
+    add_result(course, "ada", {"coin_update": 2}, data=coin_code(2).encode())
+    grader.write_text(grader.read_text() + "# only a comment\n")
+    assert standing_of(Course(course.folder)).total == 2
+    grader.write_text(grader.read_text().replace("points=2", "points=10"))
+    course = Course(course.folder)
+    found = standing_of(course)
+    assert (found.state, found.total, found.max_total, found.earned) == ("outdated", None, 13, 0)
+    assert "regrade first" in command(course, "grade", "first")
+    assert "outdated  10" in command(course, "regrade", "first", "--yes")
+    assert standing_of(course).total == 10
+
+
+def test_a_missing_library_leaves_no_total_until_it_is_there_or_accepted(course):
+    for student, module in (("ada", "sklearn_of_ours"), ("bob", "json")):
+        work = add_result(course, student, {"coin_update": "error"}, data=coin_code(2).encode())
+        course.gradebook.record([(work.id, replace(work.result, missing_libraries=[module]))])
+    assert states(course) == ["needs_libraries"] * 2
+    output = command(course, "grade", "first")
+    assert "pip install sklearn_of_ours" in output
+    assert [standing_of(course, student).total for student in ("ada", "bob")] == [None, 2]
+    command(course, "grade", "first", "--accept-missing-libraries")
+    assert standing_of(course).total == 0

@@ -1,0 +1,210 @@
+"""Sections, groups, slip days, parts' weights and the course grade."""
+
+import itertools
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bayeslab.course.changes import changed_since
+from bayeslab.course.course_grade import course_standing, course_table
+from bayeslab.course.enrolment import update_roster
+from bayeslab.course.intake import receive
+from bayeslab.course.policy import terms_for
+from bayeslab.course.staff import Staff, appoint, assistant
+from bayeslab.errors import UserError
+from bayeslab.handout.bundle import open_handout
+from bayeslab.keys.solutions import solution_source
+from support_course import add_result, command, configure, make_course, standing_of, write_tree
+
+FULL = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1, "coin_estimate": 1}
+NOW = datetime(2020, 6, 1, tzinfo=UTC)
+
+
+@pytest.fixture
+def course(tmp_path, coin_pack):
+    course = make_course(tmp_path, coin_pack)
+    update_roster(course.roster, "r.csv", b"id,section\nada,A\nbob,B\ncy,A\ncy,B\n")
+    return course
+
+
+def day(number):
+    return datetime(2020, 2, 1, 12, tzinfo=UTC) + timedelta(number - 1)
+
+
+def weeks(count, each="", tail=""):
+    """`first`, then w2, w3 and so on, due on days 7, 14, 21..."""
+    tables = [
+        f'exercises = ["coin"]\ndue = "{day(7 * n).isoformat()}"\n'
+        + (each[n - 1] if isinstance(each, list) else each)
+        + f"\n[assignments.w{n + 1}]\n" * (n < count)
+        for n in range(1, count + 1)
+    ]
+    return "".join(tables) + "\n" + tail
+
+
+def test_a_section_has_its_own_dates_and_extensions_start_from_them(course):
+    usual = 'due = "2020-02-03"\nclose = "2020-02-04"\nlate_percent_per_day = 10\n'
+    course = configure(
+        course, usual + 'sections.b = { due = "2020-02-05", release = "2020-02-02" }'
+    )
+    for student in ("ada", "bob", "cy"):
+        add_result(course, student, FULL, arrived_at=day(5))
+    assert [standing_of(course, student).total for student in ("ada", "bob", "cy")] == [4, 5, 5]
+    terms = terms_for(course, course.assignment("first"), "bob")
+    assert (terms.is_released(day(1)), terms.is_closed(day(6)), terms.is_closed(day(8))) == (
+        False,
+        False,
+        True,
+    )
+    assert "2020-02-06 23:59" in command(course, "extend", "first", "bob", "--days", 1)
+    with pytest.raises(UserError, match="no section on the roster called 'C'"):
+        configure(course, 'sections.C.due = "2020-02-05"').assignment("first")
+
+
+def test_an_assistant_marks_their_sections_and_no_more(course):
+    appoint(course, "Tam", ["b"])
+    tam = assistant(course, "Tam")
+    assert [student.id for student in course.roster if tam.sees(student)] == ["bob", "cy"]
+    assert [tam.may(action) for action in ("mark", "export", "policy")] == [True, False, False]
+    assert Staff("Ida").may("export")
+    with pytest.raises(UserError, match="Sections: A, B"):
+        appoint(course, "Tam", ["C"])
+
+
+def test_a_group_hands_in_once_on_one_set_of_numbers(course, tmp_path):
+    table = write_tree(tmp_path, {"g.csv": "Teams\n\nID;Group\nADA;Team 1\nbob;team 1\ncy;\n"})
+    assert "Team 1  ada, bob" in command(course, "groups", "first", table / "g.csv")
+    command(course, "handout", "first")
+    manifest, _ = open_handout((course.folder / "first.zip").read_bytes())
+    variant = manifest.variant_of("ada")[0]
+    assert variant == manifest.variant_of("bob@example.edu")[0]
+    right = solution_source(course.library.item("coin"), course.keyring.grading("coin"), variant)
+    course = configure(course, "max_attempts = 1")
+    receive(course, course.assignment("first"), "bob", [("a.py", right.encode())], token="1")
+    with pytest.raises(UserError, match="no attempts left"):
+        receive(
+            course, course.assignment("first"), "ada", [("a.py", right.encode() + b"#")], token="2"
+        )
+    stamp, _ = changed_since(course, "")
+    command(course, "grade", "first")
+    assert [standing_of(course, student).total for student in ("ada", "bob", "cy")] == [5, 5, None]
+    stamp, changed = changed_since(course, stamp)
+    assert (changed, changed_since(course, stamp)) == (["ada", "bob"], (stamp, []))
+    assert "counts for: ada" in command(course, "groups", "first", "--clear", status=2)
+    command(course, "groups", "first", "--clear", "--yes")
+    assert [standing_of(course, student).total for student in ("ada", "bob")] == [None, 5]
+
+
+def test_each_assignment_has_fresh_numbers_unless_it_asks_for_the_same(course, tmp_path):
+    both = 'exercises = ["coin"]\nquizzes = ["coins"]\n'
+    course = configure(
+        course,
+        f'{both}[assignments.exam]\n{both}[assignments.redo]\n{both}same_numbers_as = "exam"',
+    )
+
+    def dealt(name, item):
+        return course.keyring_for(course.assignment(name)).practice(item).variants
+
+    for item in ("coin", "quiz_coins"):
+        first, exam = dealt("first", item), dealt("exam", item)
+        assert dealt("redo", item) == exam
+        assert sum(first[index] == exam[index] for index in first) < 20
+    keyring = course.keyring_for(course.assignment("exam"))
+    right = solution_source(
+        course.library.item("coin"), keyring.grading("coin"), keyring.variant_of("ada")
+    )
+    command(course, "grade", "exam", write_tree(tmp_path / "in", {"ada/a.py": right}))
+    assert standing_of(course, assignment="exam").items[0].score == 5
+
+
+def test_a_part_can_be_dropped_or_reweighted(course):
+    add_result(course, "ada", {"coin_update": 2, "coin_mean": "pending"})
+    course = configure(course, 'weights = { coin.coin_mean = 0, "coin.coin_update" = 3 }')
+    assert (standing_of(course).total, standing_of(course).max_total) == (6, 8)
+    with pytest.raises(UserError, match="Did you mean coin_mean"):
+        configure(course, "weights = { coin.coin_man = 0 }").assignment("first")
+
+
+def test_one_command_gives_the_class_a_flawed_part(course):
+    add_result(course, "ada", {"coin_mean": 1, "coin_update": "grader_error"})
+    command(course, "credit", "first", "coin_update", "-m", "It was unclear.")
+    add_result(course, "bob", {"coin_update": 0})
+    assert [standing_of(course, student).total for student in ("ada", "bob", "cy")] == [3, 2, None]
+    assert "It was unclear." in standing_of(course).items[0].result.parts[0].message
+    command(course, "credit", "first", "coin.coin_update", "--clear")
+    assert standing_of(course, "bob").total == 0
+
+
+def test_slip_days_are_spent_in_order_and_never_for_nothing(course):
+    policy = "[policy]\nslip_days = 3\nlate_percent_per_day = 10"
+    course = configure(course, weeks(4, ["", "slip_days = 0", "", ""], policy))
+    add_result(course, "ada", FULL, assignment="w4", arrived_at=day(30))
+    add_result(course, "ada", FULL, assignment="w3", arrived_at=day(20))
+    add_result(
+        course, "ada", FULL, assignment="w3", arrived_at=day(23)
+    )  # no better, so not charged
+    add_result(course, "ada", FULL, assignment="w2", arrived_at=day(15))
+    add_result(course, "ada", FULL, arrived_at=day(9))
+    found = course_standing(course, course.roster.get("ada"), NOW)
+    assert [(line.total, line.slip_days) for line in found.lines] == [
+        (5, 2),
+        (4.5, 0),
+        (5, 0),
+        (4.5, 1),
+    ]
+    assert (found.percent, found.slip_days_left) == (95, 0)
+
+
+def test_the_course_grade_weighs_drops_and_adds_extra_credit(course):
+    each = ['category = "hw"'] * 3 + ['category = "exam"\nfeedback = "after_due"']
+    each += ['category = "hw"\nextra_credit = true\npoints = 1', 'category = "bonus"']
+    tables = "[categories]\nhw = { weight = 60, drop_lowest = 1 }\nexam = { weight = 40 }\n"
+    course = configure(
+        course, weeks(6, each, tables + "bonus = { weight = 5, extra_credit = true }")
+    )
+    two, three = {"coin_update": 2}, {"coin_update": 2, "coin_mean": 1}
+    for name, points in {"first": FULL, "w2": two, "w4": three, "w5": FULL, "w6": two}.items():
+        add_result(course, "ada", points, assignment=name, arrived_at=day(1))
+    add_result(course, "bob", {"coin_update": "pending"})
+    header, rows = course_table(course, NOW)
+    ada, bob, cy = (dict(zip(header, row, strict=True)) for row in rows)
+    assert (ada["course grade %"], ada["dropped"]) == (60 * (5 + 2 + 1) / 10 + 40 * 3 / 5 + 2, "w3")
+    assert (bob["course grade %"], bob["waiting for"]) == (None, "first (pending)")
+    assert cy["course grade %"] == 0
+    early = course_standing(course, course.roster.get("ada"), day(8), as_student=True)
+    assert "w4" not in [line.name for line in early.lines]
+    assert early.percent == 100 * (5 + 1) / 5 + 2  # w3 is not due, so w2 is dropped
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_dropped_assignments_are_the_best_ones_to_drop(course, seed):
+    rng = random.Random(seed)
+    worth = [rng.choice([5, 10, 100]) for _ in range(5)]
+    tail = '[policy]\ncategory = "hw"\n[categories.hw]\nweight = 1\ndrop_lowest = 2'
+    course = configure(course, weeks(5, [f"points = {points}" for points in worth], tail))
+    shares = [rng.random() for _ in worth]
+    for name, share in zip(course.settings.assignments, shares, strict=True):
+        add_result(course, "ada", {"coin_update": 2 * share}, assignment=name)
+    best = max(
+        sum(40 * shares[i] * worth[i] for i in kept) / sum(worth[i] for i in kept)
+        for kept in itertools.combinations(range(5), 3)
+    )
+    found = course_standing(course, course.roster.get("ada"), NOW)
+    assert found.percent == pytest.approx(best, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ('category = "hw"', r"add \[categories.hw\]"),
+        ("[categories.hw]\nweight = 1", "add category ="),
+        ("slip_days = 2", r"Set the term's under \[policy\]"),
+        ('same_numbers_as = "frist"', "Did you mean first"),
+        ('sections.A = "2020-02-01"', "write its dates as a table"),
+        ('allow_retries = "yes please"', "true or false"),
+    ],
+)
+def test_a_mistake_in_these_settings_is_named(course, settings, message):
+    with pytest.raises(UserError, match=message):
+        configure(course, settings)
