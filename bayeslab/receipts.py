@@ -15,6 +15,8 @@ class ItemProgress(Struct, frozen=True):
     score: float | None
     max_score: float
     attempts_left: int | None
+    weight: float = 1
+    worth: float = 0  # of the assignment's total
 
 
 class Progress(Struct, frozen=True):
@@ -31,6 +33,8 @@ class Progress(Struct, frozen=True):
     max_total: float
     penalty: float
     items: list[ItemProgress]
+    overdue: bool = False
+    notices: list[str] = []  # what handing in now would cost and count for
 
 
 class Overview(Struct, frozen=True):
@@ -56,6 +60,7 @@ class Piece(Struct, frozen=True):
     file_name: str
     digest: str
     result: ExerciseResult | None
+    caveat: str = ""  # why the result is not what will count
 
 
 class Receipt(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """A real server in a process of its own, and small ways to talk to it."""
 
 import http.client
+import io
 import json
 import re
 import shutil
@@ -8,10 +9,14 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from html import unescape
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from bayeslab.course import tokens
+from werkzeug.datastructures import FileStorage, MultiDict
+from werkzeug.test import encode_multipart
+
+from bayeslab.course import staff, tokens
 from bayeslab.course.create import create_course
 from bayeslab.course.folder import Course
 from bayeslab.server import addresses
@@ -38,6 +43,18 @@ def {topic}_pick(rng):
 def {topic}_claim(rng):
     return Question("A posterior sums to one.", TrueFalse(), Answer(True), "It is a distribution.")
 '''
+MANY_TICKS = """
+
+@question
+def coin_many(rng):
+    wrong = {word.lower(): (word, f"{word} is even.") for word in ("Two", "Four", "Six")}
+    return Question("Which are odd?", Choice(many=True), Answer(["One"], **wrong), "Halve each.")
+
+
+@question
+def coin_share(rng):
+    return Question("What is seven in thirty-six?", Number(), Answer(7 / 36), "Divide.")
+"""
 ASSIGNMENTS = """
 [assignments.first]
 title = "First steps"
@@ -64,6 +81,15 @@ title = "Unreleased title"
 exercises = ["coin"]
 quizzes = ["exam"]
 release = "2990-01-01 12:00"
+
+[assignments.late]
+title = "Overdue work"
+exercises = ["coin"]
+quizzes = ["graded"]
+weights = { coin = 3 }
+due = "2001-01-01 12:00"
+late_percent_per_day = 10
+late_percent_max = 30
 
 [assignments.essay]
 exercises = ["sketch"]
@@ -122,18 +148,23 @@ ENDLESS = "def coin_update(k, n, a, b):\n    while True:\n        pass  # {}\n"
 PATIENCE_SECONDS = 120
 
 
-def make_served_course(folder, coin_pack, students):
+def make_served_course(folder, coin_pack, students, sections=None, settings=ASSIGNMENTS):
     """The coin pack, with an exercise that has a plot and a written answer, and three quizzes."""
     pack = shutil.copytree(coin_pack, folder / "pack")
     write_tree(pack, SKETCH)
     for topic in ("coin", "graded", "exam"):
         text = QUIZ.format(topic=topic, title=f"The {topic} questions")
+        text += MANY_TICKS * (topic == "coin")
         write_tree(pack, {f"quizzes/{topic}.py": text})
     rows = "".join(f"{name},{name.title()} Quill,{name}@example.edu\n" for name in students)
-    write_tree(folder, {"roster.csv": f"id,name,email\n{rows}"})
+    header = "id,name,email"
+    if sections:
+        header += ",section"
+        rows = "".join(f"{row},{s}\n" for row, s in zip(rows.splitlines(), sections, strict=True))
+    write_tree(folder, {"roster.csv": f"{header}\n{rows}"})
     course = create_course(folder / "course", folder / "roster.csv", packs=[pack])
     top = f'timezone = "America/New_York"\npacks = ["{pack.as_posix()}"]\n'
-    write_tree(course.folder, {"course.toml": top + ASSIGNMENTS})
+    write_tree(course.folder, {"course.toml": top + settings})
     return Course(course.folder)
 
 
@@ -185,6 +216,10 @@ class Server:
 
     def instructor(self):
         return self.visitor("instructor", f"Teacher {len(tokens.holders(self.course))}")
+
+    def assistant(self, *sections):
+        name = f"Assistant {len(staff.assistants(self.course))}"
+        return self.visitor("assistant", staff.appoint(self.course, name, sections).name)
 
     def visitor(self, role, name):
         return Client(self, name, tokens.issue(self.course, tokens.Holder(role, name)))
@@ -250,6 +285,22 @@ class Client:
     def progress(self, assignment):
         listed = self.get("/api/status").json["assignments"]
         return next(each for each in listed if each["name"] == assignment)
+
+    def upload(self, assignment, files):
+        """Through the page's form."""
+        parts = [FileStorage(io.BytesIO(data), name) for name, data in files.items()]
+        csrf = field("csrf", self.get("/join").text)
+        boundary, body = encode_multipart(MultiDict({"csrf": csrf, "files": parts}))
+        kind = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        return self.ask("POST", f"/assignments/{assignment}", body, **kind)
+
+    def read(self, path):
+        return words(self.get(path).text)
+
+
+def words(html):
+    """A page as it reads."""
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
 
 
 def field(name, html):

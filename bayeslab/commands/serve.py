@@ -1,4 +1,3 @@
-import ipaddress
 import sys
 
 import click
@@ -8,12 +7,12 @@ from bayeslab.commands._course import (
     command_line,
     jobs_option,
     open_course,
-    say,
     unconfined_option,
 )
 from bayeslab.course import tokens
 from bayeslab.course.folder import Course
 from bayeslab.server import addresses
+from bayeslab.terminal import say
 
 
 @click.command("serve")
@@ -28,13 +27,13 @@ def command(port: int, host: str, url: str | None, jobs: int | None, unconfined:
     for name in course.settings.assignments:
         course.assignment(name)
     public = addresses.checked_address(url) if url else ""
-    from bayeslab.server.serving import listen, serve
+    from bayeslab.server.serving import is_loopback, listen, serve
 
     with listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
         local = f"http://[{bound}]:{port}" if ":" in bound else f"http://{bound}:{port}"
         address = public or local
-        if not ipaddress.ip_address(bound).is_loopback and not address.startswith("https:"):
+        if not is_loopback(listener) and not address.startswith("https:"):
             say(
                 "Warning: other machines can reach this server without TLS, so anyone on the "
                 "network can read a browser's token. Put it behind a proxy, and give --url.",

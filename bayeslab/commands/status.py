@@ -1,11 +1,10 @@
 import click
 import msgspec
 
-from bayeslab.commands._remote import tell, warn
 from bayeslab.learner.linking import linked_server
 from bayeslab.learner.workspace import Workspace
 from bayeslab.receipts import Progress
-from bayeslab.terminal import points
+from bayeslab.terminal import points, say, warn
 
 
 @click.command("status")
@@ -16,11 +15,11 @@ def command(as_json: bool) -> None:
     if as_json:
         click.echo(msgspec.json.encode(status))
         return
-    tell(f"{status.course}: {status.name}", "bold")
+    say(f"{status.course}: {status.name}", bold=True)
     for assignment in status.assignments:
         show(assignment)
     if not status.assignments:
-        tell("Nothing has been released yet.")
+        say("Nothing has been released yet.")
 
 
 def score(earned: float | None, most: float, otherwise: str) -> str:
@@ -28,9 +27,9 @@ def score(earned: float | None, most: float, otherwise: str) -> str:
 
 
 def show(assignment: Progress) -> None:
-    tell()
+    say()
     total = score(assignment.total, assignment.max_total, assignment.label)
-    tell(f"{assignment.name}: {total}", "bold")
+    say(f"{assignment.name}: {total}", bold=True)
     facts = {
         f"due {assignment.due}": assignment.due,
         "with your extension": assignment.extended,
@@ -39,10 +38,12 @@ def show(assignment: Progress) -> None:
         f"{points(assignment.penalty)} off for lateness": assignment.penalty,
     }
     if said := [fact for fact, holds in facts.items() if holds]:
-        tell(f"  {', '.join(said)}", "dim")
+        say(f"  {', '.join(said)}", dim=True)
+    for notice in [] if assignment.closed else assignment.notices:
+        say(f"  {notice}", dim=True)
     width = max(len(item.name) for item in assignment.items)
     for item in assignment.items:
         left = item.attempts_left
         attempts = "" if left is None else f"{left} attempt{'s' * (left != 1)} left"
         earned = score(item.score, item.max_score, item.label)
-        tell(f"  {item.name:{width}}  {earned:16}  {attempts}".rstrip())
+        say(f"  {item.name:{width}}  {earned:16}  {attempts}".rstrip())

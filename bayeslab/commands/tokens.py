@@ -2,13 +2,14 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import command_line, count, open_course, say, say_table
+from bayeslab.commands._course import command_line, count, open_course
 from bayeslab.course import staff, tokens
 from bayeslab.course.tokens import Holder
 from bayeslab.errors import UserError
 from bayeslab.files import write_atomically
-from bayeslab.lms.sheets import write_table
+from bayeslab.lms.table_writing import write_table
 from bayeslab.server import addresses
+from bayeslab.terminal import say, say_table
 
 students_argument = click.argument("names", metavar="[STUDENT]...", nargs=-1)
 instructor_option = click.option(

@@ -12,14 +12,18 @@ from bayeslab.course.settings import Assignment
 RETRY_WINDOW = timedelta(minutes=10)
 
 
-def ungraded_after(course: Course, work: int) -> Sequence[tuple[int, str]]:
-    """The id and student of newer work that has no verdict, or that met a grader error."""
+def newest_work_id(course: Course) -> int:
+    return int(course.db.value("SELECT coalesce(max(id), 0) FROM work"))
+
+
+def ungraded_after(course: Course, work: int, faulty_too: bool) -> Sequence[tuple[int, str]]:
+    """The id and student of newer work that has no verdict or, if asked, met a grader error."""
     return course.db.rows(
         """SELECT w.id, s.student FROM work w JOIN submissions s ON s.id = w.submission
         LEFT JOIN verdicts v ON v.work = w.id
-        WHERE w.id > ? AND s.source = 'server' AND NOT s.withdrawn AND coalesce(v.faulty, 1)
-        ORDER BY w.id""",
-        work,
+        WHERE w.id > ? AND s.source = 'server' AND NOT s.withdrawn
+        AND (v.work IS NULL OR (? AND v.faulty)) ORDER BY w.id""",
+        *(work, faulty_too),
     )
 
 

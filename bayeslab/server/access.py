@@ -38,7 +38,8 @@ def admit() -> ResponseReturnValue | None:
             abort(403, NOT_FOR[g.visitor.holder.role])
         if wants_json() or is_change():
             abort(401, BAD_LINK if is_api else SIGNED_OUT)
-        return redirect(url_for("access.join", next=this_page()), 303)
+        session["next"] = this_page()[:500]
+        return redirect(url_for("access.join"), 303)
     if admission.csrf and not is_api and is_change():
         sent = request.headers.get("X-CSRF-Token") or request.form.get("csrf", "")
         if not hmac.compare_digest(sent.encode(), csrf_token().encode()):

@@ -33,7 +33,7 @@ def _receipt(submission: Submission) -> Response:
 @views.get("/status")
 @open_to("student")
 def status() -> Response:
-    course, released = site().course, site().released(now()).values()
+    course, released = site().course, site().released(me(), now()).values()
     assignments = [progress(course, each, me(), now()) for each in released]
     return _json(Overview(course.settings.title, me().id, me().name, UPLOAD_BYTES, assignments))
 

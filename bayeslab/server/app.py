@@ -9,21 +9,28 @@ from flask import Blueprint, Flask, Response, abort, g, request, send_file
 from werkzeug.exceptions import HTTPException
 
 from bayeslab.course.deadlines import show_time
+from bayeslab.course.scores import STATE_LABELS
 from bayeslab.errors import UserError
-from bayeslab.markup import to_html
+from bayeslab.markup import highlighted, to_html
+from bayeslab.reports.pages import STATUSES
 from bayeslab.resources import TEMPLATES
 from bayeslab.server import (
     access,
     api,
+    class_changes,
+    exercises,
+    grade_pages,
     limits,
     marking,
     navigation,
     quizzes,
     signing_in,
+    staffing,
     student,
     submissions,
     teaching,
 )
+from bayeslab.server.progress import late_note
 from bayeslab.server.refusals import refusal
 from bayeslab.server.roles import ANYONE, admission_of, open_to
 from bayeslab.server.site import Site
@@ -38,7 +45,19 @@ HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer"
 ASSETS = {"reports.css": TEMPLATES / "reports/style.css"} | {
     path.name: path for path in (TEMPLATES / "server").iterdir() if path.suffix in (".css", ".js")
 }
-PAGES = (signing_in, api, student, quizzes, submissions, teaching, marking)
+PAGES = (
+    signing_in,
+    api,
+    student,
+    exercises,
+    quizzes,
+    submissions,
+    teaching,
+    grade_pages,
+    class_changes,
+    staffing,
+    marking,
+)
 SIGNED_IN_FOR = timedelta(days=180)
 
 assets = Blueprint("assets", __name__)
@@ -74,9 +93,15 @@ def create_app(site: Site) -> Flask:
         csrf_token=access.csrf_token,
         upload_bytes=limits.UPLOAD_BYTES,
         navigation=navigation,
+        states=STATE_LABELS,
+        statuses=STATUSES,
     )
     app.jinja_env.filters.update(
-        points=points, markdown=to_html, time=lambda at: show_time(at, course.settings.zone)
+        points=points,
+        markdown=to_html,
+        highlighted=highlighted,
+        late_note=late_note,
+        time=lambda at: show_time(at, course.settings.zone),
     )
 
     @app.before_request

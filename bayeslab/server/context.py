@@ -62,7 +62,7 @@ def visible_student(student_id: str) -> Student:
 
 
 def visible_assignment(name: str) -> Assignment:
-    visible = site().course.settings.assignments if is_staff() else site().released(now())
+    visible = site().course.settings.assignments if is_staff() else site().released(me(), now())
     return visible.get(name) or abort(404)
 
 

@@ -4,15 +4,30 @@ import math
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 
 from bayeslab.errors import UserError
+from bayeslab.lms.archives import in_zip, is_zip
 
 UPLOAD_BYTES = 25_000_000
-STORED_BYTES = 250_000_000  # for one student and assignment
+LARGE_BYTES = 5_000_000
 REQUESTS_A_MINUTE = 600
 UPLOADS_A_MINUTE = 12
 BAD_TOKENS_A_MINUTE = 30  # from one address; a good token is never held up by them
+
+
+def is_large(files: Iterable[tuple[str, bytes]]) -> bool:
+    """Whether an upload may be large once unpacked. It reads little to find out."""
+    size = 0
+    try:
+        for name, data in files:
+            members = in_zip(data) if is_zip(name, data) else []
+            size += len(data) + sum(member.size for member in members)
+            if size > LARGE_BYTES or any(is_zip(each.name, each.read()) for each in members):
+                return True
+    except UserError:  # damaged, which taking it in will explain
+        return True
+    return False
 
 
 class TooOften(UserError):

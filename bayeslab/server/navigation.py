@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from flask import g, url_for
+from flask import g, request, url_for
 
-from bayeslab.server.context import now, site
+from bayeslab.course.credits import credits_in
+from bayeslab.course.settings import Assignment
+from bayeslab.course.staff import assistants
+from bayeslab.server.context import is_instructor, me, now, site
 from bayeslab.server.roles import admission_of
 
 
@@ -15,16 +18,37 @@ class Link(NamedTuple):
     when: Callable[..., object] = lambda *_: True  # a tab's is given the assignment
 
 
+def _has_sections() -> bool:
+    return bool(site().course.roster.sections())
+
+
+def _lists_students(assignment: Assignment) -> bool:
+    """The class report has a plain list of its own."""
+    groups = site().course.gradebook.groups(assignment.name)
+    return bool(groups) or _has_sections() or not is_instructor()
+
+
+def _has_corrections(assignment: Assignment) -> bool:
+    course = site().course
+    in_use = credits_in(course, assignment) or course.gradebook.lacking_libraries(assignment.name)
+    return bool(in_use) or request.endpoint == "class_changes.corrections"
+
+
 SITE = [
     Link("Assignments", "student.home"),
     Link("Assignments", "teaching.home"),
-    Link("Practice", "quizzes.topics", lambda: site().practice_quizzes(now())),
+    Link("Practice", "quizzes.topics", lambda: site().practice_quizzes(me(), now())),
+    Link("Your grade", "grades.own", lambda: site().course.settings.has_course_grade),
+    Link("Course grades", "grades.of_class", lambda: site().course.settings.has_course_grade),
+    Link("People", "staffing.people", lambda: _has_sections() or assistants(site().course)),
     Link("Set-up", "student.setup"),
 ]
 TABS = [
     Link("Class report", "teaching.report"),
+    Link("Students", "teaching.students", _lists_students),
     Link("Marking", "marking.questions"),
-    Link("Grades", "teaching.grades"),
+    Link("Grades", "grades.downloads"),
+    Link("Corrections", "class_changes.corrections", _has_corrections),
 ]
 
 

@@ -3,40 +3,45 @@
 Held feedback is left out here, so that no view can show it by mistake.
 """
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
-from bayeslab.course.policy import Terms, attempts_used, lateness, terms_for
-from bayeslab.course.records import Student, Submission
-from bayeslab.course.scores import standing
+from bayeslab.course.policy import Lateness, Terms, lateness
+from bayeslab.course.preview import preview
+from bayeslab.course.records import StoredWork, Student, Submission
+from bayeslab.course.scores import STATE_LABELS, ItemStanding, standing
 from bayeslab.course.settings import Assignment
 from bayeslab.receipts import ItemProgress, Piece, Progress, Receipt
-from bayeslab.reports.pages import STATES
 
-LABELS = STATES | {"held": "Handed in", "missing": "Not handed in", "queued": "Being graded"}
+LABELS = STATE_LABELS | {"held": "Handed in", "missing": "Not handed in", "queued": "Being graded"}
 
 
 def held_until(course: Course, terms: Terms, now: datetime) -> str:
     """Empty if feedback is shown."""
-    if terms.due is None or terms.shows_feedback(now):
+    if terms.held_until is None or terms.shows_feedback(now):
         return ""
-    grace = timedelta(minutes=terms.assignment.grace_minutes)
-    return show_time(terms.due + grace, course.settings.zone)
+    return show_time(terms.held_until, course.settings.zone)
 
 
 def progress(course: Course, assignment: Assignment, student: Student, now: datetime) -> Progress:
     current = standing(course, assignment, student)
-    terms, zone, limit = current.terms, course.settings.zone, assignment.max_attempts
+    outlook = preview(course, assignment, student.id, now)
+    terms, zone = current.terms, course.settings.zone
     held = held_until(course, terms, now)
-    used = attempts_used(course, assignment, student.id) if limit else {}
+    possible = sum(item.max_score * item.weight for item in current.items)
     items = []
     for item in current.items:
         state = ("held" if item.work else "missing") if held else item.state
-        score = item.result.score if item.result and state == "graded" else None
-        left = max(limit - used.get(item.name, 0), 0) if limit else None
         items.append(
-            ItemProgress(item.name, item.title, state, LABELS[state], score, item.max_score, left)
+            ItemProgress(
+                *(item.name, item.title, state, LABELS[state]),
+                score=item.score if state == "graded" else None,
+                max_score=item.max_score,
+                attempts_left=outlook.items[item.name].attempts_left,
+                weight=item.weight,
+                worth=round(item.max_score * item.weight * current.max_total / (possible or 1), 4),
+            )
         )
     state = ("held" if current.latest else "missing") if held else current.state
     return Progress(
@@ -53,28 +58,60 @@ def progress(course: Course, assignment: Assignment, student: Student, now: date
         max_total=current.max_total,
         penalty=0 if held else current.penalty,
         items=items,
+        overdue=bool(outlook.lateness.late),
+        notices=outlook.notices,
     )
 
 
 def receipt(
     course: Course, submission: Submission, now: datetime, *, for_staff: bool = False
 ) -> Receipt:
-    terms = terms_for(course, course.assignment(submission.assignment), submission.student)
-    held = "" if for_staff else held_until(course, terms, now)
+    assignment = course.assignment(submission.assignment)
+    current = standing(course, assignment, course.roster.find(submission.student))
+    held = "" if for_staff else held_until(course, current.terms, now)
+    items = {item.name: item for item in current.items}
     pieces = [
-        Piece(work.id, work.exercise, work.file_name, work.digest, None if held else work.result)
+        Piece(
+            *(work.id, work.exercise, work.file_name, work.digest),
+            result=None if held else work.result,
+            caveat="" if held else _caveat(work, items.get(work.exercise)),
+        )
         for work in course.gradebook.work_in(submission.id)
     ]
-    charge = lateness(submission, terms)
-    moment = (submission.arrived_at or submission.stored_at).astimezone(course.settings.zone)
+    moment = submission.time.astimezone(course.settings.zone)
     return Receipt(
         id=submission.id,
         student=submission.student,
         assignment=submission.assignment,
         received=moment.strftime("%Y-%m-%d %H:%M:%S %Z"),
-        late=charge.note if charge.late else "",
+        late=late_note(lateness(submission, current.terms)),
         held_until=held,
-        waiting=not held and any(piece.result is None for piece in pieces),
+        waiting=not held and not submission.withdrawn and any(p.result is None for p in pieces),
         pieces=pieces,
         unused=submission.unused,
     )
+
+
+def late_note(charge: Lateness) -> str:
+    if not charge.late:
+        return ""
+    return f"{charge.note}, {charge.percent:g}% off" if charge.percent else charge.note
+
+
+def _caveat(work: StoredWork, item: ItemStanding | None) -> str:
+    """A receipt shows what the grader made of one file, which is not always what counts."""
+    if work.submission.withdrawn:
+        return "An instructor has withdrawn this hand-in, so it doesn't count."
+    if not (work.result and item and item.work):
+        return ""
+    if work.result.missing_libraries and not (work.as_is or work.result.faultless):
+        return (
+            f"The course's machine lacks {', '.join(work.result.missing_libraries)}, so this is "
+            "not your grade. It waits for your instructor."
+        )
+    if item.work.content != work.content:
+        return "Another attempt at this is the one that counts."
+    counted = {part.id: part.answer for part in item.result.parts} if item.result else {}
+    if any(p.id in item.guesses and p.answer != counted.get(p.id) for p in work.result.parts):
+        return "Where a question allows one guess, your answer in another hand-in counts."
+    return ""

@@ -2,20 +2,22 @@
 
 import logging
 import threading
+import time
 from collections import Counter, deque
+from collections.abc import Iterable
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Self
 
 from bayeslab.course.folder import Course
 from bayeslab.course.records import Work
-from bayeslab.course.server_uploads import ungraded_after
+from bayeslab.course.server_uploads import newest_work_id, ungraded_after
 from bayeslab.judge.pool import JudgePool
 from bayeslab.reports.figures import keep_figures
 
 PLACES_EACH = 2  # in the pool at once, so that others wait behind two of a student's tasks at most
-BYTES_IN_POOL = 200_000_000
-RETRY_SECONDS = 5
+BYTES_IN_POOL = 50_000_000
+SWEEP_SECONDS = 5  # between looks at all the work, for what other commands restored or left
 
 log = logging.getLogger("bayeslab.server")
 
@@ -42,6 +44,7 @@ class GradingQueue:
         self._running: dict[Job, Running] = {}
         self._known: set[Job] = set()
         self._newest = 0
+        self._swept: float | None = None
         self._closed = False
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -67,6 +70,10 @@ class GradingQueue:
     def wake(self) -> None:
         self._messages.put(None)
 
+    def judge_again(self, works: Iterable[Work]) -> None:
+        for work in works:
+            self._messages.put(Job(work.id, work.submission.student))
+
     def draw(self, work: Work) -> None:
         self._messages.put(Job(work.id, work.submission.student, draws=True))
 
@@ -75,16 +82,23 @@ class GradingQueue:
             self._read_messages()
             try:
                 self._keep_finished()
-                for work, student in ungraded_after(self._course, self._newest):
-                    self._line_up(Job(work, student))
-                    self._newest = work
+                self._find_ungraded()
                 self._start_waiting()
             except Exception:  # a full disk, say: every step above can be taken again
                 log.exception("Grading is held up, and will be tried again.")
 
+    def _find_ungraded(self) -> None:
+        """Each grader error is tried once more after a restart."""
+        newest = newest_work_id(self._course)  # first, so that nothing can arrive unseen
+        sweep = self._swept is None or time.monotonic() - self._swept >= SWEEP_SECONDS
+        found = ungraded_after(self._course, 0 if sweep else self._newest, self._swept is None)
+        self._newest, self._swept = newest, time.monotonic() if sweep else self._swept
+        for work, student in found:
+            self._line_up(Job(work, student))
+
     def _read_messages(self) -> None:
         try:
-            job = self._messages.get(timeout=RETRY_SECONDS)
+            job = self._messages.get(timeout=SWEEP_SECONDS)
             while True:
                 if job:
                     self._line_up(job)
@@ -120,7 +134,9 @@ class GradingQueue:
 
     def _start(self, job: Job) -> int:
         work = self._course.gradebook.work(job.work)
-        assert work  # work is never deleted
+        if work is None:  # its student has been erased
+            self._known.remove(job)
+            return 0
         task = self._course.task(work)
         future: Future[Any] = self._pool.figures(task) if job.draws else self._pool.submit(task)
         self._running[job] = Running(work, len(task.data), future)

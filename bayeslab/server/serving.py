@@ -1,5 +1,6 @@
 """Starts the judge, the queue and waitress, and stops them again."""
 
+import ipaddress
 import logging
 import signal
 import socket
@@ -22,6 +23,12 @@ THREADS = 8
 CONNECTIONS = 400  # each may hold a temporary file too, and 1,024 descriptors is a common limit
 IDLE_SECONDS = 30
 GRADING_NICENESS = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)  # the first is Windows's
+# The last address in the header is the proxy's own word; a client can only add others before it.
+BEHIND_A_PROXY = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for"}}
+
+
+def is_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -64,6 +71,7 @@ def serve(
             max_request_body_size=UPLOAD_BYTES,
             asyncore_use_poll=True,
             ident="bayeslab",
+            **(BEHIND_A_PROXY if public.scheme == "https" or is_loopback(listener) else {}),
         )
         with closing(server):
             on_ready()

@@ -14,7 +14,7 @@ from bayeslab.server.context import page, site
 from bayeslab.server.roles import ANYONE, open_to
 
 views = Blueprint("access", __name__)
-OWN_PAGE = re.compile(r"/(?!/)[^\\\x00-\x1f]{0,500}")  # browsers read // and /\ as another host
+OWN_PAGE = re.compile(r"/(?!/)[^\\\x00-\x1f]*")  # browsers read // and /\ as another host
 
 
 def welcome(holder: Holder, destination: str, sections: Sequence[str] = ()) -> ResponseReturnValue:
@@ -26,11 +26,11 @@ def welcome(holder: Holder, destination: str, sections: Sequence[str] = ()) -> R
         ticket = tokens.issue(site().course, holder, "ticket")
         g.framed = True
         return page("new_tab", link=url_for("access.join", next=destination, _anchor=ticket))
-    _start(holder, tokens.issue(site().course, holder, "sign-in"))
+    start_session(holder, tokens.issue(site().course, holder, "sign-in"))
     return redirect(destination, 303)
 
 
-def _start(holder: Holder, token: str) -> None:
+def start_session(holder: Holder, token: str) -> None:
     session.clear()
     # The token itself and not its hash, so that a stolen backup can't be made into a cookie.
     session["token"] = token
@@ -49,8 +49,8 @@ def home() -> ResponseReturnValue:
 @open_to(ANYONE, unsaved="")
 def join() -> ResponseReturnValue:
     if request.method != "POST":
-        if OWN_PAGE.fullmatch(request.args.get("next", "")):
-            session["next"] = request.args["next"]  # the link may well be opened in another tab
+        if "next" in request.args:
+            session["next"] = request.args["next"][:500]  # the link may open in another tab
         return page("join", problem="")
     token = request.form.get("token", "").rpartition("#")[2].strip().lower()
     found = presenting(token)
@@ -58,9 +58,9 @@ def join() -> ResponseReturnValue:
         return page("join", problem=BAD_LINK), 401
     if found.kind == "ticket":
         token = tokens.issue(site().course, found.holder, "sign-in")
-    destination = session.get("next") or url_for("access.home")
-    _start(found.holder, token)
-    return redirect(destination, 303)
+    wanted = session.get("next", "")
+    start_session(found.holder, token)
+    return redirect(wanted if OWN_PAGE.fullmatch(wanted) else url_for("access.home"), 303)
 
 
 @views.post("/leave")

@@ -2,28 +2,28 @@
 
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime
 from functools import cached_property
 
 from bayeslab.course.folder import Course
 from bayeslab.course.handouts import class_handout
 from bayeslab.course.intake import receive
+from bayeslab.course.policy import terms_for
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.scores import Standing
 from bayeslab.course.server_uploads import upload_token
 from bayeslab.course.settings import SETTINGS_FILE, Assignment, Settings, read_settings
 from bayeslab.errors import PackError, UserError
 from bayeslab.handout import build_wheel
-from bayeslab.pack import Quiz
+from bayeslab.handout.pictures import Picture, picture_of
+from bayeslab.keys import Key
+from bayeslab.pack import Exercise, Quiz
 from bayeslab.reports.figures import undrawn
 from bayeslab.server import limits
 from bayeslab.server.queue import GradingQueue
 
 Files = Sequence[tuple[str, bytes]]
-STORED = """SELECT total(length(data)) FROM files WHERE digest IN (
-    SELECT digest FROM submissions s JOIN work w ON w.submission = s.id
-    WHERE s.assignment = ? AND s.student = ?)"""
 
 
 def build_keys(course: Course, settings: Settings) -> None:
@@ -32,8 +32,8 @@ def build_keys(course: Course, settings: Settings) -> None:
         for name in assignment.items:
             with suppress(PackError):  # such work gets a grader error, and instructors the reason
                 course.blank(name)
-                course.keyring.grading(name)
-                course.keyring.practice(name)
+                course.keyring_for(assignment).grading(name)
+                course.keyring_for(assignment).practice(name)
 
 
 class Site:
@@ -43,10 +43,13 @@ class Site:
         self.requests = limits.RateLimit(limits.REQUESTS_A_MINUTE, "requests")
         self.uploads = limits.RateLimit(limits.UPLOADS_A_MINUTE, "uploads")
         self.bad_tokens = limits.RateLimit(limits.BAD_TOKENS_A_MINUTE, "wrong links")
+        self.large_files = threading.Lock()  # one is read at a time, which bounds the memory
         self._settings_stamp: tuple[int, int] | None = None
         self._reloading = threading.Lock()
+        self.drawing = threading.Lock()  # Matplotlib draws for one thread at a time
+        self._pictures: dict[tuple[str, str], Picture | None] = {}
         self._packing = threading.Lock()
-        self._handouts: dict[str, tuple[tuple[list[str], list[Student]], bytes]] = {}
+        self._handouts: dict[str, tuple[object, bytes]] = {}
 
     def follow_settings(self) -> None:
         """Apply an edit of course.toml. One with a mistake leaves the old settings in force."""
@@ -69,13 +72,17 @@ class Site:
         build_keys(self.course, settings)
         self.course.settings, self.course.gradebook.zone = settings, settings.zone
 
-    def released(self, now: datetime) -> dict[str, Assignment]:
-        return {n: a for n, a in self.course.settings.assignments.items() if a.is_released(now)}
+    def released(self, student: Student, now: datetime) -> dict[str, Assignment]:
+        return {
+            name: assignment
+            for name, assignment in self.course.settings.assignments.items()
+            if terms_for(self.course, assignment, student.id).is_released(now)
+        }
 
-    def practice_quizzes(self, now: datetime) -> dict[str, Quiz]:
+    def practice_quizzes(self, student: Student, now: datetime) -> dict[str, Quiz]:
         """Those on a released exercise. Never one that is set, since practice shows the answers."""
         graded = {t for a in self.course.settings.assignments.values() for t in a.quizzes}
-        taught = {name for a in self.released(now).values() for name in a.exercises}
+        taught = {name for a in self.released(student, now).values() for name in a.exercises}
         return {t: quiz for t, quiz in self.course.library.quizzes.items() if t in taught - graded}
 
     @cached_property
@@ -83,13 +90,22 @@ class Site:
         return build_wheel(full=False)
 
     def handout(self, assignment: Assignment) -> bytes:
-        made_from = assignment.items, list(self.course.roster)
+        groups = self.course.gradebook.groups(assignment.name)
+        made_from = assignment, list(self.course.roster), groups
         with self._packing:
             kept = self._handouts.get(assignment.name)
             if not kept or kept[0] != made_from:
                 kept = made_from, class_handout(self.course, assignment)
                 self._handouts[assignment.name] = kept
         return kept[1]
+
+    def picture(self, exercise: Exercise, key: Key, variant: int) -> Picture | None:
+        """A picture that can't be drawn must not keep anyone from the statement."""
+        name = exercise.name, repr(key.variants[variant].numbers)
+        if name not in self._pictures:
+            with self.drawing, suppress(PackError):
+                self._pictures[name] = picture_of(exercise, key, variant)
+        return self._pictures.get(name)
 
     def draw_figures(self, standing: Standing) -> bool:
         """Ask for those that aren't drawn yet. True if there are any."""
@@ -108,12 +124,8 @@ class Site:
     ) -> Submission:
         """It is on disk when this returns."""
         self.uploads.charge(student)
-        if self.course.db.value(STORED, assignment.name, student) > limits.STORED_BYTES:
-            raise UserError(
-                f"Your uploads for {assignment.name} are past the limit of "
-                f"{limits.STORED_BYTES // 10**6} MB in all. Send your work to your instructor."
-            )
         token = upload_token(self.course, assignment, student, files, now)
-        submission = receive(self.course, assignment, student, files, token=token, now=now)
+        with self.large_files if limits.is_large(files) else nullcontext():
+            submission = receive(self.course, assignment, student, files, token=token, now=now)
         self.queue.wake()
         return submission

@@ -1,38 +1,27 @@
-"""A student's pages: assignments, statements, downloads, uploads and feedback."""
+"""A student's pages: assignments, uploads, feedback and set-up."""
 
-from flask import Blueprint, Response, abort, redirect, request, url_for
+from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from bayeslab.course import tokens
+from bayeslab.course.preview import preview
 from bayeslab.course.scores import standing
 from bayeslab.errors import UserError
-from bayeslab.handout import render, statement
-from bayeslab.keys import Key
-from bayeslab.pack import Item
 from bayeslab.reports.feedback import feedback_body
-from bayeslab.server.context import download, me, now, page, site, visible_assignment
+from bayeslab.server import addresses
+from bayeslab.server.context import download, me, now, page, site, visible_assignment, visitor
+from bayeslab.server.history import hand_ins
 from bayeslab.server.progress import held_until, progress
 from bayeslab.server.roles import NOT_HANDED_IN, open_to
+from bayeslab.server.signing_in import start_session
 
 views = Blueprint("student", __name__)
-
-
-def dealt(name: str, item: str) -> tuple[Item, Key, int]:
-    """An item of a released assignment, its key without answers, and the student's variant."""
-    if item not in visible_assignment(name).items:
-        abort(404)
-    course = site().course
-    keyring = course.keyring
-    return course.library.item(item), keyring.practice(item), keyring.variant_of(me().id)
-
-
-def own_file(name: str, item: str, form: str) -> bytes:
-    return render(*dealt(name, item), form, me().id, name)
 
 
 @views.get("/assignments")
 @open_to("student")
 def home() -> str:
-    released = site().released(now()).values()
+    released = site().released(me(), now()).values()
     return page("home", assignments=[progress(site().course, a, me(), now()) for a in released])
 
 
@@ -49,12 +38,14 @@ def assignment(name: str) -> ResponseReturnValue:
             submission = site().hand_in(chosen, me().id, files, now())
             return redirect(url_for("submissions.show", number=submission.id), 303)
         except UserError as error:
-            problem = f"Nothing was handed in. {error}"
+            problem = f"{NOT_HANDED_IN} {error}"
+    current = progress(course, chosen, me(), now())
     body = page(
         "assignment",
         assignment=chosen,
-        progress=progress(course, chosen, me(), now()),
-        submissions=course.gradebook.submissions(name, me().id),
+        progress=current,
+        preview=preview(course, chosen, me().id, now()),
+        hand_ins=hand_ins(course, standing(course, chosen, me()), held=bool(current.held_until)),
         problem=problem,
     )
     return body, 422 if problem else 200
@@ -65,7 +56,7 @@ def assignment(name: str) -> ResponseReturnValue:
 def feedback(name: str) -> str:
     course = site().course
     current = standing(course, visible_assignment(name), me())
-    values = {"assignment": current.terms.assignment}
+    values = {"assignment": current.terms.assignment, "standing": current}
     if held := held_until(course, current.terms, now()):
         return page("feedback", **values, held_until=held, busy=False)
     busy = site().draw_figures(current) or any(item.state == "queued" for item in current.items)
@@ -73,30 +64,15 @@ def feedback(name: str) -> str:
     return page("feedback", **values, held_until="", busy=busy, body=body)
 
 
-@views.get("/assignments/<name>/exercises/<item>")
-@open_to("student")
-def exercise(name: str, item: str) -> str:
-    found, key, variant = dealt(name, item)
-    text = statement(found, key, variant)
-    return page("statement", assignment=visible_assignment(name), item=found, text=text)
-
-
-@views.get("/assignments/<name>/files/<item>.<any(py, ipynb):form>")
-@open_to("student")
-def starter(name: str, item: str, form: str) -> Response:
-    return download(f"{item}.{form}", own_file(name, item, form))
-
-
-@views.get("/assignments/<name>/handout")
-@open_to("student")
-def handout(name: str) -> Response:
-    return download(f"{name}.zip", site().handout(visible_assignment(name)))
-
-
-@views.get("/setup")
+@views.route("/setup", methods=["GET", "POST"])
 @open_to("student")
 def setup() -> str:
-    return page("setup", wheel=site().edition[0], address=site().address)
+    link = ""
+    if request.method == "POST" and visitor().kind == "sign-in":  # from an LMS, so with no link
+        token = tokens.issue(site().course, visitor().holder)
+        start_session(visitor().holder, token)
+        link = addresses.link(site().address, token)
+    return page("setup", wheel=site().edition[0], address=site().address, link=link)
 
 
 @views.get("/setup/edition")

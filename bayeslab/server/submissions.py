@@ -2,27 +2,34 @@
 
 from flask import Blueprint, Response, abort
 
-from bayeslab.course.records import Work
+from bayeslab.course.records import StoredWork
+from bayeslab.course.settings import Assignment
+from bayeslab.markup import highlighted
 from bayeslab.reports.feedback import result_body
 from bayeslab.reports.figures import cached_figures
+from bayeslab.results import ExerciseResult
 from bayeslab.server.context import (
     ROW_ID,
     download,
     is_staff,
     now,
     page,
+    sees,
     site,
     visible_assignment,
     visible_submission,
 )
+from bayeslab.server.forms import Field, answers_in, fields_of
+from bayeslab.server.history import name_of
 from bayeslab.server.progress import receipt
 from bayeslab.server.roles import STAFF, open_to
 from bayeslab.work import read_work
 
 views = Blueprint("submissions", __name__)
+LINES_SHOWN = 5000
 
 
-def _visible_work(number: int) -> Work:
+def _visible_work(number: int) -> StoredWork:
     work = site().course.gradebook.work(number) or abort(404)
     visible_submission(work.submission.id)
     return work
@@ -35,28 +42,55 @@ def show(number: int) -> str:
     assignment = visible_assignment(submission.assignment)
     found = receipt(course, submission, now(), for_staff=is_staff())
     works = {work.id: work for work in course.gradebook.work_in(number)}
-    bodies = {
-        piece.id: result_body(piece.result, cached_figures(course, works[piece.id]))
-        for piece in found.pieces
-        if piece.result and piece.exercise in course.library.items
-    }
+    bodies, questions = {}, {}
+    for piece in found.pieces:
+        if piece.exercise in assignment.items and piece.exercise not in assignment.exercises:
+            questions[piece.id] = _answered(assignment, works[piece.id], piece.result)
+        elif piece.result and piece.exercise in course.library.items:
+            bodies[piece.id] = result_body(piece.result, cached_figures(course, works[piece.id]))
+    team = course.gradebook.teammates(assignment.name, submission.student)
     return page(
         "submission",
         receipt=found,
+        withdrawn=submission.withdrawn,
         bodies=bodies,
+        questions=questions,
         titles={name: course.library.item(name).title for name in assignment.items},
         assignment=assignment,
-        owner=course.roster.get(submission.student),
+        sender=name_of(course, submission.student),
+        owner=next(filter(sees, map(course.roster.find, [submission.student, *team]))),
         poll_seconds=site().poll_seconds,
     )
+
+
+def _answered(
+    assignment: Assignment, work: StoredWork, result: ExerciseResult | None
+) -> list[Field]:
+    """A quiz's questions with the answers given, and with the verdicts if there are any."""
+    course = site().course
+    key = course.keyring_for(assignment).practice(work.exercise)
+    fields, typed = fields_of(key, course.task(work).variant), answers_in(course, work)
+    verdicts = {part.id: part for part in result.parts} if result else {}
+    for field in fields:
+        field.result, field.typed = verdicts.get(field.id), typed.get(field.id, "")
+    return fields
 
 
 @views.get(f"/work/<{ROW_ID}:number>")
 @open_to("student", *STAFF)
 def code(number: int) -> str:
-    work = _visible_work(number)
-    cells = read_work(work.file_name, site().course.gradebook.data(work)).cells
-    return page("code", file_name=work.file_name, work=work.id, of=work.submission, cells=cells)
+    work, book = _visible_work(number), site().course.gradebook
+    with site().large_files:
+        cells = read_work(work.file_name, book.data(work)).cells
+        helpers = {path: len(data) for path, data in book.helper_files(work).items()}
+    listings, room = [], LINES_SHOWN
+    for cell in cells:
+        if room > 0:
+            lines = cell.source.rstrip().split("\n", room)[:room]
+            html = highlighted("\n".join(line[:1000] for line in lines))
+            listings.append((cell.number, html.rstrip("\n").split("\n")))
+            room -= len(lines)
+    return page("code", work=work, listings=listings, cut_short=room <= 0, helpers=helpers)
 
 
 @views.get(f"/work/<{ROW_ID}:number>/file")
@@ -64,3 +98,10 @@ def code(number: int) -> str:
 def file(number: int) -> Response:
     work = _visible_work(number)
     return download(work.file_name.rpartition("/")[2], site().course.gradebook.data(work))
+
+
+@views.get(f"/work/<{ROW_ID}:number>/helpers/<path:path>")
+@open_to("student", *STAFF)
+def helper_file(number: int, path: str) -> Response:
+    files = site().course.gradebook.helper_files(_visible_work(number))
+    return download(path.rpartition("/")[2], files[path]) if path in files else abort(404)

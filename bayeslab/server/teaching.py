@@ -1,22 +1,33 @@
-"""An instructor's pages: the class report, each student, overrides, extensions and downloads."""
+"""The staff's pages on an assignment: the class report, the list of students, and each student."""
 
-from flask import Blueprint, Response, abort, flash, redirect, request, url_for
+from collections import Counter
+
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline
-from bayeslab.course.records import Extension, Mark, Student
+from bayeslab.course.records import Extension, Student
 from bayeslab.course.scores import standing, standings
 from bayeslab.course.server_uploads import senders
+from bayeslab.course.settings import Assignment
+from bayeslab.course.withdrawal import restore, submissions_of, withdraw
 from bayeslab.errors import UserError
-from bayeslab.lms.uploads import WRITERS
 from bayeslab.reports.class_report import class_report_body
 from bayeslab.reports.feedback import feedback_body
 from bayeslab.reports.insight import Insight
-from bayeslab.reports.spreadsheets import grades_csv, parts_csv
-from bayeslab.reports.uploads import lms_upload
-from bayeslab.server.context import download, now, page, site, visible_assignment, visitor
-from bayeslab.server.marking import mark_as_seen, newest_work
+from bayeslab.server.context import (
+    announce,
+    forget_typed,
+    now,
+    page,
+    site,
+    staff,
+    visible_assignment,
+    visible_student,
+    visible_students,
+)
+from bayeslab.server.history import hand_ins
 from bayeslab.server.roles import STAFF, open_to, staff_who_may
 
 views = Blueprint("teaching", __name__, url_prefix="/teach")
@@ -24,24 +35,26 @@ views = Blueprint("teaching", __name__, url_prefix="/teach")
 
 def _named_student() -> Student:
     """In the query, not the path, because an id may hold any character."""
-    return site().course.roster.get(request.args.get("id", "")) or abort(404)
+    return visible_student(request.args.get("id", ""))
 
 
 @views.get("")
 @open_to(*STAFF)
 def home() -> str:
-    course = site().course
+    course, theirs = site().course, {student.id for student in visible_students()}
+    names = course.settings.assignments
     return page(
         "teach",
         site=site(),
         now=now(),
-        handed_in={name: len(senders(course, name)) for name in course.settings.assignments},
-        enrolled=sum(1 for _ in course.roster),
+        handed_in={name: len(senders(course, name) & theirs) for name in names},
+        lacking={name: len(course.gradebook.lacking_libraries(name)) for name in names},
+        enrolled=len(theirs),
     )
 
 
 @views.get("/<name>")
-@open_to(*STAFF)
+@open_to(*staff_who_may("class_report"))
 def report(name: str) -> str:
     course, assignment = site().course, visible_assignment(name)
     body = class_report_body(
@@ -53,68 +66,80 @@ def report(name: str) -> str:
     return page("report", assignment=assignment, body=body)
 
 
-@views.route("/<name>/student", methods=["GET", "POST"])
-@open_to(*STAFF)
-def student(name: str) -> ResponseReturnValue:
-    course, assignment, who = site().course, visible_assignment(name), _named_student()
-    problem = ""
-    if request.method == "POST":
-        try:
-            flash(_correct(name, who))
-            return redirect(url_for("teaching.student", name=name, id=who.id), 303)
-        except UserError as error:
-            problem = f"Nothing was changed. {error}"
+@views.get("/<name>/students")
+@open_to(*staff_who_may("see_work"))
+def students(name: str) -> str:
+    course, assignment, everyone = site().course, visible_assignment(name), visible_students()
+    chosen = request.args.get("section")
+    listed = [student for student in everyone if chosen is None or chosen in student.sections]
+    found = list(standings(course, assignment, listed))
+    return page(
+        "students",
+        assignment=assignment,
+        standings=found,
+        counts=Counter(each.state for each in found),
+        sections=sorted({section for student in everyone for section in student.sections}),
+        chosen=chosen,
+        groups=course.gradebook.groups(name),
+    )
+
+
+@views.get("/<name>/student")
+@open_to(*staff_who_may("see_work"))
+def student(name: str) -> str:
+    return _student_page(visible_assignment(name), _named_student())
+
+
+def _student_page(assignment: Assignment, who: Student, problem: str = "") -> str:
+    course = site().course
     current, book = standing(course, assignment, who), course.gradebook
-    body = page(
+    team = book.teammates(assignment.name, who.id)
+    return page(
         "student",
         assignment=assignment,
         standing=current,
         busy=site().draw_figures(current) or any(i.state == "queued" for i in current.items),
         body=feedback_body(course, current),
-        seen=newest_work(course, assignment, who),
-        submissions=book.submissions(name, who.id),
-        marks=book.history(Mark, name, who.id),
-        extensions=book.history(Extension, name, who.id),
+        group=book.group_of(assignment.name, who.id),
+        teammates=[course.roster.find(member) for member in team if member != who.id],
+        hand_ins=hand_ins(course, current, held=False),
+        withdrawn=[each for each in submissions_of(course, assignment, who.id) if each.withdrawn],
+        extensions=book.history(Extension, assignment.name, who.id),
         problem=problem,
     )
-    return body, 422 if problem else 200
 
 
-def _correct(name: str, who: Student) -> str:
-    course, assignment, form = site().course, visible_assignment(name), request.form
-    withdrawn, comment = "withdraw" in form, form.get("comment", "").strip()
-    if "part" in form:
-        points = None if withdrawn else form.get("points", "")
-        mark_as_seen(assignment, who, form["part"], points, comment, form.get("seen", ""))
-        return "The grader's own verdict stands again." if withdrawn else "The mark is saved."
-    if assignment.due is None:
-        raise UserError(f"{name} has no due date to extend.")
-    due = None if withdrawn else deadline(form.get("due", ""), course.settings.zone)
-    extend(course, assignment, who, due, comment=comment, author=visitor().name)
-    return "The extension is withdrawn." if withdrawn else "The extension is saved."
+def _back_to(assignment: Assignment, who: Student, message: str) -> ResponseReturnValue:
+    announce(message)
+    return redirect(url_for("teaching.student", name=assignment.name, id=who.id), 303)
 
 
-@views.get("/<name>/grades")
-@open_to(*staff_who_may("export"))
-def grades(name: str) -> str:
-    course, assignment = site().course, visible_assignment(name)
-    notes = {}
-    for lms in filter(course.roster.export, WRITERS):
-        try:
-            notes[lms] = True, lms_upload(course, assignment, lms).notes
-        except UserError as error:
-            notes[lms] = False, [str(error)]
-    return page("grades", assignment=assignment, notes=notes)
+@views.post("/<name>/student")
+@open_to(*staff_who_may("extend"))
+def extension(name: str) -> ResponseReturnValue:
+    course, assignment, who = site().course, visible_assignment(name), _named_student()
+    form = request.form
+    try:
+        if standing(course, assignment, who).terms.due is None:
+            raise UserError(f"{assignment.title} has no due date to extend.")
+        due = None if "withdraw" in form else deadline(form.get("due", ""), course.settings.zone)
+        comment = form.get("comment", "").strip()
+        extend(course, assignment, who, due, comment=comment, author=staff().name)
+    except UserError as error:
+        return _student_page(assignment, who, f"Nothing was changed. {error}"), 422
+    forget_typed(f"extension/{name}/{who.id}")
+    return _back_to(assignment, who, f"The extension is {'saved' if due else 'withdrawn'}.")
 
 
-@views.get("/<name>/grades/<target>")
-@open_to(*staff_who_may("export"))
-def export(name: str, target: str) -> Response:
-    course, assignment = site().course, visible_assignment(name)
-    if target == "csv":
-        insight = Insight(standings(course, assignment))
-        return download(f"{name}-grades.csv", grades_csv(assignment, insight))
-    if target == "parts":
-        return download(f"{name}-parts.csv", parts_csv(standings(course, assignment)))
-    upload = lms_upload(course, assignment, target) if target in WRITERS else abort(404)
-    return download(upload.file_name, upload.data)
+@views.post("/<name>/student/withdrawal")
+@open_to(*staff_who_may("withdraw"))
+def withdrawal(name: str) -> ResponseReturnValue:
+    course, assignment, who = site().course, visible_assignment(name), _named_student()
+    undo = "restore" in request.form
+    number = request.form.get("restore" if undo else "withdraw", type=int)
+    if number not in [each.id for each in submissions_of(course, assignment, who.id)]:
+        abort(404)
+    change = restore if undo else withdraw
+    change(course, assignment, [number], author=staff().name, comment="")
+    outcome = "is back in force" if undo else "is withdrawn. It is kept, and can be restored below"
+    return _back_to(assignment, who, f"Receipt {number} {outcome}.")

@@ -1,23 +1,21 @@
-"""Every route, as nobody, as the wrong student and in the wrong role."""
+"""Tokens, sign-ins, what stays text, and limits."""
 
 import http.client
 import io
+import re
 import zipfile
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import timedelta
+from urllib.parse import urlencode
 
 import pytest
 from msgspec.structs import replace
 
 from bayeslab.course import tokens
-from bayeslab.errors import UserError
 from bayeslab.server import limits
-from bayeslab.server.app import create_app
-from bayeslab.server.site import Site
-from support_course import coin_code
-from support_server import Client, sketch_code
+from support_course import coin_code, zipped
+from support_server import Client, field, sketch_code
 
-OPEN_TO_ALL = {"access.home", "access.join", "access.leave", "assets.asset"}
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 
 
@@ -26,93 +24,6 @@ def owner(server):
     student = server.student()
     student.receipt = student.hand_in("essay", sketch_code("Private words."))
     return student
-
-
-@pytest.fixture(scope="module")
-def routes(server, owner):
-    """Read from the application, so that a new route is tested without being listed."""
-    app = create_app(Site(server.course, None, server.address))
-
-    def every(**changes):
-        for rule in app.url_map.iter_rules():
-            view = rule.endpoint
-            is_work = view in ("submissions.code", "submissions.file")
-            values = {
-                "name": "limited" if view == "quizzes.graded" else "essay",
-                "item": "quiz_graded" if view == "quizzes.graded" else "sketch",
-                "number": owner.receipt["pieces"][0]["id"] if is_work else owner.receipt["id"],
-                "question": "sketch.sketch_why",
-                **{"form": "py", "topic": "coin", "target": "csv"},
-            } | changes
-            if view not in OPEN_TO_ALL:
-                path = f"{rule.build(values, append_unknown=False)[1]}?id={owner.id}"
-                for method in sorted(rule.methods & {"GET", "POST"}):
-                    yield rule, method, path
-
-    return every
-
-
-def visit(client, method, path):
-    return client.get(path) if method == "GET" else client.post(path)
-
-
-def test_every_page_works_for_those_it_is_for(server, owner, routes):
-    teacher = server.instructor()
-    for _, method, path in routes():
-        if method == "GET":
-            reply = (teacher if path.startswith("/teach") else owner).get(path)
-            assert reply.status == 200, path
-            assert reply.headers["Cache-Control"] == "no-store"
-            assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
-
-
-def test_nobody_reaches_nothing(server, routes):
-    nobody = Client(server)
-    for _, method, path in routes():
-        reply = visit(nobody, method, path)
-        expected = (401, None) if path.startswith("/api/") else (303, "/join")
-        assert (reply.status, reply.headers["Location"]) == expected, path
-
-
-def test_a_student_reaches_nothing_of_another_or_of_instructors(server, routes):
-    other = server.student()
-    for rule, method, path in routes():
-        reply = visit(other, method, path)
-        assert b"Private words" not in reply.data
-        if path.startswith("/teach"):
-            assert reply.status == 403, path
-        elif "number" in rule.arguments:
-            assert reply.status == 404, path
-
-
-def test_an_instructor_cannot_act_as_a_student(server, routes):
-    teacher = server.instructor()
-    for rule, method, path in routes():
-        if rule.endpoint.partition(".")[0] in ("api", "student", "quizzes"):
-            assert visit(teacher, method, path).status == 403, path
-
-
-@pytest.mark.parametrize("item", ["coin", "quiz_exam"])
-def test_what_is_unreleased_looks_like_what_does_not_exist(server, routes, item):
-    student = server.student()
-    for rule, method, path in routes(name="secret", item=item, topic="exam"):
-        if path.startswith("/teach"):
-            continue
-        reply = visit(student, method, path)
-        assert b"Unreleased title" not in reply.data and b"exam questions" not in reply.data
-        if rule.arguments & {"name", "topic"}:
-            assert reply.status == 404, path
-    assert student.get("/assignments/limited/quizzes/quiz_exam").status == 404
-    assert student.get("/assignments/limited/files/quiz_exam.py").status == 404
-
-
-def test_every_form_needs_its_csrf_token(server, routes):
-    student, teacher = server.student(), server.instructor()
-    posts = [path for _, method, path in routes() if method == "POST" and "/api/" not in path]
-    for path in [*posts, "/join", "/leave"]:
-        client = teacher if path.startswith("/teach") else student
-        assert client.post(path, csrf="wrong ∅").status == 400, path
-        assert client.ask("POST", path).status == 400, path
 
 
 def test_a_cookie_is_no_good_on_the_api(server):
@@ -189,11 +100,67 @@ def test_wrong_tokens_are_limited_without_locking_out_right_ones(own_server):
     assert student.get("/api/status").status == 200
 
 
-def test_what_one_student_can_store_is_limited(server, owner, monkeypatch):
-    monkeypatch.setattr(limits, "STORED_BYTES", 10)
-    site, files = Site(server.course, None, server.address), [("a.py", b"sketch_why = 'More.'")]
-    with pytest.raises(UserError, match="past the limit"):
-        site.hand_in(server.course.assignment("essay"), owner.id, files, datetime.now(UTC))
+def test_behind_a_proxy_each_client_has_a_limit_of_its_own(server):
+    stranger = Client(server)
+
+    def tries_from(forwarded):
+        return stranger.ask("GET", "/api/status", **{"X-Forwarded-For": forwarded}).status
+
+    # The proxy adds the last address. What the client put before it must not matter.
+    tries = (tries_from(f"192.0.2.{n}, 198.51.100.1") for n in range(99))
+    assert 429 in tries
+    assert tries_from("198.51.100.2") == 401
+
+
+@pytest.mark.parametrize(
+    ("data", "large"),
+    [
+        (b"x = 1", False),
+        (zipped({"a.py": "x = 1"}), False),
+        (zipped({"a.ipynb": bytes(limits.LARGE_BYTES + 1)}), True),
+        (zipped({"a": zipped({"b.py": "x = 1"})}), True),
+    ],
+    ids=["script", "zip", "small but for unpacking", "nested"],
+)
+def test_an_upload_that_may_unpack_to_much_waits_its_turn(data, large):
+    assert limits.is_large([("work", data)]) == large
+
+
+def test_a_form_that_was_left_open_works_after_signing_in_again(server):
+    student = server.student()
+    csrf = field("csrf", student.get("/assignments").text)
+    student.post("/leave")
+    quiz, answer = "/assignments/limited/quizzes/quiz_graded", {"answer.graded_sum": "4711"}
+    refused = student.post(quiz, answer, csrf=csrf)
+    assert refused.status == 401
+    assert "Nothing was handed in" in refused.text and "4711" in refused.text
+    student.post("/join", token=student.token)
+    assert student.post(quiz, answer, csrf=csrf).status == 303
+
+
+@pytest.mark.parametrize("elsewhere", ["//a.example", "/\\a.example", "https://a.example", "/\t/a"])
+def test_signing_in_leads_only_to_our_own_pages(server, elsewhere):
+    client, token = Client(server), server.student().token
+    client.get("/join?" + urlencode({"next": elsewhere}))
+    assert client.post("/join", token=token).headers["Location"] == "/"
+
+
+def test_a_ticket_works_once_and_a_sign_in_can_make_a_link(server):
+    course, holder = server.course, tokens.Holder("student", server.student().id)
+    ticket = tokens.issue(course, holder, "ticket")
+    client = Client(server)
+    assert client.ask("GET", "/api/status", Authorization=f"Bearer {ticket}").status == 401
+    assert client.post("/join", token=ticket).status == 303
+    assert Client(server).post("/join", token=ticket).status == 401
+    [token] = re.findall(r"/join#(\w+)", client.post("/setup").text)
+    assert tokens.visitor_with(course, token)[::3] == (holder, "link")
+    assert "/join#" not in client.post("/setup").text
+
+
+def test_a_sign_in_from_an_lms_expires(server, monkeypatch):
+    monkeypatch.setitem(tokens.LIFETIMES, "sign-in", timedelta(seconds=-1))
+    token = tokens.issue(server.course, tokens.Holder("instructor", "Visiting"), "sign-in")
+    assert tokens.visitor_with(server.course, token) is None
 
 
 def test_a_rate_limit_lifts_after_a_minute():

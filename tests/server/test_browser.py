@@ -1,48 +1,10 @@
 """The main pages in headless Chromium, at the size of a phone."""
 
-import shutil
-
-import pytest
+from playwright.sync_api import expect
 
 from bayeslab.server.limits import UPLOAD_BYTES
 from support_course import coin_code
-from support_server import PATIENCE_SECONDS, sketch_code
-
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with playwright.sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=CHROMIUM)
-        yield launched
-        launched.close()
-
-
-@pytest.fixture
-def signed_in(server, browser):
-    """Opens a private link. No page may raise, break its policy or load from elsewhere."""
-    context = browser.new_context(viewport={"width": 360, "height": 740})
-    faults, requests = [], []
-
-    def open_link(client):
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(client.link)
-        expect(page.get_by_role("heading", level=1)).to_have_text("Assignments")
-        assert client.token not in page.url
-        return page
-
-    yield open_link
-    context.close()
-    assert not faults
-    assert all(url.startswith((server.address, "data:")) for url in requests)
+from support_server import sketch_code
 
 
 def fits(page):
@@ -71,7 +33,7 @@ def test_a_student_reads_downloads_uploads_and_sees_feedback_arrive(server, sign
     chooser.set_input_files(work)
     assert fits(page)
     page.get_by_role("button", name="Hand in").click()
-    expect(page.get_by_text("4 / 5")).to_be_visible()
+    expect(page.get_by_text("4 / 5").first).to_be_visible()
     assert fits(page)
     page.get_by_role("link", name="See what counts").click()
     expect(page.locator(".big")).to_have_text("4 / 5")
@@ -96,13 +58,61 @@ def test_a_graded_quiz_by_keyboard_alone(server, signed_in):
     assert len(server.course.gradebook.submissions("limited", student.id)) == 1
 
 
+def test_typed_answers_outlive_a_reload_going_back_and_the_end_of_a_sign_in(server, signed_in):
+    student = server.student()
+    page, quiz = signed_in(student), f"{server.address}/assignments/limited/quizzes/quiz_graded"
+    assert page.context.cookies()[0]["expires"] > 0  # so it outlives the browser too
+
+    def is_kept():
+        expect(page.get_by_label("Give a whole number")).to_have_value("417")
+        expect(page.get_by_label("Normal")).to_be_checked()
+
+    page.goto(quiz)
+    page.get_by_label("Give a whole number").fill("417")
+    page.get_by_label("Normal").check()
+    page.reload()
+    is_kept()
+    page.get_by_role("link", name="Set-up").click()
+    page.go_back()
+    is_kept()
+    page.context.clear_cookies()
+    page.get_by_role("button", name="Hand in").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Nothing was handed in")
+    page.get_by_role("link", name="Sign in and go back").click()
+    page.get_by_label("Private link").fill(student.link)
+    page.get_by_role("button", name="Sign in").click()
+    is_kept()
+    expect(page.get_by_text("They have not been handed in")).to_be_visible()
+    page.get_by_role("button", name="Hand in").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Receipt")
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_signing_out_leaves_no_draft_on_a_shared_computer(server, signed_in):
+    page = signed_in(server.student())
+    page.goto(f"{server.address}/assignments/limited/quizzes/quiz_graded")
+    page.get_by_label("Normal").check()
+    assert page.evaluate("localStorage.length") == 1
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Sign in")
+    assert page.evaluate("localStorage.length") == 0
+
+
 def test_a_practice_quiz(server, signed_in):
     page = signed_in(server.student())
     page.get_by_role("link", name="Practice").click()
     page.get_by_role("link", name="The coin questions").click()
+    number = page.locator("mn").first.text_content()
     page.get_by_label("Normal").check()
+    page.reload()
     page.get_by_role("button", name="Check my answers").click()
     expect(page.get_by_text("It has the wrong support.")).to_be_visible()
+    page.get_by_role("button", name="Give up").first.click()
+    expect(page.get_by_text(f"The answer is {int(number) + 1}")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Count on by one")).to_be_hidden()
+    expect(page.locator("mn").first).to_have_text(number)
+    expect(page.get_by_label("Normal")).to_be_checked()
     assert fits(page)
 
 

@@ -50,8 +50,8 @@ def test_held_feedback_is_the_same_whatever_the_score(server):
         receipt = student.hand_in("held", code)
         assert not receipt["waiting"] and receipt["pieces"][0]["result"] is None
         paths = ["/assignments", "/assignments/held", "/assignments/held/feedback"]
-        pages = [student.get(path).text for path in [*paths, f"/submissions/{receipt['id']}"]]
-        theirs = r'value="\w+"|S\d+ Quill|(Receipt |submissions/|work/)\d+|\d+:[\d:]+|[0-9a-f]{16}'
+        pages = [student.read(path) for path in [*paths, f"/submissions/{receipt['id']}"]]
+        theirs = r"S\d+ Quill|Receipt \d+|\d+:[\d:]+|[0-9a-f]{16}"
         return student.progress("held"), [re.sub(theirs, "", page) for page in pages], receipt
 
     right, wrong = seen_after(coin_code(4)), seen_after(coin_code(0))
@@ -90,7 +90,7 @@ def test_a_graded_quiz_keeps_its_attempt_and_its_answers_after_a_slip(server):
 
 def test_practice_explains_what_was_answered_and_offers_only_safe_quizzes(server):
     student = server.student()
-    assert re.findall(r'href="/practice/(\w+)"', student.get("/practice").text) == ["coin"]
+    assert re.findall(r'href="/practice/(\w+)', student.get("/practice").text) == ["coin"]
     for topic in ("graded", "exam", "coins", "metropolis"):
         assert student.post(f"/practice/{topic}", seed="1").status == 404
     page = student.get("/practice/coin").text

@@ -1,0 +1,80 @@
+"""An exercise as one student gets it: the statement, the starter and its files."""
+
+import mimetypes
+from base64 import b64encode
+
+from flask import Blueprint, Response, abort, url_for
+
+from bayeslab.handout import grading_rules, own_files, part_rule, render, statement_cells
+from bayeslab.keys import Key
+from bayeslab.pack import Exercise, Item
+from bayeslab.pack.stubs import StubCell
+from bayeslab.server.context import download, me, page, site, visible_assignment
+from bayeslab.server.roles import open_to
+from bayeslab.server.typesetting import blocks_of, docstring_html
+
+views = Blueprint("exercises", __name__, url_prefix="/assignments/<name>")
+
+
+def dealt(name: str, item: str) -> tuple[Item, Key, int]:
+    """An item of a released assignment, its key without answers, and the student's variant."""
+    course, assignment = site().course, visible_assignment(name)
+    if item not in assignment.items:
+        abort(404)
+    keyring = course.keyring_for(assignment)
+    return course.library.item(item), keyring.practice(item), keyring.variant_of(me().id)
+
+
+def own_file(name: str, item: str, form: str) -> bytes:
+    return render(*dealt(name, item), form, me().id, name)
+
+
+@views.get("/exercises/<item>")
+@open_to("student")
+def statement(name: str, item: str) -> str:
+    exercise, key, variant = dealt(name, item)
+    if not isinstance(exercise, Exercise):
+        abort(404)
+    files, parts = own_files(exercise, key, variant), {part.id: part for part in key.outline}
+    links = {path: url_for(".data_file", name=name, item=item, path=path) for path in files}
+    cells = statement_cells(exercise, key, variant)
+    if picture := site().picture(exercise, key, variant):
+        cells.insert(1, StubCell("markdown", picture.markdown()))
+    return page(
+        "statement",
+        assignment=visible_assignment(name),
+        item=exercise,
+        blocks=blocks_of(cells, parts),
+        parts=parts,
+        options=key.variants[variant].options,
+        files={path: (links[path], len(data)) for path, data in files.items()},
+        addresses={path: _inline(path, data) or links[path] for path, data in files.items()},
+        rules=grading_rules(exercise, key, in_browser=True),
+        part_rule=part_rule,
+        docstring_html=docstring_html,
+    )
+
+
+def _inline(path: str, data: bytes) -> str:
+    """An image goes into the page itself, since files are served only as bytes to save."""
+    kind = mimetypes.guess_type(path)[0] or ""
+    return f"data:{kind};base64,{b64encode(data).decode()}" if kind.startswith("image/") else ""
+
+
+@views.get("/exercises/<item>/<path:path>")
+@open_to("student")
+def data_file(name: str, item: str, path: str) -> Response:
+    files = own_files(*dealt(name, item))
+    return download(path.rpartition("/")[2], files[path]) if path in files else abort(404)
+
+
+@views.get("/files/<item>.<any(py, ipynb):form>")
+@open_to("student")
+def starter(name: str, item: str, form: str) -> Response:
+    return download(f"{item}.{form}", own_file(name, item, form))
+
+
+@views.get("/handout")
+@open_to("student")
+def handout(name: str) -> Response:
+    return download(f"{name}.zip", site().handout(visible_assignment(name)))
