@@ -1,6 +1,7 @@
 import hmac
 import secrets
 import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -13,6 +14,7 @@ from bayeslab.commands._reports import (
     figures_option,
     warn_if_outdated,
 )
+from bayeslab.course.course_grade import course_table
 from bayeslab.course.folder import Course
 from bayeslab.course.records import RosterFile
 from bayeslab.course.scores import standings
@@ -21,12 +23,14 @@ from bayeslab.errors import UserError
 from bayeslab.files import write_atomically
 from bayeslab.lms.gradebooks import WRITERS
 from bayeslab.lms.rosters import read_roster
+from bayeslab.lms.table_writing import write_table
 from bayeslab.quiz.export import FORMATS, export_quizzes
 from bayeslab.reports.class_report import report_folder
 from bayeslab.reports.insight import Insight
 from bayeslab.reports.pages import printable
+from bayeslab.reports.returned_feedback import write_feedback_zip
 from bayeslab.reports.spreadsheets import grades_csv, parts_csv
-from bayeslab.reports.uploads import Upload, lms_upload, write_feedback_zip
+from bayeslab.reports.uploads import Upload, lms_upload
 
 TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
 
@@ -35,10 +39,14 @@ TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
 @assignment_argument
 @click.option(
     "--to",
+    "--lms",
     "target",
     type=click.Choice(TARGETS, case_sensitive=False),
     metavar="TARGET",
     help="What to write. [default: the LMS that the roster came from, or csv]",
+)
+@click.option(
+    "--course", "whole_course", is_flag=True, help="Every assignment and the course grade, as CSV."
 )
 @click.option(
     "--out",
@@ -51,6 +59,12 @@ TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
     help="The LMS's export or worksheet to fill in. [default: the newest that the course has read]",
 )
 @click.option("--column", help="The LMS's column. [default: the one named like the assignment]")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="POINTS",
+    help="The maximum of the LMS's column, where its export doesn't give one.",
+)
 @click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students with no work.")
 @figures_option
 @unconfined_option
@@ -65,9 +79,11 @@ TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
 def command(
     name: str | None,
     target: str | None,
+    whole_course: bool,
     out: Path | None,
     gradebook: Path | None,
     column: str | None,
+    out_of: float | None,
     missing_as_zero: bool,
     figures: bool,
     unconfined: bool,
@@ -84,6 +100,12 @@ def command(
       gradescope                                an autograder
       moodle-xml, canvas-qti, exam              quizzes
     """
+    if whole_course:
+        lms_options = (gradebook, column, out_of, missing_as_zero)
+        if name or topics or any(lms_options) or target not in (None, "csv"):
+            raise UserError("--course writes one CSV of every assignment, and takes only --out.")
+        write_course(open_course(), out)
+        return
     if topics or target in FORMATS:
         if target is None or target not in FORMATS:
             raise UserError(f"With --quiz, choose --to from: {', '.join(FORMATS)}.")
@@ -93,14 +115,12 @@ def command(
 
     course = open_course()
     assignment = chosen_assignment(course, name)
-    export = course.roster.export()
-    if gradebook:
-        data = gradebook.read_bytes()
-        export = RosterFile(read_roster(gradebook.name, data).lms, gradebook.name, None, data)
+    export = given_export(gradebook, target) if gradebook else course.roster.export()
     target = target or (export.lms if export and export.lms in WRITERS else "csv")
-    if target not in WRITERS and (gradebook or column or missing_as_zero):
+    if target not in WRITERS and (gradebook or column or out_of or missing_as_zero):
         raise UserError(
-            f"--gradebook, --column and --missing-as-zero are for {', '.join(WRITERS)}."
+            "--gradebook, --column, --out-of and --missing-as-zero are for an LMS's own file. "
+            f"Say whose with --to: {', '.join(WRITERS)}."
         )
     warn_if_outdated(course, assignment)
     out = out or report_folder(course, assignment.name)
@@ -117,6 +137,7 @@ def command(
             target,
             export=export if gradebook else None,
             column=column,
+            out_of=out_of,
             missing_as_zero=missing_as_zero,
         )
     else:
@@ -125,7 +146,32 @@ def command(
     if gradebook and path.exists() and path.samefile(gradebook):
         raise UserError(f"The upload holds only part of {gradebook}. Give --out another name.")
     write_atomically(path, upload.data)
+    if target in WRITERS:
+        course.gradebook.note_shown(assignment.name)
     announce(path, upload.students, upload.notes)
+
+
+def write_course(course: Course, out: Path | None) -> None:
+    for name in course.settings.assignments:
+        warn_if_outdated(course, course.assignment(name))
+    header, rows = course_table(course, datetime.now(UTC))
+    path = inside(out or report_folder(course, ""), "course-grades.csv")
+    write_atomically(path, write_table([header, *rows]))
+    announce(path, len(rows), [])
+
+
+def given_export(path: Path, target: str | None) -> RosterFile:
+    """The target settles a doubt, but one system's file is never filled in as another's."""
+    data = path.read_bytes()
+    try:
+        lms = read_roster(path.name, data).lms
+    except UserError:
+        if target not in WRITERS:
+            raise
+        lms = "plain"
+    return RosterFile(
+        target if lms == "plain" and target in WRITERS else lms, path.name, None, data
+    )
 
 
 def inside(out: Path, file_name: str) -> Path:
@@ -164,6 +210,7 @@ def write_feedback(course: Course, assignment: Assignment, path: Path, figures: 
         with draft.open("wb") as stream:
             named = write_feedback_zip(course, assignment, stream, figures)
         draft.replace(path)
+    course.gradebook.note_shown(assignment.name)
     notes = [
         f"{count:,} named for {f'upload to {lms.title()}' if lms else 'their student id'}."
         for lms, count in named.items()

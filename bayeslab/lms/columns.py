@@ -19,33 +19,41 @@ class Column:
     name: str
     header: str
     index: int | None = None  # None for one that the upload creates
-    maximum: float | None = None
+    maximum: str = ""  # as written
 
 
 def read_number(text: str) -> float | None:
-    """As the LMSs read it: the last point or comma is the decimal mark."""
-    found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", "".join(text.split()))
+    """A maximum, with either decimal mark. None for a cell that holds no number."""
+    digits = "".join(text.split())
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+        raise UserError(
+            f"The maximum {text.strip()} could be in thousands or have three decimals. "
+            "Say which with --out-of."
+        )
+    if re.fullmatch(r"\d{1,3}([.,])\d{3}(\1\d{3})+", digits):
+        return float(re.sub("[.,]", "", digits))
+    found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", digits)
     return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
 
 
 def canvas_columns(table: Table) -> list[Column]:
     points = next((r for r in table.rows[:5] if "pointspossible" in map(plain, r)), None)
     return [
-        Column(found["name"], found[0], index, read_number(points[index]) if points else None)
+        Column(found["name"], found[0], index, points[index] if points else "")
         for index, found in _headed(table, CANVAS)
     ]
 
 
 def blackboard_columns(table: Table) -> list[Column]:
     return [
-        Column(found["name"], found[0], index, read_number(found["most"]))
+        Column(found["name"], found[0], index, found["most"])
         for index, found in _headed(table, BLACKBOARD)
     ]
 
 
 def brightspace_columns(table: Table) -> list[Column]:
     return [
-        Column(name, f"{name} Points Grade", index, read_number(found["most"] or ""))
+        Column(name, f"{name} Points Grade", index, found["most"] or "")
         for index, found in _headed(table, BRIGHTSPACE)
         if not (name := found["name"]).endswith("Subtotal")
     ]

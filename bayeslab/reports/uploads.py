@@ -1,23 +1,21 @@
-"""An assignment's grades and feedback as files that an LMS takes."""
+"""An assignment's grades as the file that an LMS takes."""
 
 import re
-import zipfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import IO
 
 from bayeslab.course.enrolment import identify
 from bayeslab.course.folder import Course
+from bayeslab.course.lms_names import LmsFile, lms_files
 from bayeslab.course.records import RosterFile
-from bayeslab.course.scores import standings
+from bayeslab.course.scores import STATE_LABELS, standings
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
-from bayeslab.lms.gradebooks import WRITERS, Sheet
+from bayeslab.lms.downloads import moodle_sender
+from bayeslab.lms.gradebooks import WRITERS, Filling
 from bayeslab.lms.rosters import ClassList, read_roster
-from bayeslab.reports.feedback import feedback_page
-from bayeslab.reports.pages import STATES, page_name, some
-
-TAKES_FEEDBACK = ("canvas", "moodle", "brightspace")
+from bayeslab.lms.worksheets import Worksheet
+from bayeslab.reports.pages import some
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,7 @@ def lms_upload(
     *,
     export: RosterFile | None = None,
     column: str | None = None,
+    out_of: float | None = None,
     missing_as_zero: bool = False,
 ) -> Upload:
     """Fill in `export`, or else the newest of that LMS's exports that the course has read."""
@@ -44,85 +43,70 @@ def lms_upload(
         raise UserError(
             f"{lms.title()} takes back only its own file. Pass the {what} with --gradebook."
         )
-    listed = read_roster(export.file_name, export.data, "moodle" if lms == "moodle" else None)
+    listed = read_roster(export.file_name, export.data, export.lms)
     if listed.lms != lms:
         raise UserError(f"{export.file_name} is not a {lms.title()} export with all its columns.")
-    rows = defaultdict(list)
-    for person, student in zip(listed.people, identify(course.roster, listed), strict=True):
-        rows[student].append(person.row)
-    prefixes = _prefixes(course, assignment, lms)
-    if listed.is_worksheet:
-        _require_own_worksheet(export, listed, assignment, prefixes)
+    handed_in = lms_files(course, assignment.name, lms)
+    rows = _rows_by_student(course, listed)
+    blind = bool(listed.layout and listed.layout.name is None)
+    if listed.layout:
+        theirs = _rows_of_senders(Worksheet(listed.table, listed.layout), handed_in)
+        # Participant numbers belong to one assignment, so another's sheet would grade that one.
+        if (handed_in and not theirs) or export.assignment not in (None, assignment.name):
+            raise UserError(
+                f"{export.file_name} is the worksheet of another Moodle assignment. "
+                "Download this one's, and pass it with --gradebook."
+            )
+        named = {row for found in rows.values() for row in found}
+        rows = {student: own for student, own in theirs.items() if own - named} | rows
 
     grades: dict[int, float] = {}
     maximum = 0.0
     left_out = defaultdict(list)
     for standing in standings(course, assignment):
         maximum, student = standing.max_total, standing.student.id
+        if blind and student not in rows and standing.state == "missing":
+            continue  # they may be any of the participants
         total = 0 if missing_as_zero and standing.state == "missing" else standing.total
         if total is None:
-            left_out[STATES[standing.state].lower()].append(student)
+            left_out[STATE_LABELS[standing.state].lower()].append(student)
         elif student not in rows:
-            left_out[f"not in {export.file_name}; pass a newer one with --gradebook"].append(
-                student
-            )
+            why = f"not in {export.file_name}; pass a newer one with --gradebook"
+            left_out[why].append(student)
         else:
             grades |= dict.fromkeys(rows[student], float(total))
+    if blind and missing_as_zero:
+        with_work = {row for found in rows.values() for row in found}
+        grades |= {person.row: 0 for person in listed.people if person.row not in with_work}
 
     titles = [assignment.title, assignment.name]
     if lms == "blackboard":  # its downloads are named after the column
-        titles += _blackboard_titles(prefixes)
-    sheet = Sheet(listed, export.data, grades, maximum, titles, column)
-    data = WRITERS[lms](sheet)
+        titles += _blackboard_titles(handed_in)
+    filling = Filling(listed, export.data, grades, maximum, titles, column, out_of)
+    data = WRITERS[lms](filling)
     notes = [f"Left out ({why}): {some(students)}" for why, students in left_out.items()]
-    name = f"{assignment.name}-{lms}{sheet.suffix}"
-    return Upload(name, data, sheet.written, sheet.notes + notes)
+    name = f"{assignment.name}-{lms}{filling.suffix}"
+    return Upload(name, data, filling.written, filling.notes + notes)
 
 
-def write_feedback_zip(
-    course: Course, assignment: Assignment, stream: IO[bytes], figures: bool
-) -> Counter[str]:
-    """A page for each student who handed anything in. Counts them by the LMS that named them."""
-    prefixes = {lms: _prefixes(course, assignment, lms) for lms in TAKES_FEEDBACK}
-    owners = Counter(prefix for found in prefixes.values() for prefix in found.values())
-    named: Counter[str] = Counter()
-    book = course.gradebook
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for standing in standings(course, assignment):
-            student = standing.student.id
-            if standing.state == "missing" and not book.submissions(assignment.name, student):
-                continue
-            system, name = "", page_name(student)
-            for lms, found in prefixes.items():
-                prefix = found.get(student)
-                if prefix and owners[prefix] == 1 and not re.search(r"^/|\.\./|\\", prefix):
-                    system, name = lms, f"{prefix}feedback.html"
-            archive.writestr(name, feedback_page(course, standing, figures=figures))
-            named[system] += 1
-    return named
+def _rows_by_student(course: Course, listed: ClassList) -> dict[str, set[int]]:
+    rows = defaultdict(set)
+    for person, student in zip(listed.people, identify(course.roster, listed), strict=True):
+        if student:
+            rows[student].add(person.row)
+    return dict(rows)
 
 
-def _prefixes(course: Course, assignment: Assignment, lms: str) -> dict[str, str]:
-    """What the LMS put before the name of each student's newest file."""
-    sql = """SELECT student, prefix FROM submissions
-        WHERE assignment = ? AND source = ? AND prefix != '' ORDER BY arrived_at, id"""
-    return dict(course.db.rows(sql, assignment.name, lms))
+def _rows_of_senders(sheet: Worksheet, handed_in: list[LmsFile]) -> dict[str, set[int]]:
+    """By the participant numbers of the stored work, which is all that a blind sheet has."""
+    rows: dict[str, set[int]] = {}
+    for file in handed_in:
+        sender = moodle_sender(file.prefix)
+        if sender and (members := sheet.senders(sender.name, sender.number)):
+            rows[file.student] = set() if sheet.is_group(sender.name) else {members[0].row}
+    return rows
 
 
-def _blackboard_titles(prefixes: dict[str, str]) -> list[str]:
-    found = (re.match(r"(.+)_[^_]+_attempt_\d{4}", prefix) for prefix in prefixes.values())
+def _blackboard_titles(handed_in: list[LmsFile]) -> list[str]:
+    found = (re.match(r"(.+)_[^_]+_attempt_\d{4}", file.prefix) for file in handed_in)
     return [title for title, _ in Counter(match[1] for match in found if match).most_common(1)]
-
-
-def _require_own_worksheet(
-    export: RosterFile, listed: ClassList, assignment: Assignment, prefixes: dict[str, str]
-) -> None:
-    """Participant numbers belong to one assignment, so another's sheet would grade that one."""
-    found = (re.search(r"_(\d+)_assignsubmission_", prefix) for prefix in prefixes.values())
-    handed_in = {match[1] for match in found if match}
-    strangers = handed_in and handed_in.isdisjoint(person.number for person in listed.people)
-    if strangers or export.assignment not in (None, assignment.name):
-        raise UserError(
-            f"{export.file_name} is the worksheet of another Moodle assignment. "
-            "Download this one's, and pass it with --gradebook."
-        )

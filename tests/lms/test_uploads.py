@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import datetime, timedelta
 
 import openpyxl
 import pytest
@@ -7,9 +8,11 @@ import pytest
 from bayeslab.course.records import RosterFile, WorkFile
 from bayeslab.errors import UserError
 from bayeslab.lms.columns import read_number
+from bayeslab.lms.times import read_time
 from bayeslab.reports.uploads import lms_upload
 from support_course import add_result, make_course
-from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, rows_of
+from support_lms import command
+from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, TRANSLATED, rows_of
 
 FOUR = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1}
 
@@ -110,12 +113,13 @@ def test_canvas_gets_its_columns_in_its_own_order(course):
     assert upload(course, "canvas", moved.getvalue()).data == upload(course, "canvas", CANVAS).data
 
 
-def test_a_translated_worksheet_needs_its_column_named(course):
-    header = (
-        "ID,Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet,Kommentar"
-    )
-    german = header + "\n" + MOODLE.split("\n", 1)[1].replace("Participant ", "Teilnehmer/in")
-    assert rows_of(upload(course, "moodle", german, column="Bewertung").data)[1][4] == "80"
+@pytest.mark.parametrize("export", [MOODLE, *TRANSLATED.values()], ids=["english", *TRANSLATED])
+def test_a_worksheet_goes_back_without_comments_and_dated_so_that_moodle_takes_it(course, export):
+    header, ada = rows_of(upload(course, "moodle", export).data)
+    assert header == rows_of(export.encode())[0][:-1]
+    assert ada[4] == "80"
+    # Moodle skips a row whose grade was touched after this, as uploading feedback does.
+    assert read_time(ada[-1]) > datetime.now() + timedelta(days=7)
 
 
 def test_another_assignments_worksheet_is_refused(course):
@@ -124,10 +128,34 @@ def test_another_assignments_worksheet_is_refused(course):
         upload(course, "moodle", MOODLE)
 
 
-def test_a_moodle_gradebook_export(course):
-    export = "First name,Last name,Email address,Last downloaded from this course\n"
-    sent = upload(course, "moodle", export + "Ada,Quill,ada@example.edu,1\n")
-    assert rows_of(sent.data) == [["Email address", "first"], ["ada@example.edu", "4"]]
+def test_a_moodle_gradebook_gets_the_right_share_by_a_column_that_everyone_has(course):
+    export = "First name,Last name,ID number,Email address,Last downloaded from this course\n"
+    export += "Ada,Quill,,ada@example.edu,1\n"
+    sent = upload(course, "moodle", export)
+    assert rows_of(sent.data) == [["Email address", "first"], ["ada@example.edu", "80"]]
+    assert "out of 100" in sent.notes[0]
+    assert rows_of(upload(course, "moodle", export, out_of=20).data)[1][-1] == "16"
+
+
+def test_a_new_brightspace_column_comes_with_its_maximum(course):
+    sent = upload(course, "brightspace", BRIGHTSPACE.replace("First Points", "Quiz Points"))
+    assert rows_of(sent.data)[0][2] == "first Points Grade <Numeric MaxPoints:5>"
+
+
+def test_a_maximum_that_could_be_a_thousand_or_one_is_asked_about(course):
+    export = BLACKBOARD.replace("Pts: 20", "Pts: 1,000")
+    with pytest.raises(UserError, match=r"1,000 could be .* --out-of"):
+        upload(course, "blackboard", export, column="HW 1")
+    sent = upload(course, "blackboard", export, column="HW 1", out_of=1000)
+    assert rows_of(sent.data, delimiter="\t")[1][-1] == "800"
+    assert upload(course, "blackboard", export, column="Midterm").students == 1
+
+
+def test_the_whole_course_is_one_table(course, tmp_path):
+    command("-C", course.folder, "export", "--course", "--out", tmp_path / "all.csv")
+    header, ada, *others = rows_of((tmp_path / "all.csv").read_bytes())
+    assert any(title.startswith("first") for title in header)
+    assert ada[0] == "ada" and "4" in ada and len(others) == 2
 
 
 def test_a_student_whom_the_export_lacks_is_named(course):
@@ -135,9 +163,12 @@ def test_a_student_whom_the_export_lacks_is_named(course):
     assert any("--gradebook): ada" in note for note in upload(course, "canvas", older).notes)
 
 
-def test_the_wrong_systems_file_or_none_is_refused(course):
+def test_the_wrong_systems_file_or_none_is_refused(course, tmp_path):
+    (tmp_path / "canvas.csv").write_text(CANVAS)
     with pytest.raises(UserError, match="not a Moodle export"):
-        upload(course, "moodle", CANVAS)
+        command(
+            "-C", course.folder, "export", "--to=moodle", "--gradebook", tmp_path / "canvas.csv"
+        )
     with pytest.raises(UserError, match="--gradebook"):
         lms_upload(course, course.assignment("first"), "canvas")
 

@@ -4,7 +4,9 @@ import zipfile
 
 import pytest
 
-from support_course import coin_code, make_course, zipped
+from bayeslab.course.folder import Course
+from support_course import coin_code, configure, zipped
+from support_lms import command
 from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, GRADESCOPE, MOODLE, rows_of
 
 POLICY = 'due = "2027-03-01 23:59"\nlate_percent_per_day = 10\nlate_flag_percent = 10'
@@ -13,17 +15,18 @@ ADA, BOB = coin_code(4), coin_code(3)
 
 
 @pytest.fixture
-def round_trip(tmp_path, coin_pack, run):
+def round_trip(tmp_path, coin_pack):
     def go(roster, download):
         (tmp_path / "roster").write_bytes(roster)
         (tmp_path / "download.zip").write_bytes(zipped(download))
-        course = make_course(tmp_path, coin_pack, POLICY, roster=tmp_path / "roster")
-        graded = run("grade", "first", str(tmp_path / "download.zip"), cwd=course.folder)
-        assert graded.returncode == 0, graded.stdout + graded.stderr
-        for target in ([], ["--to", "feedback"]):
-            exported = run("export", "first", *target, cwd=course.folder)
-            assert exported.returncode == 0, exported.stderr
-        folder = course.folder / "reports" / "first"
+        home = tmp_path / "course"
+        command("init", home, "--roster", tmp_path / "roster", "--pack", coin_pack)
+        configure(Course(home), POLICY)
+        graded = command("-C", home, "grade", "first", tmp_path / "download.zip", "--jobs", 1)
+        assert "Late (1)" in graded and "not used" not in graded
+        for target in ([], ["--to", "feedback", "--no-figures"]):
+            command("-C", home, "export", "first", *target)
+        folder = home / "reports" / "first"
         [upload] = (path for path in folder.iterdir() if path.suffix != ".zip")
         with zipfile.ZipFile(folder / "first-feedback.zip") as archive:
             pages = {name: archive.read(name).decode() for name in archive.namelist()}
@@ -44,8 +47,8 @@ def test_canvas(round_trip):
         ["Marsh, Bob", "40118", "007002", "bob", "S1", "5.4"],
     ]
     assert pages == {
-        "quillada_40117_9920031_feedback.html": "Ada",
-        "marshbob_LATE_40118_9920044_feedback.html": "Bob",
+        "quillada_40117_9920031_feedback.py": "Ada",
+        "marshbob_LATE_40118_9920044_feedback.py": "Bob",
     }
 
 
@@ -54,12 +57,14 @@ def test_moodle(round_trip):
         MOODLE.encode("utf-8-sig"),
         {
             "Ada Quill_73012_assignsubmission_file/hw1.py": ADA,
-            "Bob Marsh_73013_assignsubmission_file/work.zip": zipped({"hw1.py": BOB}),
+            "Bob Marsh_73013_assignsubmission_file/work.zip": zipped(
+                {"hw/hw1.py": BOB, "__MACOSX/hw/._hw1.py": "x"}
+            ),
         },
     )
     header, ada, bob, _ = rows_of(MOODLE.encode())
     ada[4], bob[4] = "80", "54"
-    assert rows_of(upload) == [header, ada, bob]
+    assert [row[:-1] for row in rows_of(upload)] == [header[:-2], ada[:-2], bob[:-2]]
     assert pages == {
         "Ada Quill_73012_assignsubmission_file/feedback.html": "Ada",
         "Bob Marsh_73013_assignsubmission_file/feedback.html": "Bob",
@@ -107,6 +112,7 @@ def test_gradescope(round_trip):
 
     metadata = entry(1, "Ada Quill", "007001", "2027-03-02 03:30:00.120000000 Z")
     metadata += entry(2, "Bob Marsh", "007002", "2027-03-02 05:30:00.000000000 Z")
+    metadata += "  :history: !binary |-\n    AAAA\n"
     upload, pages = round_trip(
         GRADESCOPE.encode(),
         {
