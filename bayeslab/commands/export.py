@@ -1,5 +1,4 @@
 import hmac
-import secrets
 import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
@@ -27,10 +26,10 @@ from bayeslab.lms.table_writing import write_table
 from bayeslab.quiz.export import FORMATS, export_quizzes
 from bayeslab.reports.class_report import report_folder
 from bayeslab.reports.insight import Insight
-from bayeslab.reports.pages import printable
 from bayeslab.reports.returned_feedback import write_feedback_zip
 from bayeslab.reports.spreadsheets import grades_csv, parts_csv
 from bayeslab.reports.uploads import Upload, lms_upload
+from bayeslab.terminal import say
 
 TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
 
@@ -76,6 +75,14 @@ TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
     show_default=True,
     help="Versions of each quiz question, or of an exam.",
 )
+@click.option(
+    "--name",
+    "exam",
+    default="",
+    metavar="TEXT",
+    help="The exam's or bank's title. The same name gives the same questions again.",
+)
+@click.option("--date", default="", metavar="TEXT", help="The date to print on exam papers.")
 def command(
     name: str | None,
     target: str | None,
@@ -89,6 +96,8 @@ def command(
     unconfined: bool,
     topics: tuple[str, ...],
     variants: int,
+    exam: str,
+    date: str,
 ) -> None:
     """Write grades, feedback, an autograder or quizzes, for use elsewhere.
 
@@ -109,8 +118,10 @@ def command(
     if topics or target in FORMATS:
         if target is None or target not in FORMATS:
             raise UserError(f"With --quiz, choose --to from: {', '.join(FORMATS)}.")
-        for path in write_quizzes(name, topics, target, variants, out):
-            click.echo(f"Wrote {path}")
+        for path in write_quizzes(name, topics, target, variants, out, exam, date):
+            say(f"Wrote {path}")
+        if not exam:
+            say("These questions are new. Give --name TEXT to get a set that you can export again.")
         return
 
     course = open_course()
@@ -182,9 +193,9 @@ def inside(out: Path, file_name: str) -> Path:
 
 
 def announce(path: Path, students: int, notes: list[str]) -> None:
-    click.echo(f"Wrote {path} ({students:,} student{'s' * (students != 1)})")
+    say(f"Wrote {path} ({students:,} student{'s' * (students != 1)})")
     for note in notes:
-        click.echo(printable(note))
+        say(note)
 
 
 def other_file(course: Course, assignment: Assignment, target: str) -> Upload:
@@ -219,9 +230,16 @@ def write_feedback(course: Course, assignment: Assignment, path: Path, figures: 
 
 
 def write_quizzes(
-    name: str | None, topics: tuple[str, ...], target: str, variants: int, out: Path | None
+    name: str | None,
+    topics: tuple[str, ...],
+    target: str,
+    variants: int,
+    out: Path | None,
+    exam: str,
+    date: str,
 ) -> list[Path]:
-    """In a course, its secret makes the same variants each time. Elsewhere they are new."""
+    """With the course's secret, or the folder's, a name gives the same questions each time."""
+    from bayeslab.learner.workspace import Workspace
     from bayeslab.pack import Library
 
     here = Path.cwd()
@@ -232,7 +250,7 @@ def write_quizzes(
         topics = topics or tuple(course.assignment(name).quizzes if name else ())
         out = out or report_folder(course, "quizzes")
     else:
-        library, seed = Library.open(), secrets.token_hex(16)
+        library, seed = Library.open(), Workspace.find().secret() if exam else ""
     known = ", ".join(library.quizzes)
     if not topics:
         raise UserError(f"Name a quiz with --quiz: all, {known}.")
@@ -241,4 +259,4 @@ def write_quizzes(
         if topic not in library.quizzes:
             raise UserError(f"There is no quiz {topic!r}. Choose from: all, {known}.")
     quizzes = [library.quizzes[topic] for topic in dict.fromkeys(wanted)]
-    return export_quizzes(quizzes, target, variants, seed, out or Path())
+    return export_quizzes(quizzes, target, variants, seed, out or Path(), exam, date)
