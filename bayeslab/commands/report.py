@@ -13,6 +13,7 @@ from bayeslab.commands._reports import (
     figures_option,
     warn_if_outdated,
 )
+from bayeslab.course.scores import STATE_LABELS
 from bayeslab.reports.class_report import (
     CLASS_PAGE,
     FEEDBACK,
@@ -21,8 +22,7 @@ from bayeslab.reports.class_report import (
     write_report,
 )
 from bayeslab.reports.insight import Insight
-from bayeslab.reports.pages import STATES, printable
-from bayeslab.terminal import console, points
+from bayeslab.terminal import console, points, printable
 
 LONGEST_TABLE = 200
 
@@ -81,6 +81,6 @@ def class_table(insight: Insight) -> Table:
             Text(printable(row.student.name)),
             *("-" if score is None else points(score) for score in row.scores),
             Text("-" if row.total is None else points(row.total), "bold"),
-            Text(note if row.state == "graded" else STATES[row.state].lower(), "yellow"),
+            Text(note if row.state == "graded" else STATE_LABELS[row.state].lower(), "yellow"),
         )
     return table

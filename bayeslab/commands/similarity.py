@@ -9,8 +9,9 @@ from bayeslab.commands._course import open_course
 from bayeslab.commands._reports import assignment_argument, chosen_assignment
 from bayeslab.files import write_atomically
 from bayeslab.reports.class_report import report_folder
-from bayeslab.reports.pages import printable, render, some
+from bayeslab.reports.pages import render, some
 from bayeslab.reports.similarity.survey import Survey, survey
+from bayeslab.terminal import printable
 
 LONGEST_LIST = 20
 

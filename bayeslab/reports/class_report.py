@@ -1,20 +1,23 @@
 """The class report, and the folder that `report` writes."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from markupsafe import Markup
 
+from bayeslab.course.behaviour_comments import behaviour_comments
 from bayeslab.course.folder import Course
 from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
+from bayeslab.reports.behaviours import BehaviourGroup
+from bayeslab.reports.code import code_of
 from bayeslab.reports.feedback import feedback_page
 from bayeslab.reports.insight import Insight
-from bayeslab.reports.pages import STATES, page_name, render
+from bayeslab.reports.pages import page_name, render
 from bayeslab.reports.spreadsheets import grades_csv
-from bayeslab.terminal import points
 
 CLASS_PAGE = "index.html"
 GRADES = "grades.csv"
@@ -22,11 +25,24 @@ FEEDBACK = "feedback"
 
 
 def class_report_body(
-    course: Course, assignment: Assignment, insight: Insight, link: Callable[[str], str]
+    course: Course,
+    assignment: Assignment,
+    insight: Insight,
+    link: Callable[[str], str],
+    comment_form: Callable[[Assignment, BehaviourGroup, str], Markup] | None = None,
 ) -> Markup:
     """To go in a page styled by reports/style.css. `link` gives a student id's address."""
     values = {"course": course.settings.title, "assignment": assignment, "insight": insight}
-    return Markup(render("class.html", **values, link=link, points=points, states=STATES))
+    return Markup(
+        render(
+            "class.html",
+            **values,
+            link=link,
+            code_of=partial(code_of, course),
+            comments=behaviour_comments(course, assignment),
+            comment_form=comment_form,
+        )
+    )
 
 
 def report_folder(course: Course, name: str) -> Path:
@@ -53,6 +69,7 @@ def write_report(course: Course, assignment: Assignment, folder: Path, figures: 
             (folder / FEEDBACK / page_name(standing.student.id)).write_bytes(page.encode())
             yield standing
 
+    course.gradebook.note_shown(assignment.name)
     insight = Insight(with_pages_written())
     body = class_report_body(
         course, assignment, insight, lambda student: f"{FEEDBACK}/{quote(page_name(student))}"

@@ -1,27 +1,39 @@
 """One student's feedback, as a page or as the body of one."""
 
 from base64 import b64encode
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from string import ascii_lowercase
+from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec.structs import replace
 
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
+from bayeslab.course.review_requests import ReviewRequest, requests_of
 from bayeslab.course.scores import ItemStanding, Standing
+from bayeslab.course.settings import Assignment
+from bayeslab.course.wording import Wordings
 from bayeslab.reports.figures import cached_figures
-from bayeslab.reports.pages import STATES, STATUSES, render
+from bayeslab.reports.pages import render
 from bayeslab.results import ExerciseResult, PartResult
-from bayeslab.terminal import points
+from bayeslab.sketches import as_svg
 
 
-@dataclass(frozen=True)
-class Section:
+class ItemSection(NamedTuple):
     item: ItemStanding
     arrived: str
     parts: Markup
+
+
+class PartRow(NamedTuple):
+    part: PartResult
+    question: str = ""  # a quiz's, which differs between students
+    chosen: tuple[str, ...] = ()  # the options' text
+    items: tuple[tuple[float, str], ...] = ()
+    requests: tuple[ReviewRequest, ...] = ()
+    weight: float = 1
 
 
 def feedback_page(course: Course, standing: Standing, *, figures: bool = True) -> str:
@@ -31,43 +43,83 @@ def feedback_page(course: Course, standing: Standing, *, figures: bool = True) -
 
 
 def feedback_body(course: Course, standing: Standing, *, figures: bool = True) -> Markup:
-    """To go in a page styled by reports/style.css. It shows the figures that are already drawn."""
-    sections = []
+    """To go in a page styled by reports/style.css."""
+    assignment, sections = standing.terms.assignment, []
+    asked = requests_of(course, assignment, standing.student.id)
     for item in standing.items:
         arrival = item.work.submission.arrived_at if item.work else None
         drawn = cached_figures(course, item.work) if figures and item.work else {}
-        sections.append(
-            Section(
-                item,
-                show_time(arrival, course.settings.zone) if arrival else "",
-                result_body(item.result, drawn) if item.result else Markup(),
-            )
-        )
+        parts = Markup()
+        if item.result:
+            rows = (_row(course, assignment, item, part, asked) for part in item.result.parts)
+            parts = _listed(rows, item.result.notes, drawn if figures else None)
+        arrived = show_time(arrival, course.settings.zone) if arrival else ""
+        sections.append(ItemSection(item, arrived, parts))
     values = {"course": course.settings.title, "standing": standing, "sections": sections}
-    submissions = course.gradebook.submissions(standing.terms.assignment.name, standing.student.id)
+    submissions = course.gradebook.submissions(assignment.name, standing.student.id)
     unused = submissions[-1].unused if submissions else []
-    return Markup(render("feedback.html", **values, unused=unused, points=points, states=STATES))
+    return Markup(render("feedback.html", **values, unused=unused))
 
 
 def result_body(result: ExerciseResult, figures: Mapping[str, bytes] | None = None) -> Markup:
-    """One exercise's parts, the simply right ones folded away. `figures` are PNGs by part."""
-    drawn = figures or {}
-    rows, right = [], []
-    for part in result.parts:
-        if part.id in drawn:
-            rows.append(_row(part, drawn[part.id]))
-        elif part.status == "passed" and not part.message:
-            right.append(_plain_row(replace(part, answer=None) if part.answer else part))
+    """The grader's own verdicts on one exercise."""
+    return _listed(map(PartRow, result.parts), result.notes, figures or {})
+
+
+def _row(
+    course: Course,
+    assignment: Assignment,
+    item: ItemStanding,
+    part: PartResult,
+    asked: Sequence[ReviewRequest],
+) -> PartRow:
+    row = PartRow(
+        part,
+        requests=tuple(each for each in asked if each.question == f"{item.name}.{part.id}"),
+        weight=item.part_weights.get(part.id, 1),
+    )
+    is_quiz, work = item.name in assignment.quizzes, item.guesses.get(part.id, item.work)
+    if work and (is_quiz or (part.guessable and part.status == "failed")):
+        wording = Wordings(course, assignment).of(work, part.id)
+        lettered, letters = zip(ascii_lowercase, wording.options, strict=False), part.answer or ""
+        row = row._replace(
+            question=wording.question if is_quiz else "",
+            chosen=tuple(f"({x}) {text}" for x, text in lettered if x in letters.split(", ")),
+        )
+    if (mark := item.marks.get(part.id)) and mark.items:
+        listed = mark.items_in_words(part.max_points)
+        row = row._replace(
+            part=replace(part, message=part.message.replace(listed, "")),
+            items=tuple((line.worth(part.max_points), line.comment) for line in mark.items),
+        )
+    return row
+
+
+def _listed(rows: Iterable[PartRow], notes: list[str], pngs: Mapping[str, bytes] | None) -> Markup:
+    """The simply right parts are folded away. With `pngs` None there are no figures at all."""
+    shown, right = [], []
+    for row in rows:
+        part = row.part
+        if figure := _figure(part, pngs) if pngs is not None else "":
+            shown.append(_rendered(row, figure))
+        elif part.status != "passed" or part.message or row.requests or row.weight != 1:
+            shown.append(_rendered(row))
         else:
-            rows.append(_plain_row(part))
-    values = {"rows": Markup("".join(rows)), "right": Markup("".join(right)), "count": len(right)}
-    return Markup(render("result.html", notes=result.notes, **values))
+            right.append(_rendered(row if row.question else PartRow(replace(part, answer=None))))
+    values = {"rows": Markup("".join(shown)), "right": Markup("".join(right)), "count": len(right)}
+    return Markup(render("result.html", notes=notes, **values))
 
 
-def _row(part: PartResult, png: bytes = b"") -> str:
-    values = {"part": part, "png": b64encode(png).decode(), "points": points, "statuses": STATUSES}
-    return render("part.html", **values)
+def _figure(part: PartResult, pngs: Mapping[str, bytes]) -> str:
+    description = f"What {part.id} draws on a practice case"
+    if sketch := getattr(part, "sketch", None):
+        return as_svg(sketch, description)
+    if part.id not in pngs:
+        return ""
+    image = Markup('<img class="figure" alt="{}" src="data:image/png;base64,{}">')
+    return image.format(description, b64encode(pngs[part.id]).decode())
 
 
-# Most of a class gets the same few verdicts on a part.
-_plain_row = lru_cache(maxsize=2048)(_row)
+@lru_cache(maxsize=4096)  # most of a class gets the same few verdicts on a part
+def _rendered(row: PartRow, figure: str = "") -> str:
+    return render("part.html", row=row, figure=Markup(figure))

@@ -10,9 +10,11 @@ from statistics import median
 import numpy as np
 from scipy.special import betaincinv
 
+from bayeslab.course.overrides import verdict_in
 from bayeslab.course.policy import is_untouched
 from bayeslab.course.records import Student
 from bayeslab.course.scores import Standing, State
+from bayeslab.reports.behaviours import BehaviourGroups
 from bayeslab.reports.pages import lateness_note
 from bayeslab.results import UNJUDGED, PartResult
 
@@ -46,23 +48,25 @@ class PartStatistics:
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     credit: "array[float]" = field(default_factory=lambda: array("d"))
     credit_elsewhere: "array[float]" = field(default_factory=lambda: array("d"))
+    right: float = 0  # a mark by hand counts for its share, as a rubric has no right and wrong
 
-    def add(self, student: Student, part: PartResult, elsewhere: float) -> None:
-        self.statuses[part.status] += 1
-        self.credit.append(part.points / part.max_points)
+    def add(self, part: PartResult, by_hand: bool, elsewhere: float) -> None:
+        credit = part.points / part.max_points
+        self.statuses["partial" if 0 < credit < 1 else part.status] += 1
+        self.right += credit if by_hand else credit >= 1
+        self.credit.append(credit)
         self.credit_elsewhere.append(elsewhere)
-        if part.mistake and part.status != "passed" and not part.carried_from:
-            mistake = self.mistakes.setdefault(part.mistake, Mistake(part.mistake, self))
+
+    def add_mistake(self, student: Student, verdict: PartResult) -> None:
+        """`verdict` is the grader's own, so that nobody's personal comment is in it."""
+        if verdict.mistake and not verdict.carried_from:
+            mistake = self.mistakes.setdefault(verdict.mistake, Mistake(verdict.mistake, self))
             mistake.students.append(student)
-            mistake.messages[part.message] += 1
+            mistake.messages[verdict.message] += 1
 
     @property
     def count(self) -> int:
         return len(self.credit)
-
-    @cached_property
-    def right(self) -> int:
-        return sum(credit >= 1 for credit in self.credit)
 
     @property
     def share_right(self) -> float:
@@ -89,7 +93,7 @@ class PartStatistics:
 
 
 @dataclass(frozen=True)
-class Summary:
+class ClassRow:
     """One student's line in the class table."""
 
     student: Student
@@ -105,9 +109,10 @@ class Insight:
     """Reads the standings once and keeps little of each."""
 
     def __init__(self, standings: Iterable[Standing]) -> None:
-        self.students: list[Summary] = []
+        self.students: list[ClassRow] = []
         self.max_total = 0.0
         self.titles: list[str] = []
+        self.behaviours = BehaviourGroups()
         self._parts: dict[str, dict[str, PartStatistics]] = defaultdict(dict)
         for standing in standings:
             self._add(standing)
@@ -115,7 +120,7 @@ class Insight:
     def _add(self, standing: Standing) -> None:
         self.max_total = standing.max_total
         self.titles = [item.title for item in standing.items]
-        self.students.append(_summary(standing))
+        self.students.append(_row(standing))
         judged = []
         for item in standing.items:
             known = self._parts[item.name]
@@ -125,12 +130,16 @@ class Insight:
                 if part.id not in known:
                     known[part.id] = PartStatistics(part.id, part.title or part.id, item.title)
                 if part.max_points and part.status not in UNJUDGED:
-                    judged.append((known[part.id], part))
-        earned = sum(part.points for _, part in judged)
-        possible = sum(part.max_points for _, part in judged)
-        for statistics, part in judged:
+                    judged.append((known[part.id], part, part.id in item.marks))
+                work = item.guesses.get(part.id, item.work)
+                if part.status != "passed" and work and (own := verdict_in(work, part.id)):
+                    known[part.id].add_mistake(standing.student, own)
+                    self.behaviours.add(standing.student, work, own)
+        earned = sum(part.points for _, part, _ in judged)
+        possible = sum(part.max_points for _, part, _ in judged)
+        for statistics, part, by_hand in judged:
             rest = possible - part.max_points
-            statistics.add(standing.student, part, (earned - part.points) / rest if rest else 0)
+            statistics.add(part, by_hand, (earned - part.points) / rest if rest else 0)
 
     @cached_property
     def exercises(self) -> list[list[PartStatistics]]:
@@ -166,29 +175,26 @@ class Insight:
         return sorted(found, key=lambda mistake: -len(mistake.students))
 
     @property
-    def missing(self) -> list[Summary]:
+    def missing(self) -> list[ClassRow]:
         return [row for row in self.students if row.state == "missing"]
 
     @property
-    def unsettled(self) -> list[Summary]:
+    def unsettled(self) -> list[ClassRow]:
         return [row for row in self.students if row.state not in ("graded", "missing")]
 
     @property
-    def struggling(self) -> list[Summary]:
+    def struggling(self) -> list[ClassRow]:
         graded = (row for row in self.students if row.state == "graded")
         return sorted((r for r in graded if r.share < STRUGGLING_BELOW), key=lambda r: r.share)
 
 
-def _summary(standing: Standing) -> Summary:
-    return Summary(
+def _row(standing: Standing) -> ClassRow:
+    return ClassRow(
         student=standing.student,
         state=standing.state,
         total=standing.total,
         share=(standing.earned + standing.penalty) / (standing.max_total or 1),
         late=any(item.lateness.late for item in standing.items),
         note=lateness_note(standing),
-        scores=[
-            item.result.score if item.result and item.state == "graded" else None
-            for item in standing.items
-        ],
+        scores=[item.score if item.state == "graded" else None for item in standing.items],
     )

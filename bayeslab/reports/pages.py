@@ -5,16 +5,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bayeslab.course.scores import Standing
-from bayeslab.resources import templates
+from markupsafe import Markup
 
-STATES = {
-    "graded": "Graded",
-    "missing": "No work",
-    "queued": "Not graded yet",
-    "pending": "Waits for a mark",
-    "grader_error": "Grader error",
-}
+from bayeslab.course.scores import STATE_LABELS, Standing
+from bayeslab.markup import to_html
+from bayeslab.resources import templates
+from bayeslab.terminal import points
+
+STATES = STATE_LABELS
 STATUSES = {
     "passed": "Right",
     "failed": "Not right",
@@ -25,13 +23,20 @@ STATUSES = {
     "grader_error": "Grader error",
 }
 NAMED_AT_MOST = 12
+PASTED_IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\((attachment:|pasted|data:)[^)\n]{0,300}\)")
 PORTABLE_NAME = re.compile(
     r"(?!(con|prn|aux|nul|com\d|lpt\d)\b)[a-z0-9][a-z0-9_.@-]{0,80}", re.ASCII | re.IGNORECASE
 )
 
 
 def render(template: str, **values: Any) -> str:
-    return templates().get_template(f"reports/{template}").render(**values)
+    shared = {"points": points, "states": STATE_LABELS, "statuses": STATUSES, "typeset": typeset}
+    return templates().get_template(f"reports/{template}").render(shared | values)
+
+
+def typeset(text: str) -> Markup:
+    """Markdown from a student or a marker. Nothing in it can run, link or load anything."""
+    return to_html(PASTED_IMAGE.sub("*(pasted figure)*", text), inert=True)
 
 
 def page_name(student: str) -> str:

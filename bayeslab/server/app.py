@@ -24,6 +24,7 @@ from bayeslab.server import (
     marking,
     navigation,
     quizzes,
+    reviews,
     signing_in,
     staffing,
     student,
@@ -57,6 +58,7 @@ PAGES = (
     class_changes,
     staffing,
     marking,
+    reviews,
 )
 SIGNED_IN_FOR = timedelta(days=180)
 

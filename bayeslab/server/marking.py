@@ -1,121 +1,190 @@
 """Marking by hand, one question at a time across the class."""
 
-from collections import defaultdict
-from typing import NamedTuple
+from typing import Any
 
-from flask import Blueprint, abort, flash, redirect, request, url_for
+from flask import Blueprint, abort, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from bayeslab.answers import Unreadable
-from bayeslab.answers.kinds import read_number
-from bayeslab.course.corrections import mark
-from bayeslab.course.folder import Course
+from bayeslab.course.answer_index import AnswerGroup, AnswerIndex
+from bayeslab.course.answer_queue import AnswerGone, AnswerQueue
+from bayeslab.course.overrides import AlreadyMarked, changed_marks, mark, told
+from bayeslab.course.points import read_points
 from bayeslab.course.records import Student
-from bayeslab.course.scores import standings
+from bayeslab.course.review_requests import requests_for
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
-from bayeslab.results import PartResult
-from bayeslab.server.context import page, site, visible_assignment, visitor
+from bayeslab.files import digest_of
+from bayeslab.reports.pages import typeset
+from bayeslab.reports.written import answer_body
+from bayeslab.server.access import csrf_token, wants_json
+from bayeslab.server.context import announce, forget_typed, page, site, staff, visible_assignment
 from bayeslab.server.roles import STAFF, open_to
 
 views = Blueprint("marking", __name__, url_prefix="/teach")
-ANSWERS_A_PAGE = 20
-NEWEST_WORK = """SELECT max(w.id), count(v.work) FROM submissions s
-    JOIN work w ON w.submission = s.id LEFT JOIN verdicts v ON v.work = w.id
-    WHERE s.assignment = ? AND s.student = ?"""
+views.add_app_template_filter(typeset)
+ANSWERS_A_PAGE = 100
 
 
-class Entry(NamedTuple):
-    student: Student
-    part: PartResult
-    seen: str
-
-    @property
-    def waits(self) -> bool:
-        return self.part.status == "pending"
+def index_of(assignment: Assignment) -> AnswerIndex:
+    indexes: dict[str, AnswerIndex] = current_app.extensions.setdefault("answers", {})
+    return indexes.setdefault(assignment.name, AnswerIndex(site().course, assignment.name))
 
 
-def newest_work(course: Course, assignment: Assignment, student: Student) -> str:
-    """Changes when the student hands in more, or more of their work is judged."""
-    return "{}/{}".format(*course.db.rows(NEWEST_WORK, assignment.name, student.id)[0])
+def marker() -> str:
+    """One for each browser, since several people may share a link."""
+    return digest_of(csrf_token().encode())[:16]
 
 
-def mark_as_seen(
-    assignment: Assignment, student: Student, part: str, points: str | None, comment: str, seen: str
-) -> None:
-    """Refuses if their work has changed, since the mark would land on what nobody has read."""
-    course = site().course
-    try:
-        number = None if points is None else read_number(points)
-    except Unreadable:
-        raise UserError("Give the points as a number.") from None
-    for name in assignment.items:
-        course.blank(name)
-    with course.db.transaction():
-        if seen != newest_work(course, assignment, student):
-            raise UserError("Their work changed while the page was open. Read it again first.")
-        mark(course, assignment, student, part, number, comment=comment, author=visitor().name)
+def _queue(name: str, question: str) -> AnswerQueue:
+    queue = AnswerQueue(index_of(visible_assignment(name)), question, staff(), marker())
+    return queue if queue.answers or request.method == "POST" else abort(404)
 
 
-def _questions(assignment: Assignment) -> dict[str, list[Entry]]:
-    """Each part, as EXERCISE.PART, that has written answers or others that wait for a person."""
-    course, found = site().course, defaultdict(list)
-    # Taken first, so that work which arrives in between counts as unseen.
-    seen = {who.id: newest_work(course, assignment, who) for who in course.roster}
-    for standing in standings(course, assignment):
-        who = standing.student
-        for item in standing.items:
-            for part in item.result.parts if item.result else []:
-                if part.status == "pending" or (part.written and part.answer):
-                    found[f"{item.name}.{part.id}"].append(Entry(who, part, seen.get(who.id, "")))
-    return found
+def save_override(assignment: Assignment, student: Student) -> str:
+    """From the form on a student's page. Returns what to announce."""
+    form, course = request.form, site().course
+    made = mark(
+        *(course, assignment, student, form.get("part", "")),
+        None if "withdraw" in form else form.get("points", ""),
+        comment=form.get("comment", ""),
+        author=staff().name,
+        seen=form.get("seen") or "none",
+    )
+    forget_typed(f"override {assignment.name} {student.id}")
+    return "The grader's own verdict stands again." if made.points is None else "The mark is saved."
 
 
 @views.get("/<name>/marking")
 @open_to(*STAFF)
 def questions(name: str) -> str:
-    assignment = visible_assignment(name)
-    return page("questions", assignment=assignment, questions=_questions(assignment))
-
-
-@views.route("/<name>/marking/<question>", methods=["GET", "POST"])
-@open_to(*STAFF)
-def answers(name: str, question: str) -> ResponseReturnValue:
-    assignment = visible_assignment(name)
-    problems = _save(assignment, question) if request.method == "POST" else {}
-    entries = _questions(assignment).get(question)
-    if request.method == "POST" and not (problems and entries):
-        place = "marking.answers" if entries else "marking.questions"
-        return redirect(url_for(place, name=name, question=question if entries else None), 303)
-    if not entries:
-        abort(404)
-    waiting = [entry for entry in entries if entry.waits or entry.student.id in problems]
-    waiting.sort(key=lambda entry: entry.student.id not in problems)
-    body = page(
-        "answers",
+    assignment, course = visible_assignment(name), site().course
+    return page(
+        "questions",
         assignment=assignment,
-        part=entries[0].part,
-        waiting=waiting[:ANSWERS_A_PAGE],
-        left=len(waiting),
-        marked=[entry for entry in entries if not entry.waits],
-        problems=problems,
+        questions=index_of(assignment).questions(staff()),
+        asked=requests_for(course, assignment, staff()),
+        changed=changed_marks(course, assignment, staff()),
     )
-    return body, 422 if problems else 200
 
 
-def _save(assignment: Assignment, question: str) -> dict[str, str]:
-    """Keep each mark that can be kept. Returns what is wrong with the others, by student."""
-    form, problems, saved = request.form, {}, 0
-    for who in filter(None, map(site().course.roster.get, form.getlist("student"))):
-        points, comment, seen = (
-            form.get(f"{field}.{who.id}", "").strip() for field in ("points", "comment", "seen")
-        )
-        try:
-            if points or comment:
-                mark_as_seen(assignment, who, question, points, comment, seen)
-                saved += 1
-        except UserError as error:
-            problems[who.id] = f"Not saved. {error}"
-    refused = f" {len(problems)} could not be." if problems else ""
-    flash(f"Saved {saved} mark{'s' * (saved != 1)}.{refused}")
-    return problems
+@views.get("/<name>/marking/<question>")
+@open_to(*STAFF)
+def next_answer(name: str, question: str) -> ResponseReturnValue:
+    return _onward(_queue(name, question), request.args.get("after", ""))
+
+
+def _onward(queue: AnswerQueue, after: str) -> ResponseReturnValue:
+    place: dict[str, Any] = {"name": queue.index.name, "question": queue.question}
+    if found := queue.next(after):
+        return redirect(url_for("marking.answer", **place, key=found.key), 303)
+    if not queue.answers:
+        return redirect(url_for("marking.questions", name=queue.index.name), 303)
+    left = len(queue.waiting)
+    announce(f"Other markers have the last {left} open." if left else "Every answer is marked.")
+    return redirect(url_for("marking.answers", **place), 303)
+
+
+@views.get("/<name>/marking/<question>/answers")
+@open_to(*STAFF)
+def answers(name: str, question: str) -> str:
+    queue, item = _queue(name, question), request.args.get("item", type=int)
+    listed = [
+        answer
+        for answer in queue.answers
+        if not item or (answer.mark and any(line.number == item for line in answer.mark.items))
+    ]
+    start = max(request.args.get("start", 0, type=int), 0)
+    return page(
+        "answers",
+        assignment=queue.index.assignment,
+        queue=queue,
+        lines=queue.rubric().lines(),
+        item=item,
+        listed=listed[start : start + ANSWERS_A_PAGE],
+        more=start + ANSWERS_A_PAGE if listed[start + ANSWERS_A_PAGE :] else 0,
+    )
+
+
+@views.route("/<name>/marking/<question>/answers/<key>", methods=["GET", "POST"])
+@open_to(*STAFF)
+def answer(name: str, question: str, key: str) -> ResponseReturnValue:
+    queue, problem = _queue(name, question), ""
+    try:
+        if request.method == "POST":
+            try:
+                saved = _save(queue, key)
+                return _saved(queue, saved) if wants_json() else _onward(queue, key)
+            except AnswerGone:
+                raise
+            except UserError as error:
+                problem = f"Not saved. {error}"
+                if wants_json():
+                    clash = isinstance(error, AlreadyMarked)
+                    newer = {"version": queue.answer(key).version} if clash else {}
+                    return {"error": problem, **newer}, 409 if clash else 422
+        return _answer_page(queue, queue.answer(key), problem), 422 if problem else 200
+    except AnswerGone as gone:
+        if wants_json():
+            return {"error": f"Not saved. {gone}", "gone": True}, 410
+        announce(f"{'Not saved. ' * (request.method == 'POST')}{gone}", good=False)
+        return _onward(queue, key)
+
+
+def _save(queue: AnswerQueue, key: str) -> AnswerGroup:
+    form = request.form
+    items, comment = form.getlist("item", int), form.get("comment", "")
+    points = form.get("points", "")
+    blank = not (points.strip() or items or comment.strip())
+    return queue.save(key, form.get("version", 0, int), None if blank else points, comment, items)
+
+
+def _saved(queue: AnswerQueue, saved: AnswerGroup) -> dict[str, Any]:
+    given, most = saved.mark, saved.first.verdict.max_points
+    return {
+        "version": saved.version,
+        "address": url_for(
+            ".answer", name=queue.index.name, question=queue.question, key=saved.key
+        ),
+        "points": f"{given.worth(most):.4g}" if given else None,
+        "waiting": len(queue.waiting),
+    }
+
+
+def _answer_page(queue: AnswerQueue, shown: AnswerGroup, problem: str) -> str:
+    entry, course = shown.first, site().course
+    return page(
+        "answer",
+        assignment=queue.index.assignment,
+        queue=queue,
+        answer=shown,
+        part=entry.verdict,
+        body=answer_body(entry.verdict, queue.index.outputs(entry), entry.sketch),
+        rubric=queue.rubric(),
+        is_mine=queue.hold(shown),
+        told=lambda made: told(course, made),
+        problem=problem,
+    )
+
+
+@views.post("/<name>/marking/<question>/rubric")
+@open_to(*STAFF)
+def edit_rubric(name: str, question: str) -> ResponseReturnValue:
+    form, rubric = request.form, _queue(name, question).rubric()
+    number, comment = form.get("number", type=int), form.get("comment", "")
+    try:
+        if number is None:
+            line = rubric.add(read_points(form.get("points", ""), rubric.most), comment, staff())
+            announce(f"Item {line.number} is added.")
+        else:
+            if "remove" in form:
+                count = rubric.remove(number, staff())
+            else:
+                points = read_points(form.get("points", ""), rubric.most)
+                count = rubric.change(number, points, comment, staff())
+            done = "removed" if "remove" in form else "changed"
+            announce(f"Item {number} is {done}, in {count} mark{'s' * (count != 1)} too.")
+        forget_typed(f"rubric {name} {question} {number or 'new'}")
+    except UserError as error:
+        announce(f"The rubric is as it was. {error}", good=False)
+    key = form.get("key") or "-"
+    return redirect(url_for("marking.answer", name=name, question=question, key=key), 303)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bayeslab.course.corrections import mark
+from bayeslab.course.overrides import mark
 from bayeslab.course.records import Student
 from bayeslab.course.scores import standing, standings
 from bayeslab.errors import UserError

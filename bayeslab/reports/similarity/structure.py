@@ -16,6 +16,7 @@ LONGEST_FUNCTION = 20_000  # characters; anything longer is pasted data
 # A top-level function runs to the next line that starts at the margin with a word.
 TOP_LEVEL = re.compile(r"^(?=[A-Za-z_@%!])", re.MULTILINE)
 DEFINITION = re.compile(r"^(?=def )", re.MULTILINE)
+DOCSTRING = re.compile(r':\n\s+r?""".*?"""', re.DOTALL)
 WORD = re.compile(r"\w+")
 BUILTINS = frozenset(vars(builtins))
 MODULES = frozenset({"np", "numpy", "math", "scipy", "stats", "special", "plt"})
@@ -27,6 +28,11 @@ class Function:
     source: str
     uses: frozenset[str]  # the names in it
     prints: frozenset[int]  # hashes of its runs of nodes; none if it is an obvious one-liner
+
+    @property
+    def without_docstring(self) -> str:
+        """The starter's docstring is the statement again, and often longer than the code."""
+        return DOCSTRING.sub(":", self.source, count=1)
 
 
 def functions(cells: Iterable[str]) -> list[Function]:

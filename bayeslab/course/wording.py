@@ -1,0 +1,74 @@
+"""What a student was asked, and the model answer, for the person who marks."""
+
+import re
+from typing import Any, NamedTuple
+
+from bayeslab.course.folder import Course
+from bayeslab.course.records import StoredWork
+from bayeslab.course.rubrics import Rubric
+from bayeslab.course.settings import Assignment
+from bayeslab.errors import PackError
+from bayeslab.results import PartResult
+
+
+class Wording(NamedTuple):
+    question: str = ""
+    model_answer: str = ""
+    numbers: tuple[tuple[str, str], ...] = ()  # the student's own
+    options: tuple[str, ...] = ()
+
+
+class Wordings:
+    """Of one assignment. Many students share each."""
+
+    def __init__(self, course: Course, assignment: Assignment) -> None:
+        self._course, self._keyring = course, course.keyring_for(assignment)
+        self._known: dict[tuple[str, str, int], Wording] = {}
+
+    def of(self, work: StoredWork, part: str) -> Wording:
+        variant = work.variant
+        if variant is None:
+            variant = self._keyring.variant_of(work.submission.student)
+        if (key := (work.exercise, part, variant)) not in self._known:
+            try:
+                self._known[key] = self._read(*key)
+            except (PackError, KeyError):  # a broken or edited pack must not stop the marking
+                self._known[key] = Wording()
+        return self._known[key]
+
+    def _read(self, name: str, part: str, variant: int) -> Wording:
+        key, exercise = self._keyring.grading(name), self._course.library.exercises.get(name)
+        dealt, expected = key.variants[variant], key.answers[variant].get(part)
+        numbers = {number: _listed(value) for number, value in dealt.numbers.items()}
+        asked = (
+            getattr(exercise, "question_of", lambda _: "")(part)
+            if exercise
+            else dealt.prompts[part]
+        )
+        return Wording(
+            re.sub(r"\{\{ (\w+) \}\}", lambda found: numbers.get(found[1], found[0]), asked),
+            _listed(expected.right) if expected else "",
+            tuple(numbers.items()),
+            tuple(dealt.options.get(part, ())),
+        )
+
+
+def rubric_of(course: Course, assignment: Assignment, exercise: str, part: PartResult) -> Rubric:
+    """With the author's items in it, if it has not been used yet."""
+    rubric = Rubric(course, assignment, f"{exercise}.{part.id}", part.max_points)
+    if source := course.library.exercises.get(exercise):
+        try:
+            authored = [
+                (item.points, item.comment)
+                for item in getattr(source, "rubric", lambda _: [])(part.id)
+            ]
+        except PackError:
+            return rubric
+        rubric.follow(authored)
+    return rubric
+
+
+def _listed(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_listed, value))
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
