@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
 from bayeslab.course.records import Student
-from bayeslab.course.scores import UNSETTLED, State, slip_days_left, standing
+from bayeslab.course.scores import UNSETTLED, State, term_standings
 from bayeslab.course.settings import Category
 
 Cell = str | float | None
@@ -49,10 +49,9 @@ def course_standing(
 ) -> CourseStanding:
     """`as_student` leaves out what is not released to them, and what has its feedback held."""
     settings, lines = course.settings, {}
-    for name in settings.assignments:
-        assignment = course.assignment(name)
-        found = standing(course, assignment, student)
-        terms = found.terms
+    term = term_standings(course, student)
+    for name, found in term.items():
+        terms, assignment = found.terms, found.terms.assignment
         if as_student and not (terms.is_released(now) and terms.shows_feedback(now)):
             continue
         # With no due date, it is taken to be due once anyone has handed it in.
@@ -86,12 +85,13 @@ def course_standing(
         for line in categories
         if line.name and settings.categories[line.name].extra_credit
     )
+    spent = sum(found.slip_days for found in term.values())
     return CourseStanding(
         student=student,
         percent=None if unsettled or not weight else round(100 * earned / weight + bonus, 4),
         lines=list(lines.values()),
         categories=categories if settings.categories else [],
-        slip_days_left=slip_days_left(course, student) if settings.slip_days else None,
+        slip_days_left=settings.slip_days - spent if settings.slip_days else None,
     )
 
 
@@ -121,6 +121,8 @@ def _best_share(
 
 def course_table(course: Course, now: datetime) -> tuple[list[str], list[list[Cell]]]:
     """A row for each student. An empty cell is a grade that is not known yet."""
+    for name in course.settings.assignments:
+        course.assignment(name)  # which reports a name that the packs or the roster lack
     settings, sections = course.settings, bool(course.roster.sections())
     drops = any(category.drop_lowest for category in settings.categories.values())
     header = ["id", "name", "email", *["section"] * sections]

@@ -13,7 +13,7 @@ from bayeslab.course.settings import Assignment
 
 __all__ = [
     "STATE_LABELS", "UNSETTLED", "ItemStanding", "Standing", "State",
-    "slip_days_left", "standing", "standings",
+    "slip_days_left", "standing", "standings", "term_standings",
 ]  # fmt: skip
 UNSETTLED: tuple[State, ...] = ("grader_error", "outdated", "needs_libraries", "queued", "pending")
 STATE_LABELS: dict[str, str] = {
@@ -71,17 +71,32 @@ def standing(
     return _standing(course, terms, student, work)
 
 
-def slip_days_left(course: Course, student: Student, before: Assignment | None = None) -> int:
-    """They are spent on late work in the order of the class's due dates."""
+def term_standings(course: Course, student: Student) -> dict[str, Standing]:
+    """Of every assignment, in the order of course.toml."""
+    left, found = course.settings.slip_days, {}
+    for assignment in _by_due_date(course):
+        terms = _with_slip_days(terms_for(course, assignment, student.id), left)
+        work = course.gradebook.work_of(assignment.name, student.id)
+        found[assignment.name] = _standing(course, terms, student, work)
+        left -= found[assignment.name].slip_days
+    return {name: found[name] for name in course.settings.assignments}
+
+
+def slip_days_left(course: Course, student: Student, before: Assignment) -> int:
     left = course.settings.slip_days
-    for assignment in sorted(course.settings.assignments.values(), key=lambda a: a.due or NEVER):
-        if not left or (before and assignment.name == before.name):
+    for assignment in _by_due_date(course):
+        if not left or assignment.name == before.name:
             break
         terms = terms_for(course, assignment, student.id)
         if _could_slip(terms, course.gradebook.submissions(assignment.name, student.id)):
             work = course.gradebook.work_of(assignment.name, student.id)
             left -= _standing(course, _with_slip_days(terms, left), student, work).slip_days
     return left
+
+
+def _by_due_date(course: Course) -> list[Assignment]:
+    """The order in which slip days are spent."""
+    return sorted(course.settings.assignments.values(), key=lambda each: each.due or NEVER)
 
 
 def _could_slip(terms: Terms, submissions: Iterable[Submission]) -> bool:
