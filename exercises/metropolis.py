@@ -1,5 +1,6 @@
 # %% about
 minutes = 75
+seconds = 240
 after = ["log_grid", "grid_2d"]
 
 # %% [markdown]
@@ -132,6 +133,10 @@ def chain_grid_gap(chain, burn_in, grid, weights):
 # states. Compare the chain with a grid posterior on 2,001 points from $-15$ to $15$, made as in
 # `log_grid`: the gap should be about 0.02 or less. Then try step sizes of 0.01 and 200, and watch
 # both the gap and the share of steps that move.
+#
+# The code that works out these answers may run for 240 seconds, and trial runs that no answer uses
+# are not counted. With NumPy's own functions a chain takes about a second. Building a distribution
+# such as `stats.norm(0, 2)` anew at every step works too, but takes a minute or more.
 
 # %%
 lighthouse_mean = ...  # the posterior mean of theta

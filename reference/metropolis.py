@@ -259,7 +259,8 @@ def lighthouse_mean(flashes, coast_sd):
         grid @ weights,
         average_of_flashes=(
             np.mean(flashes),
-            "That is the average of the flashes. A Cauchy likelihood discounts the far ones.",
+            "That is the average of the flashes. If your chain starts there, see whether it ever"
+            " moved. A Cauchy likelihood discounts the far flashes, which the average does not.",
         ),
     )
 

@@ -10,6 +10,7 @@ from bayeslab.sandbox.effects import (
     BUILTINS,
     FIGURE,
     FILES,
+    PASSED,
     RANDOM,
     SEEDED,
     SETTINGS,
@@ -76,6 +77,7 @@ class Tracer:
         self.bindings = {name: Binding(Need(), {Thing()}) for name in given}
         self._own_modules = own_modules
         self._everything = Need()
+        self._passed: set[Thing] = set()
         self._summaries: dict[FunctionNode, Effects | None] = {}
         self._libraries: dict[str, Thing] = {"builtins": Thing(is_library=True)}
         self._submodules: dict[str, list[Need]] = {}
@@ -88,7 +90,9 @@ class Tracer:
 
     def library_of(self, name: str) -> str | None:
         if name not in self.bindings:
-            return "builtins"  # or it came with `import *`
+            star = self.bindings.get("*")
+            from_library = star and star.imported.partition(".")[0] not in self._own_modules
+            return "builtins" if name in BUILTINS or from_library else None
         imported = self.bindings[name].imported
         return None if imported.partition(".")[0] in self._own_modules else imported
 
@@ -107,12 +111,15 @@ class Tracer:
         effects = [own]
         if not isinstance(node, ast.FunctionDef) or node.decorator_list:
             effects += filter(None, map(self._summary, own.functions))
-        things = self._read(need, effects)
+        things = self._passed = self._read(need, effects)
         changed = {thing for thing in things if thing.is_stateful}
         for effect in effects:
             changed |= self._named(effect.changes, own)
             changed |= self._within(self._named(effect.changes_within, own))
-            risked = self._within(self._named(effect.risks, own))
+            # A method of the file's own may have the name of a list's, and do anything.
+            objects = {thing for thing in self._named(effect.changes) if thing.is_stateful}
+            risked = self._within(self._named(effect.risks, own) | objects)
+            risked |= self._named(effect.augments, own)
             changed |= {t for t in risked if not (t.is_library or _is_function(t))}
         binds = set().union(*(effect.binds for effect in effects))
         return Traced(node, need, effects, things, binds, changed)
@@ -176,6 +183,8 @@ class Tracer:
                 things |= self.bindings[name].things
             elif name in self._unnamed:
                 things.add(self._unnamed[name])
+            elif name == PASSED:
+                things |= {thing for thing in self._passed if not thing.is_library}
             elif name == "__builtins__":
                 things.add(self._libraries["builtins"])
             if effects and name in effects.shares:
@@ -254,7 +263,7 @@ class Tracer:
             new.replaced_at = index
         if old and not (new.imported or new.function):
             new.tool = old if old.imported or old.function else old.tool
-        if old and (old.function or old.imported != new.imported):
+        if (old.function or old.imported != new.imported) if old else self.library_of(name):
             self._summaries.clear()  # they took the name for what it was
         if old and not surely:
             new.need = Need(None, [new.need, old.need])

@@ -15,6 +15,7 @@ FILES, SETTINGS, ANY_NAME = "<files>", "<settings>", "<any name>"
 RANDOM, FIGURE = "<random>", "<figure>"
 # Among the sources of a value, these say that every use of it changes it.
 STATEFUL, SEEDED = "<stateful>", "<seeded>"
+PASSED = "<passed>"  # whatever the calling statement gives to a function
 
 
 class Effects:
@@ -28,6 +29,7 @@ class Effects:
         self.changes: set[str] = set()  # the named object itself
         self.changes_within: set[str] = set()  # or anything that it holds
         self.risks: set[str] = set()  # the same, but no function or library is changed this way
+        self.augments: set[str] = set()  # the object itself, by an operator such as +=
         self.shares: dict[str, set[str]] = {}  # the sources of what each name is bound to
         self.holds: dict[str, set[str]] = {}  # and of what is put inside it
         self.imports: dict[str, str] = {}  # where each imported name comes from
@@ -39,6 +41,7 @@ class Effects:
         self.parameters: list[str] = []
         self.changed_parameters: set[str] = set()
         self.returned_parameters: set[str] = set()
+        self.held_in_parameters: dict[str, set[str]] = {}
 
 
 class Surroundings(Protocol):
@@ -54,6 +57,7 @@ class Inspector:
 
     def __init__(self, surroundings: Surroundings, parameters: Iterable[str] = ()) -> None:
         self.effects = Effects()
+        self._parameters = set(parameters)
         self.bound = set(parameters)
         self._surroundings = surroundings
 
@@ -67,17 +71,20 @@ class Inspector:
             case ast.Assign(targets, value):
                 sources = self.value(value)
                 for target in targets:
-                    self._assign(target, sources, fresh=isinstance(value, DISPLAYS))
+                    self._assign(target, sources, fresh=_is_new_container(value))
             case ast.Expr(value):
                 self.value(value)
             case ast.Return(value):
                 effects.returns |= self.value(value)
             case ast.AugAssign(target, _, value):
-                sources = self.value(target)
-                effects.risks |= sources
-                added = self.value(value)
+                sources, added = self.value(target), self.value(value)
                 self._hold(sources, added if isinstance(value, DISPLAYS) else set())
-                self._assign(target, sources)
+                if isinstance(target, ast.Name):
+                    effects.augments.add(target.id)
+                    effects.binds.add(target.id)
+                else:
+                    effects.risks |= sources
+                    self._assign(target, set())
             case ast.AnnAssign(target, _, value) if value:
                 self._assign(target, self.value(value))
             case ast.FunctionDef() | ast.AsyncFunctionDef():
@@ -257,6 +264,9 @@ class Inspector:
         named = {keyword.arg: self.value(keyword.value) for keyword in node.keywords}
         arguments = set().union(*given, *named.values())
         effects.risks |= named.get("out", set())
+        for name in arguments - self.bound:  # a function that is handed on may be given the rest
+            if (handed := self._surroundings.function_called(name)) and handed.changed_parameters:
+                effects.risks |= arguments
         root, path = node.func, []
         while isinstance(root, ast.Attribute):
             path.insert(0, root.attr)
@@ -270,7 +280,7 @@ class Inspector:
             if is_global and (function := self._surroundings.function_called(root.id)):
                 return self._own_call(node, function, given, named)
         if not isinstance(node.func, ast.Attribute):
-            effects.risks |= arguments
+            effects.risks |= set() if callee <= self._parameters and callee else arguments
             return callee | arguments
         method = node.func.attr
         self._note_surroundings(node, method, method in known.WRITES_AS_A_METHOD)
@@ -293,6 +303,8 @@ class Inspector:
             passed |= dict.fromkeys(function.returned_parameters, everything)
         for name in function.changed_parameters:
             self.effects.risks |= passed.get(name, set())
+        for name, held in function.held_in_parameters.items():
+            self._hold(passed.get(name, set()), set().union(*(passed.get(n, {n}) for n in held)))
         returned = (passed.get(name, set()) for name in function.returned_parameters)
         # A function that it made may come back, and that one's effects count as its maker's.
         return function.returns.union(*returned, _root_of(node.func) if function.functions else ())
@@ -338,6 +350,13 @@ class Inspector:
 
 NO_PARAMETERS = ast.arguments([], [], None, [], [], None, [])
 BUILTINS = frozenset(dir(builtins)) | {"display", "get_ipython"}
+
+
+def _is_new_container(value: ast.expr) -> bool:
+    match value:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return name in known.MAKES_A_CONTAINER
+    return isinstance(value, DISPLAYS)
 
 
 def _may_write(call: ast.Call) -> bool:

@@ -67,17 +67,19 @@ class Loader:
         self._edited = _edited_numbers(self._statements, request.numbers)
 
     def load(self) -> Loaded:
-        pristine, unreliable = dict(self._names), set[str]()
-        plan = self._slicer.plan(unreliable)
+        pristine = dict(self._names)
+        plan = self._slicer.plan(())
         failed = self._run(plan)
-        # A statement that fails leaves its names as they were, and the plan had not foreseen that.
-        while news := {name for step in failed for name in step.names} - unreliable:
-            unreliable |= news
-            tried, plan = plan, self._slicer.plan(unreliable)
-            if not plan.statements.keys() <= tried.statements.keys():
-                self._names.clear()
-                self._names.update(pristine)
-                failed = self._run(plan)
+        # A statement that fails leaves its names as they were, which the plan had not foreseen.
+        for trust_the_rest in (True, False):
+            if not (indexes := {step.index for step in failed if step.names}):
+                break
+            if self._slicer.plan(indexes).statements.keys() <= plan.statements.keys():
+                break
+            plan = self._slicer.plan(indexes if trust_the_rest else range(len(self._statements)))
+            self._names.clear()
+            self._names.update(pristine)
+            failed = self._run(plan)
         variables = {name: self._runner.read(name) for name in self._request.variables}
         self._restore_names(plan)
         failed += self._syntax_errors()

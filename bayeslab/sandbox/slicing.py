@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bayeslab.sandbox.dependence import Binding, Need, Thing, Traced, Tracer, statements_behind
-from bayeslab.sandbox.effects import ANY_NAME, BUILTINS, FunctionNode
+from bayeslab.sandbox.effects import ANY_NAME, BUILTINS, FILES, FunctionNode
 from bayeslab.sandbox.statements import Statement, is_placeholder
 from bayeslab.sandbox.wire import Load
 
@@ -36,8 +36,8 @@ class Slicer:
         self.functions = {n: p for n, p in graded.items() if p is not None or n in defined}
         self._variables = [*request.variables, *graded.keys() - self.functions.keys()]
 
-    def plan(self, unreliable: Collection[str]) -> Plan:
-        """Statements that bind an `unreliable` name may fail, and leave it as it was."""
+    def plan(self, unreliable: Collection[int]) -> Plan:
+        """The `unreliable` statements may fail, and leave their names as they were."""
         if self._request.functions is None:
             return Plan({index: Need(index) for index in range(len(self._statements))})
         subject, written_at = self._request.as_written or ("", len(self._statements))
@@ -52,7 +52,7 @@ class Slicer:
             traced = tracer.examine(index, node)
             if subject and _disturbs(traced, tracer, *kept):
                 continue
-            may_fail = is_placeholder(node) or not traced.binds.isdisjoint(unreliable)
+            may_fail = is_placeholder(node) or index in unreliable or FILES in traced.need.names
             tracer.apply(traced, may_fail)
             for name in traced.binds & definitions.keys():
                 fits = self._fits(node, name)

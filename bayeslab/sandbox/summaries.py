@@ -2,15 +2,30 @@
 
 import ast
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from bayeslab.sandbox.effects import (
     ANY_NAME,
+    PASSED,
     STATEFUL,
     Effects,
     FunctionNode,
     Inspector,
     Surroundings,
 )
+
+
+class Enclosed(NamedTuple):
+    """The surroundings of a function inside another, whose `local` names hide the file's."""
+
+    outer: Surroundings
+    local: set[str]
+
+    def library_of(self, name: str) -> str | None:
+        return None if name in self.local else self.outer.library_of(name)
+
+    def function_called(self, name: str) -> Effects | None:
+        return None if name in self.local else self.outer.function_called(name)
 
 
 def effects_of_statement(node: ast.stmt, surroundings: Surroundings) -> Effects:
@@ -32,7 +47,8 @@ def effects_of_function(node: FunctionNode, surroundings: Surroundings) -> Effec
     effects = inspector.effects
     try:
         inspector.block([ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body)
-        inner = [effects_of_function(nested, surroundings) for nested in effects.functions]
+        within = Enclosed(surroundings, (effects.binds | parameters) - effects.declared)
+        inner = [effects_of_function(nested, within) for nested in effects.functions]
     except RecursionError:
         _assume_the_worst(effects)
         inner = []
@@ -51,7 +67,10 @@ def effects_of_function(node: FunctionNode, surroundings: Surroundings) -> Effec
         return found
 
     direct = behind(effects.changes, within=False) | behind(effects.changes_within)
-    risked, returned = behind(effects.risks), behind(effects.returns)
+    risked, returned = (
+        behind(effects.risks) | behind(effects.augments, False),
+        behind(effects.returns),
+    )
     effects.parameters = named[: len(named) - len(listed.kwonlyargs)]
     effects.changed_parameters = (direct | risked) & parameters
     effects.returned_parameters = returned & parameters
@@ -60,13 +79,20 @@ def effects_of_function(node: FunctionNode, surroundings: Surroundings) -> Effec
     effects.changes_within = direct - local - effects.changes
     effects.changes -= local
     effects.risks, effects.returns = risked - local, returned - local
+    effects.augments -= local
     effects.binds -= local
     effects.reads -= local
     effects.calls -= local
-    for links in (effects.shares, effects.holds):
-        kept = {name: behind(links[name]) - local for name in links.keys() - local}
-        links.clear()
-        links.update(kept)
+    private = local - parameters
+    effects.held_in_parameters = {
+        n: behind([n]) - private - {n} for n in effects.changed_parameters
+    }
+
+    def outside(links: dict[str, set[str]]) -> dict[str, set[str]]:
+        found = {name: behind(links[name]) - private for name in links.keys() - local}
+        return {n: {PASSED if s in parameters else s for s in found[n]} for n in found}
+
+    effects.shares, effects.holds = outside(effects.shares), outside(effects.holds)
     return effects
 
 

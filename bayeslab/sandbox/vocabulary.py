@@ -49,6 +49,7 @@ PASSES_ON = _words("""
     partial pop ravel reshape reversed Series setdefault SimpleNamespace sorted split squeeze
     swapaxes to_numpy transpose tuple values vectorize view vmap wraps zip
 """)
+MAKES_A_CONTAINER = _words("copy DataFrame deque dict list sorted tuple")
 # Using the result uses it up.
 MAKES_AN_ITERATOR = _words("""
     accumulate chain combinations count cycle DictReader enumerate filter islice iter map nditer
