@@ -1,10 +1,41 @@
 """Auto-graded exercises and quizzes for Bayesian inference.
 
-These names are the authoring interface, plus `check` for notebooks. They load on first use,
-so that the command line starts without NumPy.
+These names are the authoring interface, plus `check`, `hint` and `solution` for notebooks. They
+load on first use, so that the command line starts without NumPy.
 """
 
 from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bayeslab.answers import Answer as Answer
+    from bayeslab.answers import Choice as Choice
+    from bayeslab.answers import Formula as Formula
+    from bayeslab.answers import Number as Number
+    from bayeslab.answers import Question as Question
+    from bayeslab.answers import TrueFalse as TrueFalse
+    from bayeslab.answers import Written as Written
+    from bayeslab.answers.arguments import Expression as Expression
+    from bayeslab.answers.laws import Law as Law
+    from bayeslab.answers.laws import assert_plausible as assert_plausible
+    from bayeslab.answers.plots import assert_drawn as assert_drawn
+    from bayeslab.answers.values import as_array as as_array
+    from bayeslab.answers.values import assert_close as assert_close
+    from bayeslab.learner.notebook import check as check
+    from bayeslab.pack.quizzes import question as question
+    from bayeslab.parts.asked import ask as ask
+    from bayeslab.parts.base import Attempt as Attempt
+    from bayeslab.parts.base import Grade as Grade
+    from bayeslab.parts.base import Part as Part
+    from bayeslab.parts.called import CalledPart as CalledPart
+    from bayeslab.parts.function import function as function
+    from bayeslab.parts.plot import plot as plot
+    from bayeslab.parts.reference import expects as expects
+    from bayeslab.parts.reference import fair as fair
+    from bayeslab.parts.reference import mistake as mistake
+    from bayeslab.parts.reference import route as route
+    from bayeslab.parts.reference import rubric as rubric
+    from bayeslab.parts.simulation import simulation as simulation
 
 _HOMES = {
     "answers": ("Answer", "Choice", "Formula", "Number", "Question", "TrueFalse", "Written"),
@@ -12,10 +43,15 @@ _HOMES = {
     "answers.laws": ("Law", "assert_plausible"),
     "answers.plots": ("assert_drawn",),
     "answers.values": ("as_array", "assert_close"),
-    "pack.parts": ("ask", "function", "plot", "simulation"),
+    "learner.notebook": ("check", "hint", "solution"),
     "pack.quizzes": ("question",),
-    "pack.references": ("expects", "fair", "mistake", "route"),
-    "learner.notebook": ("check",),
+    "parts.asked": ("ask",),
+    "parts.base": ("Attempt", "Grade", "Part"),
+    "parts.called": ("CalledPart",),
+    "parts.function": ("function",),
+    "parts.plot": ("plot",),
+    "parts.reference": ("expects", "fair", "mistake", "route", "rubric"),
+    "parts.simulation": ("simulation",),
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 

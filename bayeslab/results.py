@@ -9,6 +9,7 @@ from msgspec import Struct, to_builtins
 
 Status = Literal["passed", "failed", "error", "timeout", "not_attempted", "pending", "grader_error"]
 UNJUDGED: frozenset[Status] = frozenset({"pending", "grader_error"})
+NOT_IN_JSON = ("behaviour", "sketch")
 
 
 class Example(Struct, frozen=True):
@@ -43,6 +44,7 @@ class PartResult(Struct, frozen=True):
     guessable: bool = False  # it has so few possible answers that a course allows one guess
     # Equal for work that is wrong in the same way. It is keyed, so it tells nothing of the cases.
     behaviour: str | None = None
+    sketch: str | None = None  # what a plot drew on a practice case, for `sketches.as_svg`
 
 
 class ExerciseResult(Struct, frozen=True):
@@ -78,6 +80,9 @@ class ExerciseResult(Struct, frozen=True):
             "exercise": self.exercise,
             "score": self.score,
             "max_score": self.max_score,
-            "parts": to_builtins(self.parts),
+            "parts": [
+                {name: value for name, value in part.items() if name not in NOT_IN_JSON}
+                for part in to_builtins(self.parts)
+            ],
             "notes": self.notes,
         }

@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from bayeslab.authoring.scaffold import new_exercise, new_pack
-from bayeslab.judge.paper import Paper
+from bayeslab.judge.grader import Grader
 from bayeslab.keys import Keyring
 from bayeslab.pack import Library
+from bayeslab.parts.called import CalledPart
 from bayeslab.sandbox import limits
-from bayeslab.sandbox.host import LIBRARIES, Sandbox
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.libraries import LIBRARIES
 from bayeslab.sandbox.session import Errand
 from support_judge import judge_text
 
@@ -69,15 +71,17 @@ def short_limits(monkeypatch):
     """So that tests of endless loops end soon."""
     monkeypatch.setattr(limits, "STATEMENT_SECONDS", 0.4)
     monkeypatch.setattr(limits, "LATER_STATEMENT_SECONDS", 0.2)
-    original = Paper.errand
-    monkeypatch.setattr(Paper, "errand", lambda *args: Errand(original(*args).job, 0.4))
+    original = CalledPart.jobs
+    monkeypatch.setattr(
+        CalledPart, "jobs", lambda *args: [Errand(errand.job, 0.4) for errand in original(*args)]
+    )
 
 
 @pytest.fixture
 def grade(keyring, sandbox):
     """Judges source text on the hidden cases, as a course does."""
 
-    def grade(text, exercise="coin", variant=1):
-        return judge_text(sandbox, Paper.for_grading(keyring, exercise), text, variant)
+    def grade(text, exercise="coin", variant=1, **more):
+        return judge_text(sandbox, Grader.for_grading(keyring, exercise), text, variant, **more)
 
     return grade

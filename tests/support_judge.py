@@ -1,8 +1,8 @@
-"""Judges source text in this process, through the real sandbox and the real pytest session."""
+"""Judges source text in this process, through the real sandbox."""
 
 import json
 
-from bayeslab.judge.session import sandboxed, with_judge
+from bayeslab.judge.grading import grade_file
 from bayeslab.work import read_work
 
 UPDATE = "def coin_update(k, n, a, b):\n    return a + k, b + n - k\n"
@@ -25,10 +25,9 @@ def notebook(*cells):
     return json.dumps({"nbformat": 4, "nbformat_minor": 0, "cells": listed})
 
 
-def judge_text(sandbox, paper, text, variant=1):
+def judge_text(sandbox, grader, text, variant=1, **more):
     work = read_work("work", text if isinstance(text, bytes) else text.encode())
-    source = sandboxed(sandbox, paper, work, variant)
-    return with_judge(lambda judge: judge.judge(paper, source, work, variant))
+    return grade_file(sandbox, grader, work, variant, **more)
 
 
 def part_of(result, name):

@@ -1,16 +1,21 @@
 """Arguments as data, so that keys can store them and the sandbox can receive them."""
 
+import math
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from bayeslab.answers.distributions import as_frozen, distribution_data, distribution_text
 from bayeslab.answers.expressions import parse
 
 GENERATOR = {"generator": True}
 SCALARS = frozenset({bool, int, float, str, type(None)})
+MOST_SHOWN = 24  # numbers of one array, in a call that a student reads
+Other = Callable[[Any], Any]
 
 
 def _special(name: str) -> Callable[[Any], Any]:
@@ -70,49 +75,172 @@ class Expression:
         return f"lambda {', '.join(self.variables)}: {body}"
 
 
-def store(value: Any) -> Any:
-    if type(value) in SCALARS:
-        return value
-    if isinstance(value, np.ndarray):
-        return {"array": value.astype("<f8").tobytes(), "shape": list(value.shape)}
-    if isinstance(value, Expression):
-        return {"text": value.text, "of": list(value.variables), "constants": value.constants}
-    if isinstance(value, tuple):
-        return {"tuple": [store(entry) for entry in value]}
-    if isinstance(value, list):
-        return [store(entry) for entry in value]
-    if isinstance(value, np.generic):
-        return value.item()
+def _refuse(value: Any) -> Any:
     raise TypeError(f"a {type(value).__name__} can't be an argument")
 
 
-def restore(stored: Any, rng: np.random.Generator | None = None) -> Any:
-    """A fresh copy of a stored argument, which the callee is free to damage."""
+def store(value: Any, other: Other = _refuse) -> Any:
+    """Data from which `restore` makes an equal value. `other` stores whatever has no such form."""
+    if type(value) in SCALARS:
+        return {"int": hex(value)} if type(value) is int and value.bit_length() > 63 else value
+    if isinstance(value, np.ndarray) and value.dtype.kind in "fiub":
+        return _stored_array(value)
+    if isinstance(value, np.generic) and value.dtype.kind in "fiubU":
+        return store(value.item(), other)
+    if isinstance(value, Expression):
+        return {"text": value.text, "of": list(value.variables), "constants": value.constants}
+    if isinstance(value, np.random.Generator):
+        return {"seed": int(value.integers(2**63))}
+    if isinstance(value, list):
+        return [store(entry, other) for entry in value]
+    for kind in (tuple, set, frozenset):
+        if isinstance(value, kind):
+            return {"tuple" if kind is tuple else "set": store(list(value), other)}
+    if isinstance(value, dict):
+        return {"dict": [store(list(pair), other) for pair in value.items()]}
+    if isinstance(value, np.ndarray) and value.dtype.kind in "OU":
+        return {"objects": store(value.tolist(), other)}
+    return distribution_data(value) or _stored_pandas(value, other) or other(value)
+
+
+def _stored_array(array: Any) -> dict[str, Any]:
+    if array.dtype.kind == "f":
+        return {"array": array.astype("<f8").tobytes(), "shape": list(array.shape)}
+    kind = "integers" if array.dtype.kind in "iu" else "booleans"
+    return {kind: array.astype("<i8").tobytes(), "shape": list(array.shape)}
+
+
+def _stored_pandas(value: Any, other: Other) -> dict[str, Any] | None:
+    pandas = sys.modules.get("pandas")
+    if not pandas:
+        return None
+    if value is pandas.NA or value is pandas.NaT:
+        return {"missing": True}
+    if isinstance(value, pandas.Timestamp):
+        return {"time": value.isoformat()}
+    if isinstance(value, pandas.Index):
+        return {"index": store(value.tolist(), other), "names": store(list(value.names))}
+    if isinstance(value, pandas.Series):
+        numbers = isinstance(value.dtype, np.dtype) and value.dtype.kind in "fiub"
+        values = value.to_numpy() if numbers else value.tolist()
+        return {"series": store([values, value.index, value.name], other)}
+    if isinstance(value, pandas.DataFrame):
+        columns = [column.reset_index(drop=True) for _, column in value.items()]
+        return {"table": store([columns, value.index, value.columns], other)}
+    return None
+
+
+def restore(stored: Any, rng: np.random.Generator | None = None, other: Other | None = None) -> Any:
+    """A fresh copy of a stored value, which the callee is free to damage.
+
+    It builds only the kinds of value that `store` knows, so the data need not be trusted.
+    """
     if isinstance(stored, list):
-        return [entry if type(entry) in SCALARS else restore(entry, rng) for entry in stored]
+        return [entry if type(entry) in SCALARS else restore(entry, rng, other) for entry in stored]
     if not isinstance(stored, dict):
         return stored
-    if "array" in stored:
-        array = np.frombuffer(stored["array"], "<f8").reshape(stored["shape"])
-        return array.astype(stored.get("dtype", float))
-    if "tuple" in stored:
-        return tuple(restore(stored["tuple"]))
+    for kind, (written, dtype) in ARRAYS.items():
+        if kind in stored:
+            if math.prod(max(length, 1) for length in stored["shape"]) > len(stored[kind]) + 1000:
+                raise ValueError("an empty array with a huge shape")
+            array = np.frombuffer(stored[kind], written).reshape(stored["shape"])
+            return array.astype(dtype)
     if "text" in stored:
         return Expression(stored["text"], *stored["of"], **stored["constants"])
-    return rng
+    if "distribution" in stored:
+        return as_frozen(stored)
+    if "generator" in stored:
+        return rng
+    if "index" in stored:
+        return _index(restore(stored["index"], rng, other), restore(stored["names"]))
+    for kind, build in BUILDERS.items():
+        if kind in stored:
+            return build(restore(stored[kind], rng, other))
+    return other(stored) if other else stored
+
+
+def _index(labels: list[Any], names: list[Any]) -> Any:
+    import pandas as pd
+
+    if len(names) > 1:
+        return pd.MultiIndex.from_tuples(labels, names=names)
+    if labels == list(range(len(labels))):
+        return pd.RangeIndex(len(labels), name=names[0])
+    return pd.Index(labels, name=names[0], tupleize_cols=False)
+
+
+def _series(pieces: list[Any]) -> Any:
+    import pandas as pd
+
+    values, index, name = pieces
+    return pd.Series(values, index, name=name)
+
+
+def _table(pieces: list[Any]) -> Any:
+    import pandas as pd
+
+    columns, index, names = pieces
+    table = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(index)))
+    return table.set_axis(index).set_axis(names, axis=1)
+
+
+def _time(text: str) -> Any:
+    import pandas as pd
+
+    return pd.Timestamp(text)
+
+
+ARRAYS = {"array": ("<f8", float), "integers": ("<i8", int), "booleans": ("<i8", bool)}
+BUILDERS: Mapping[str, Other] = {
+    "tuple": tuple,
+    "set": set,
+    "dict": dict,
+    "int": lambda text: int(text, 16),
+    "seed": np.random.default_rng,
+    "objects": lambda entries: np.array(entries, dtype=object),
+    "missing": lambda _: math.nan,
+    "time": _time,
+    "series": _series,
+    "table": _table,
+}
+
+
+def was_changed(argument: Any, stored: Any) -> bool:
+    """Whether a call left an argument different from what it was given."""
+    if not isinstance(argument, list | dict | set) and not hasattr(argument, "shape"):
+        return False
+    try:
+        now = store(argument)
+    except TypeError:
+        return True
+    return bool(now != stored and repr(now) != repr(store(restore(stored))))  # NaN equals itself
 
 
 def as_code(stored: Any) -> str:
     """An argument as a student could paste it."""
-    value = restore(stored)
     if stored == GENERATOR:
         return "np.random.default_rng()"
+    if isinstance(stored, dict) and "distribution" in stored:
+        return distribution_text(stored)
+    value = restore(stored)
+    if hasattr(value, "to_dict"):
+        return _pandas_code(value)
     if not isinstance(value, np.ndarray):
-        return repr(value)
-    if value.ndim == 1 and value.size > 6:
-        even = np.linspace(value[0], value[-1], value.size) if np.isfinite(value).all() else None
-        if even is not None and np.allclose(value, even, rtol=1e-12, atol=1e-15):
+        return repr(value).replace("array(", "np.array(")
+    if value.ndim == 1 and value.size > 6 and value.dtype.kind == "f" and np.isfinite(value).all():
+        even = np.linspace(value[0], value[-1], value.size)
+        if np.allclose(value, even, rtol=1e-12, atol=1e-15):
             return f"np.linspace({float(value[0])!r}, {float(value[-1])!r}, {value.size})"
-    if value.size > 60:
+    if value.size > MOST_SHOWN:
         return f"<an array of shape {value.shape}>"
     return f"np.array({value.tolist()!r})".replace("inf", "np.inf")
+
+
+def _pandas_code(value: Any) -> str:
+    kind = type(value).__name__
+    if value.size > MOST_SHOWN:
+        return f"<a {kind} of shape {value.shape}>"
+    data = value.to_dict("list") if value.ndim == 2 else value.tolist()
+    labels = value.index.tolist()
+    index = "" if labels == list(range(len(labels))) else f", index={labels!r}"
+    return f"pd.{kind}({data!r}{index})"

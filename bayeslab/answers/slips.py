@@ -60,7 +60,7 @@ def find_slip(wrong: Sequence[tuple[Any, Any]], printed: bool) -> str | None:
         return None
     fitting = [(a, b) for a, b in pairs if a.shape == b.shape or a.size == b.size == 1]
     if len(fitting) < len(wrong):
-        return "wrong_shape"
+        return None if fitting else "wrong_shape"
     if all(np.isnan(got).any() for got, _ in pairs):
         return "nan_result"
 
@@ -68,8 +68,10 @@ def find_slip(wrong: Sequence[tuple[Any, Any]], printed: bool) -> str | None:
         return all(agree(got.tolist(), disguise(want).tolist()) for got, want in pairs)
 
     with np.errstate(all="ignore"):
+        # One value, such as 1 for 0, fits a disguise by coincidence.
+        varied = len({want.tobytes() for _, want in pairs if want.any()}) > 1
         for name, disguise in DISGUISES.items():
-            if explains(disguise):
+            if (varied or name == "swapped_pair") and explains(disguise):
                 return name
         if len(pairs) > 2 and any(got.any() for got, _ in pairs):
             for places in range(1, 9):

@@ -2,29 +2,39 @@
 
 import builtins
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bayeslab.answers.distributions import (
+    assert_same_distribution,
+    distribution_text,
+    is_distribution,
+)
+from bayeslab.answers.mismatch import Mismatch as Mismatch
+from bayeslab.answers.plain import plain
+from bayeslab.answers.tables import cells, is_labelled, unlabelled
+
 Array = NDArray[np.float64]
 SHOWN_ENTRIES = 8
-
-
-class Mismatch(AssertionError):
-    """The answer is wrong. A `minor` fault, such as a missing label, costs half.
-
-    A minor fault's message is shown for hidden cases too, so it must hold nothing from the case.
-    """
-
-    def __init__(self, message: str, *, minor: bool = False) -> None:
-        super().__init__(message)
-        self.minor = minor
+FLAT_TYPES = frozenset({float, int, bool, str, type(None)})
+PLAIN_TYPES = FLAT_TYPES | {list}
 
 
 def show(value: Any, depth: int = 0) -> str:
     """Plain data, short enough for a line or two."""
+    if is_distribution(value):
+        return distribution_text(value)[:200]
+    if is_labelled(value):
+        if value["type"] == "table":
+            return f"a table of {len(value['values'])} rows, with columns {show(value['columns'])}"
+        pairs = zip(value["labels"] or range(len(value["values"])), value["values"], strict=True)
+        shown = [f"{show(label, 2)}: {show(entry, depth + 1)}" for label, entry in islice(pairs, 5)]
+        return f"{{{', '.join(shown + ['…'] * (len(value['values']) > 5))}}}"
     if isinstance(value, dict):
         return str(value.get("described", "an object"))[:100]
     if isinstance(value, list):
@@ -51,7 +61,8 @@ def as_array(got: Any, shape: int | Sequence[int] = ()) -> Array:
     array = numeric(got)
     if array is None:
         raise Mismatch(f"It should be {_shape_name(shape)}.")
-    if array.shape != shape and not array.size == 1 == math.prod(shape):
+    vector = array.ndim == 1 and array.size == max(shape, default=1) == math.prod(shape)
+    if array.shape != shape and not vector and not array.size == 1 == math.prod(shape):
         raise Mismatch(f"It is {_shape_name(array.shape)}, and should be {_shape_name(shape)}.")
     return array.reshape(shape)
 
@@ -63,16 +74,50 @@ def _shape_name(shape: tuple[int, ...]) -> str:
 
 
 def assert_close(
-    got: Any, want: Any, rel: float = 1e-6, abs: float | Sequence[float] = 1e-12
+    got: Any,
+    want: Any,
+    rel: float = 1e-6,
+    abs: float | Sequence[float] = 1e-12,
+    ordered: bool = False,
 ) -> None:
-    """Require the same shape, and each value within `rel` of its size plus `abs`."""
+    """Require the same shape, and each value within `rel` of its size plus `abs`.
+
+    Dicts, Series and tables are compared by label, and their order counts only if `ordered`.
+    """
+    if type(got) not in PLAIN_TYPES or type(want) not in PLAIN_TYPES or _nested(want):
+        got, want = _as_plain(got), _as_plain(want)
+    _assert_close(got, want, rel, abs, ordered)
+
+
+def _nested(value: Any) -> bool:
+    return type(value) is list and not FLAT_TYPES.issuperset(map(type, value))
+
+
+def _as_plain(value: Any) -> Any:
+    if isinstance(value, dict) and "described" in value:
+        return value
+    return [_as_plain(entry) for entry in value] if _nested(value) else plain(value)
+
+
+def _assert_close(
+    got: Any, want: Any, rel: float, abs: float | Sequence[float], ordered: bool = False
+) -> None:
     if _plainly_close(got, want, rel, abs):
+        return
+    if is_distribution(want):
+        assert_same_distribution(got, want, rel)
+        return
+    if is_labelled(want):
+        for name, entry, wanted_entry in cells(got, want, ordered):
+            if entry == entry or wanted_entry == wanted_entry:  # a gap may be what is wanted
+                with _at(name):
+                    _assert_close(entry, wanted_entry, rel, abs, ordered)
         return
     wanted = numeric(want)
     if wanted is None:
-        _assert_pieces(got, want, rel, abs)
+        _assert_pieces(got, want, rel, abs, ordered)
         return
-    found = as_array(got, wanted.shape)
+    found = as_array(unlabelled(got), wanted.shape)
     allowed = rel * np.abs(wanted) + np.asarray(abs)
     if np.asarray(want).dtype.kind in "iub":
         allowed = np.minimum(allowed, 0.25)
@@ -94,7 +139,9 @@ def _plainly_close(got: Any, want: Any, rel: float, margin: float | Sequence[flo
     return False
 
 
-def _assert_pieces(got: Any, want: Any, rel: float, margin: float | Sequence[float]) -> None:
+def _assert_pieces(
+    got: Any, want: Any, rel: float, margin: float | Sequence[float], ordered: bool
+) -> None:
     """Text, or a tuple whose pieces have different shapes."""
     if not isinstance(want, list):
         if not (isinstance(got, str) and got.strip().lower() == str(want).lower()):
@@ -103,15 +150,39 @@ def _assert_pieces(got: Any, want: Any, rel: float, margin: float | Sequence[flo
         raise Mismatch(f"It should have {len(want)} pieces.")
     else:
         for index, (found, wanted) in enumerate(zip(got, want, strict=True)):
-            try:
-                assert_close(found, wanted, rel, margin)
-            except Mismatch as mismatch:
-                raise Mismatch(f"In piece {index}: {mismatch}") from None
+            with _at(f"In piece {index}"):
+                _assert_close(found, wanted, rel, margin, ordered)
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Mismatch as mismatch:
+        raise Mismatch(f"{place}: {mismatch}") from None
+
+
+def shape_of(value: Any) -> Any:
+    """Equal for two plain values that a test can handle alike, whatever their numbers."""
+    if is_labelled(value):
+        labels = [sorted(map(repr, value.get(name) or [])) for name in ("labels", "columns")]
+        return [value["type"], labels, len(value["values"])]
+    if is_distribution(value):
+        return "distribution"
+    if (array := numeric(value)) is not None:
+        return [list(array.shape), bool(np.isfinite(array).all())]
+    return [shape_of(entry) for entry in value] if isinstance(value, list) else type(value).__name__
 
 
 def agree(first: Any, second: Any, rel: float = 1e-5) -> bool:
     """Whether two answers, right or not, are the same one. NaN agrees with NaN."""
     if first == second:
+        return True
+    if is_labelled(second) or is_distribution(second):
+        try:
+            _assert_close(first, second, rel, 1e-12)
+        except Mismatch:
+            return False
         return True
     a, b = numeric(first), numeric(second)
     if a is None or b is None:

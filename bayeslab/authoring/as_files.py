@@ -3,17 +3,16 @@
 import ast
 from collections.abc import Iterator
 
-from bayeslab.answers import Formula, Number, Written
-from bayeslab.answers.typed import entries
 from bayeslab.authoring.seeds import OWN
 from bayeslab.handout import render
-from bayeslab.judge.paper import Paper
-from bayeslab.judge.session import Judge, sandboxed
+from bayeslab.judge.grader import Grader
+from bayeslab.judge.grading import grade_file
 from bayeslab.keys import CLASSIC, Key
 from bayeslab.keys.building import build_key
 from bayeslab.keys.solutions import solution_source
 from bayeslab.keys.variants import deal
 from bayeslab.pack import Exercise, Item
+from bayeslab.quiz.audit import audit_options
 from bayeslab.results import ExerciseResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.work import read_work, recognise
@@ -22,18 +21,16 @@ from bayeslab.work import read_work, recognise
 TELLING_LENGTH = 40
 
 
-def try_as_files(item: Item, judge: Judge, sandbox: Sandbox) -> Iterator[str]:
+def try_as_files(item: Item, sandbox: Sandbox) -> Iterator[str]:
     """Yields each problem."""
     table = {CLASSIC: deal(item, "classic", classic=True), OWN: deal(item, "own")}
     key = build_key(item, "files", table, answers=True)
     exercise = item if isinstance(item, Exercise) else None
-    paper = Paper(exercise, key)
-    slow = [info.id for info in key.outline if info.form in ("plot", "simulation")]
+    grader = Grader(exercise, key)
+    slow = grader.slow_parts(OWN)
 
     def judged(data: bytes, variant: int = OWN, later: list[str] | None = None) -> ExerciseResult:
-        work = read_work(item.name, data)
-        source = sandboxed(sandbox, paper, work, variant)
-        return judge.judge(paper, source, work, variant, later or ())
+        return grade_file(sandbox, grader, read_work(item.name, data), variant, later=later or ())
 
     for form in ("py", "ipynb"):
         stub = render(item, key, OWN, form)
@@ -57,6 +54,7 @@ def try_as_files(item: Item, judge: Judge, sandbox: Sandbox) -> Iterator[str]:
                     yield f"{name}: as a file, {known.name} is {found.status} as {found.mistake}"
         yield from _omissions(exercise, key)
         yield from _leaks(exercise, key)
+        yield from audit_options(exercise)
 
 
 def _omissions(exercise: Exercise, key: Key) -> Iterator[str]:
@@ -67,7 +65,7 @@ def _omissions(exercise: Exercise, key: Key) -> Iterator[str]:
     for name in set(exercise.stub.classic) & set(exercise.part_ids):
         yield f"{name} is both a part and an own number"
     for cell in exercise.stub.cells:
-        if cell.kind.startswith("hints") and cell.kind[6:] not in exercise.part_ids:
+        if cell.kind.startswith("hints") and [*cell.kind.split(), ""][1] not in exercise.part_ids:
             yield f"the cell `{cell.kind}` names no part"
 
 
@@ -77,7 +75,7 @@ def _squeezed(text: str) -> str:
 
 def _leaks(exercise: Exercise, key: Key) -> Iterator[str]:
     """Search the stub, hints, grader and mistakes' explanations for reference code and answers."""
-    public = [exercise.stub.source, exercise.grader_path.read_text("utf-8")]
+    public = [path.read_text("utf-8") for path in exercise.public_paths if path.suffix == ".py"]
     public += [known.why for part in key.parts.values() for known in part.mistakes]
     public += [wrong.why for expected in key.answers[OWN].values() for wrong in expected.wrong]
     text = _squeezed("\n".join(public))
@@ -89,15 +87,6 @@ def _leaks(exercise: Exercise, key: Key) -> Iterator[str]:
                 if len(code) >= TELLING_LENGTH and code in text:
                     yield f"{node.name}: line {statement.lineno} of the reference is public"
     for info in key.outline:
-        if info.kind and not isinstance(info.kind, Written):
-            right = key.answers[CLASSIC][info.id].right
-            if (
-                isinstance(info.kind, Formula)
-                and len(_squeezed(right)) > 10
-                and _squeezed(right) in text
-            ):
-                yield f"{info.id}: its formula is public"
-            if isinstance(info.kind, Number):
-                figures = [f"{number:.4g}" for number in entries(right)]
-                if all(len(figure.lstrip("-0.")) > 3 and figure in text for figure in figures):
-                    yield f"{info.id}: its classic answer is public"
+        expected = key.answers[CLASSIC].get(info.id)
+        if info.kind and expected and info.kind.appears_in(expected.right, "\n".join(public)):
+            yield f"{info.id}: its classic answer is public"

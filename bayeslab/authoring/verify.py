@@ -12,19 +12,14 @@ from bayeslab.authoring.as_files import try_as_files
 from bayeslab.authoring.seeds import Tally, try_seed
 from bayeslab.errors import UserError
 from bayeslab.judge.interrupts import deaf_to_ctrl_c
-from bayeslab.judge.session import with_judge
 from bayeslab.pack import Exercise, Item, Library
 from bayeslab.quiz.audit import audit_quiz
-from bayeslab.sandbox.host import LIBRARIES, Sandbox
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.libraries import LIBRARIES
 
 SEEDS_PER_JOB = 25
 # A simulated mistake is always to be caught. Its name rests on an estimate, and may rarely slip.
 MISNAMED_SHARE = 0.01
-
-
-def shared_part_ids(library: Library) -> list[str]:
-    owners = Counter(part for item in library.items.values() for part in item.part_ids)
-    return [part for part, count in owners.items() if count > 1]
 
 
 def verify(items: Sequence[Item], seeds: int, jobs: int) -> Iterator[tuple[Item, Tally]]:
@@ -89,8 +84,7 @@ def _as_files(names: list[tuple[Path, str]]) -> dict[str, list[str]]:
     with closing(Sandbox(LIBRARIES, [], own_code=True)) as sandbox:
         for root, name in names:
             try:
-                item = _item(root, name)
-                problems[name] = with_judge(lambda judge: list(try_as_files(item, judge, sandbox)))  # noqa: B023
+                problems[name] = list(try_as_files(_item(root, name), sandbox))
             except UserError as error:
                 problems[name] = [str(error)]
     return problems

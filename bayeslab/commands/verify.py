@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from bayeslab.authoring.seeds import Tally
-from bayeslab.authoring.verify import shared_part_ids, verify
+from bayeslab.authoring.verify import verify
 from bayeslab.errors import UserError
 from bayeslab.judge.pool import default_jobs
 from bayeslab.pack import Library
@@ -36,9 +36,6 @@ def command(pack: Path | None, only: tuple[str, ...], seeds: int, jobs: int | No
     if not items:
         raise UserError(f"{root} has no exercises yet. Add one with `bayeslab new exercise`.")
     total = Tally()
-    for part in shared_part_ids(Library.open([root]) if pack else library):
-        click.secho(f"FAIL  {part} is a part of two exercises. Rename one.", fg="red")
-        total.problems[part] += 1
     for item, tally in verify(items, seeds, jobs or default_jobs()):
         verdict = (
             click.style("FAIL", fg="red") if tally.problems else click.style("ok  ", fg="green")

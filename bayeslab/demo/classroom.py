@@ -10,7 +10,7 @@ from bayeslab.demo.composing import Answers
 from bayeslab.handout import render
 from bayeslab.keys import Key
 from bayeslab.keys.solutions import solution_source
-from bayeslab.lms.sheets import write_table
+from bayeslab.lms.table_writing import write_table
 
 NAMES = """Ada Quill, Bao Lindqvist, Carmen Oyelaran, Dev Marchetti, Elif Thornbury, Farid Nakagawa,
 Greta Abara, Hugo Szabo, Imani Castellan, Jonas Adeyemi, Keiko Brandt, Luis Fairweather,
@@ -71,7 +71,7 @@ def _work(course: Course, assignment: Assignment, student: str, index: int, suff
     answers = Answers(solution, item.part_ids)
     exercise, body = BROKEN.get(student, (0, ""))
     if body and exercise % len(assignment.items) == index:
-        part = [info.id for info in key.outline if info.form == "function"][-1]
+        part = [p for p in item.function_ids if key.parts[p].small][-1]
         signature = re.match(r"def .*?\):", answers.parts[part], re.DOTALL)
         assert signature
         answers.parts[part] = f"{signature[0]}\n    {body}"

@@ -1,1 +1,1 @@
-"""Judges what the sandbox brought back, by running the graders under pytest."""
+"""Sends a piece of work its jobs, and judges what comes back."""

@@ -16,12 +16,11 @@ from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple
 
 from bayeslab.errors import UserError
 from bayeslab.sandbox.host import Sandbox
-from bayeslab.sandbox.libraries import LIBRARIES, libraries_named_in
+from bayeslab.sandbox.libraries import LIBRARIES
 from bayeslab.sandbox.links import SandboxFailure
 
 if TYPE_CHECKING:
-    from bayeslab.judge.paper import Paper
-    from bayeslab.judge.session import Judge
+    from bayeslab.judge.grader import Grader
     from bayeslab.keys import Keyring
 
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -81,70 +80,42 @@ def main(hidden: list[str], unconfined: bool, core: int | None, folder: str) -> 
 def _serve(
     orders: IO[bytes], reply: Callable[[Done], None], sandbox: Sandbox, hidden: list[Path] | None
 ) -> None:
-    from bayeslab.judge.paper import Paper
-    from bayeslab.judge.session import with_judge
+    from bayeslab.judge.grader import Grader
     from bayeslab.sandbox.canary import prove_confinement
     from bayeslab.sandbox.watch import TakingLong
 
     keyring: Keyring = pickle.load(orders)
-    papers = cache(lambda name, draw: Paper.for_grading(keyring.drawn(draw), name))
+    graders = cache(lambda name, draw: Grader.for_grading(keyring.drawn(draw), name))
     if hidden is not None:
         prove_confinement(sandbox, hidden)
     _ = sandbox.mode  # a failure to start is told once, with its cause
     reply(Done())
 
-    def take_orders(judge: "Judge") -> None:
-        while True:
-            order: Order = pickle.load(orders)
-            try:
-                paper = papers(order.task.exercise, order.task.draw)
-                sandbox.preload(getattr(keyring.library.item(order.task.exercise), "imports", ()))
-                done = _timed(order, paper, judge, sandbox)
-            except TakingLong:
-                done = Done(took_long=True)
-            except SandboxFailure as error:
-                done = Done(failure=str(error), worth_retrying=True)
-            except Exception as error:
-                done = Done(failure=f"{type(error).__name__}: {error}")
-            reply(done)
-
-    with_judge(take_orders)
+    while True:
+        order: Order = pickle.load(orders)
+        try:
+            done = _timed(order, graders(order.task.exercise, order.task.draw), sandbox)
+        except TakingLong:
+            done = Done(took_long=True)
+        except SandboxFailure as error:
+            done = Done(failure=str(error), worth_retrying=True)
+        except Exception as error:
+            done = Done(failure=f"{type(error).__name__}: {error}")
+        reply(done)
 
 
-def _timed(order: Order, paper: "Paper", judge: "Judge", sandbox: Sandbox) -> Done:
+def _timed(order: Order, grader: "Grader", sandbox: Sandbox) -> Done:
+    from bayeslab.judge.grading import grade_file, replay, sandboxed
     from bayeslab.work import read_work
 
     task = order.task
     work = read_work(task.file_name, task.data)
-    modules = (data for name, data in task.files.items() if name.endswith(".py"))
-    code = [work.code, *(data.decode(errors="replace") for data in modules)]
-    sandbox.preload(libraries_named_in("\n".join(code)))
+    source = sandboxed(sandbox, grader, work, task.variant, task.files)  # and preloads for it
     started = time.monotonic()
-    return Done(_carry_out(order, work, paper, judge, sandbox), time.monotonic() - started)
-
-
-def _carry_out(order: Order, work: Any, paper: "Paper", judge: "Judge", sandbox: Sandbox) -> Any:
-    from bayeslab.judge.examples import replayed
-    from bayeslab.judge.session import sandboxed
-
-    source = sandboxed(sandbox, paper, work, order.task.variant, order.patience)
     if order.action == "grade":
-        return judge.judge(paper, source, work, order.task.variant)
-    if order.action == "replay":
-        return [
-            replayed(paper, part, case, outcome)
-            for part, outcomes in source.run(paper.errands).outcomes.items()
-            for case, outcome in zip(paper.key.parts[part].cases, outcomes, strict=True)
-        ]
-    assert paper.practice
-    errands = {
-        part: [paper.errand(part, key.cases[:1], picture=True)]
-        for part, key in paper.practice.parts.items()
-        if paper.info[part].form == "plot"
-    }
-    pictures = {part: found[0].value for part, found in source.run(errands).outcomes.items()}
-    return {
-        part: data
-        for part, data in pictures.items()
-        if isinstance(data, bytes) and data.startswith(PNG) and len(data) <= MOST_PNG_BYTES
-    }
+        value: Any = grade_file(sandbox, grader, work, task.variant, task.files, (), order.patience)
+    elif order.action == "replay":
+        value = replay(source, grader, task.variant)
+    else:
+        value = {}
+    return Done(value, time.monotonic() - started)

@@ -1,6 +1,7 @@
 """What a key holds."""
 
 import hashlib
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -8,51 +9,27 @@ from msgspec import Struct
 
 from bayeslab.answers import Expected, Kind
 from bayeslab.errors import UserError
-from bayeslab.pack.parts import Form
+from bayeslab.pack.modules import digest
+from bayeslab.parts.cases import Case as Case
+from bayeslab.parts.cases import PartKey
 
 FORMAT = 1
 CLASSIC = 0  # the variant with the textbook's numbers; a course never deals it
-ORDINARY = ""
-FEW_REPLICATES = "few replicates"
 VARIANTS = 128
-
-
-class Case(Struct, frozen=True):
-    kind: str
-    arguments: dict[str, Any]  # as stored arguments, in the stub's order
-    seed: int
-    times: int
-    want: Any
-
-
-class Alternative(Struct, frozen=True):
-    """The answers of a known mistake, or of right work on top of an earlier part's mistake."""
-
-    name: str
-    why: str
-    answers: list[Any]  # for each case
-    wrong: list[bool]
-    source: str | None = None
-
-
-class PartKey(Struct, frozen=True):
-    cases: list[Case]
-    mistakes: list[Alternative]
-    carried: list[Alternative]
-
-    def smallest_first(self, kind: str) -> list[int]:
-        indexes = [index for index, case in enumerate(self.cases) if case.kind == kind]
-        return sorted(indexes, key=lambda index: len(repr(self.cases[index].arguments)))
 
 
 class PartInfo(Struct, frozen=True):
     id: str
     title: str
     points: float
-    form: Form
+    form: str
     kind: Kind | None = None
     edges: list[str] = []
     seconds: float = 0
+
+    @property
+    def guessable(self) -> bool:
+        return bool(self.kind and self.kind.guessable)
 
 
 class Variant(Struct, frozen=True):
@@ -61,6 +38,8 @@ class Variant(Struct, frozen=True):
     numbers: dict[str, Any] = {}
     options: dict[str, list[str]] = {}
     prompts: dict[str, str] = {}
+    kinds: dict[str, Kind] = {}  # of a quiz's questions, which may differ from draw to draw
+    files: dict[str, bytes] = {}  # the student's own data
 
 
 class Key(Struct, frozen=True):
@@ -72,6 +51,19 @@ class Key(Struct, frozen=True):
     variants: dict[int, Variant]
     # Typed answers for each variant. A course's practice key has none.
     answers: dict[int, dict[str, Expected]]
+    # The digest of each other file that the pack's code read while it was built.
+    inputs: dict[str, str] = {}
+
+    def kind_of(self, variant: int, part: str) -> Kind | None:
+        usual = next(info.kind for info in self.outline if info.id == part)
+        return self.variants[variant].kinds.get(part, usual)
+
+    def is_current(self) -> bool:
+        paths = {Path(name): known for name, known in self.inputs.items()}
+        return all(digest(path) == known for path, known in paths.items() if path.is_file())
+
+    def for_students(self) -> "Key":
+        return msgspec.structs.replace(self, inputs={})
 
 
 class Dealt(Struct, frozen=True):
@@ -82,13 +74,8 @@ class Dealt(Struct, frozen=True):
     answers: dict[str, Expected] = {}
 
 
-def raised(exception_type: str) -> dict[str, str]:
-    """Stands for the answer of a call that raises."""
-    return {"raised": exception_type}
-
-
-def is_raised(answer: Any) -> bool:
-    return isinstance(answer, dict) and "raised" in answer
+def cases_in(key: Key) -> dict[str, list[Case]]:
+    return {name: part.cases for name, part in key.parts.items()}
 
 
 def id_hash(salt: str, student_id: str) -> str:

@@ -2,8 +2,10 @@
 
 import ast
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 CELL_MARK = re.compile(r"^# %%[ \t]*(.*)$\n?", re.MULTILINE)
@@ -18,11 +20,19 @@ class Slot(NamedTuple):
     """Where a student writes a part."""
 
     line: int  # within its cell, from 0
-    parameters: list[str] | None  # None for a variable
+    written_as: str  # "function", "class" or "variable"
+    parameters: list[str] | None = None  # of a function
 
 
 def uncomment(text: str) -> str:
     return re.sub(r"^# ?", "", text, flags=re.MULTILINE)
+
+
+def shaped_like(classic: Any, value: Any) -> Any:
+    """Stored numbers have only lists. Put back the tuples that the stub has."""
+    if not isinstance(classic, list | tuple) or not classic:
+        return value
+    return type(classic)(shaped_like(classic[0], entry) for entry in value)
 
 
 def slots_in(code: str) -> dict[str, Slot]:
@@ -30,10 +40,16 @@ def slots_in(code: str) -> dict[str, Slot]:
     for node in ast.parse(code).body:
         match node:
             case ast.FunctionDef(name=name, args=arguments, body=[*_, ast.Raise()]):
-                slots[name] = Slot(node.lineno - 1, [argument.arg for argument in arguments.args])
+                slots[name] = Slot(_top(node), "function", [given.arg for given in arguments.args])
+            case ast.ClassDef(name=name) if "raise NotImplementedError" in ast.unparse(node):
+                slots[name] = Slot(_top(node), "class")
             case ast.Assign([ast.Name(id=name)], ast.Constant(value=value)) if value is ...:
-                slots[name] = Slot(node.lineno - 1, None)
+                slots[name] = Slot(node.lineno - 1, "variable")
     return slots
+
+
+def _top(node: ast.FunctionDef | ast.ClassDef) -> int:
+    return min(line.lineno for line in (node, *node.decorator_list)) - 1
 
 
 @dataclass(frozen=True)
@@ -81,6 +97,28 @@ class Stub:
             name: (ast.literal_eval(node), is_array)
             for name, node, is_array in literal_nodes(self.text_of(kind))
         }
+
+    def as_given(self, numbers: Mapping[str, Any]) -> dict[str, Any]:
+        """Stored own numbers as the student's file has them."""
+        given = {name: shaped_like(self.classic.get(name), v) for name, v in numbers.items()}
+        for name in set(self.array_names) & set(numbers):
+            import numpy as np
+
+            given[name] = np.array(numbers[name])
+        return given
+
+    def question_of(self, part: str) -> str:
+        """The prose above a part, and the comments at it, as Markdown."""
+        prose = ""
+        for kind, text in self.cells:
+            if kind == "markdown":
+                prose = text
+            elif kind == "code" and (slot := slots_in(text).get(part)):
+                lines = text.split("\n")
+                above = list(takewhile(lambda line: line[:1] == "#", reversed(lines[: slot.line])))
+                asked = [uncomment("\n".join(reversed(above))), lines[slot.line].partition("# ")[2]]
+                return "\n\n".join(filter(None, [prose, *asked]))
+        return ""
 
     def hints(self, part: str) -> list[str]:
         hints = re.split(r"^\d+\.\s+", self.text_of(f"hints {part}"), flags=re.MULTILINE)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayeslab.judge.pool import JudgePool, Task
+from bayeslab.sketches import as_svg
 from support_judge import part_of
 
 START = """
@@ -81,9 +81,5 @@ def test_a_forged_drawing_cannot_put_numbers_in_the_feedback(plotted):
     assert not any(character.isdigit() for character in part.message)
 
 
-def test_the_students_own_figure_is_rendered_on_request(keyring):
-    task = Task("discrete_updating", "a.py", drawn(LINES + "plt.show()").encode(), 1)
-    with JudgePool(keyring, [], jobs=1) as pool:
-        figures = pool.figures(task).result()
-    assert list(figures) == ["plot_trajectories"]
-    assert figures["plot_trajectories"].startswith(b"\x89PNG")
+def test_the_students_own_figure_is_kept_with_the_result(plotted):
+    assert "<svg" in as_svg(plotted(LINES + "plt.show()").sketch, "a plot")

@@ -6,7 +6,7 @@ import pytest
 
 from bayeslab.answers.values import Mismatch, assert_close
 from bayeslab.handout import render
-from bayeslab.judge.paper import Paper
+from bayeslab.judge.grader import Grader
 from bayeslab.judge.pool import JudgePool, Task
 from bayeslab.keys import Keyring
 from bayeslab.keys.solutions import solution_source
@@ -120,8 +120,8 @@ def test_work_on_another_variant_is_held(grade, keyring):
 
 
 def test_the_practice_key_says_what_is_left_to_judge(keyring, sandbox):
-    paper = Paper(keyring.library.item("coin"), keyring.practice("coin"))
-    result = judge_text(sandbox, paper, UPDATE + MEAN + ODDS + "coin_estimate = 0.001\n")
+    grader = Grader(keyring.library.item("coin"), keyring.practice("coin"))
+    result = judge_text(sandbox, grader, UPDATE + MEAN + ODDS + "coin_estimate = 0.001\n")
     assert unpassed(result) == {"coin_estimate": "pending"}
     assert "Hidden cases" in result.notes[-1]
 
@@ -183,7 +183,7 @@ def test_a_broken_grader_is_never_a_zero_and_stops_no_other(editable):
 
 
 def test_honest_work_does_not_wait_behind_a_runaway(keyring):
-    slow = "import time\ntime.sleep(2.5)\n" + RIGHT
+    slow = RIGHT + "import time\ncoin_estimate = time.sleep(4) or coin_estimate\n"
     tasks = [
         Task("coin", "a.py", text.encode(), 1, n) for n, text in enumerate([slow] + [RIGHT] * 5)
     ]

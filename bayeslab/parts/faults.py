@@ -1,9 +1,9 @@
 """Puts a fault into words, and finds the student's line."""
 
 import builtins
-import re
 from collections.abc import Collection
 
+from bayeslab import terminal
 from bayeslab.results import Location, Status
 from bayeslab.sandbox import limits
 from bayeslab.sandbox.wire import Fault
@@ -15,7 +15,8 @@ KNOWN_TYPES |= {"LinAlgError", "AxisError", "UFuncTypeError"}
 PLAIN_WORDS = {
     "exit": "ends the program, with sys.exit(), exit() or os._exit(). Remove that call.",
     "input": "calls input(), and nobody is there to type. Use the arguments or your own numbers.",
-    "memory": f"uses more than the limit of {limits.MEMORY_BYTES >> 20} MB of memory.",
+    "memory": f"uses more memory than its limit, which is {limits.MEMORY_BYTES >> 20} MB unless"
+    " the starter says otherwise.",
     "crash": "crashes the Python process.",
     "disk": f"writes more than the limit of {limits.SCRATCH_BYTES >> 20} MB"
     f" or {limits.SCRATCH_FILES} files to disk.",
@@ -25,12 +26,11 @@ PLAIN_WORDS = {
     "missing": "is not defined.",
 }
 CONFINED = " Graded code can't read other files, use the network or start programs."
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def printable(text: str, length: int = 400) -> str:
-    """Students' text, unable to steer a terminal."""
-    return CONTROL.sub("\N{REPLACEMENT CHARACTER}", text[:length])
+def clipped(text: str, length: int = 400) -> str:
+    """The start of a student's text, unable to steer a terminal."""
+    return terminal.printable(text[:length], lines=True)
 
 
 def status_of(fault: Fault) -> Status:
@@ -39,6 +39,10 @@ def status_of(fault: Fault) -> Status:
 
 def describe(fault: Fault, parts: Collection[str], hidden: bool, seconds: float = 0) -> str:
     """What follows "The function" or "Line 3". If `hidden`, none of it is the code's own text."""
+    if fault.missing_library:
+        return f"needs the library {fault.missing_library}, which is not installed here."
+    if fault.missing_file:
+        return f"needs the file {fault.missing_file}, which was not handed in with it."
     if fault.cause in PLAIN_WORDS:
         return PLAIN_WORDS[fault.cause]
     if fault.cause == "timeout":
@@ -51,17 +55,17 @@ def describe(fault: Fault, parts: Collection[str], hidden: bool, seconds: float 
     kind = fault.type if fault.type in KNOWN_TYPES or not hidden else "an exception"
     text = "" if hidden or not fault.text else f": {fault.text.rstrip('.')}"
     if fault.cause == "syntax":
-        return printable(f"has a syntax error{text}.")
-    return printable(f"raises {kind}{text}") + "." + CONFINED * (kind == "PermissionError")
+        return clipped(f"has a syntax error{text}.")
+    return clipped(f"raises {kind}{text}") + "." + CONFINED * (kind == "PermissionError")
 
 
 def locate(fault: Fault, work: Work | None) -> Location | None:
     """From the judge's own copy of the file, where there is one."""
     if work is None:
-        code = printable(fault.code.strip())
+        code = clipped(fault.code.strip())
         return Location(f"line {fault.line} of its cell", code) if code else None
     lines = next((c.source.split("\n") for c in work.cells if c.number == fault.cell), [])
     if not 0 < fault.line <= len(lines):
         return None
     where = f"cell {fault.cell}, line {fault.line}" if fault.cell else f"line {fault.line}"
-    return Location(where, printable(lines[fault.line - 1].strip(), 200))
+    return Location(where, clipped(lines[fault.line - 1].strip(), 200))

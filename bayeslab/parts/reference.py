@@ -3,13 +3,12 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bayeslab.answers import Answer
 from bayeslab.errors import PackError
-from bayeslab.pack.modules import run_module
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
@@ -31,9 +30,15 @@ mistake = _role("mistake")
 fair = _role("fair")
 route = _role("route")
 expects = _role("expects")
+rubric = _role("rubric")
 
 
-@cache
+class RubricItem(NamedTuple):
+    points: float
+    comment: str
+
+
+@lru_cache(maxsize=1024)
 def _parameters(function: Function) -> list[str]:
     return list(inspect.signature(function).parameters)
 
@@ -47,9 +52,8 @@ def why_of(function: Function) -> str:
 
 
 class Reference:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.namespace = run_module(path)
+    def __init__(self, path: Path, namespace: dict[str, Any]) -> None:
+        self.path, self.namespace = path, namespace
         self._roles: dict[tuple[str, str], list[Function]] = {}
         for value in self.namespace.values():
             for role in getattr(value, "roles", ()) if inspect.isfunction(value) else ():
@@ -57,6 +61,10 @@ class Reference:
 
     def having(self, role: str, part: str) -> list[Function]:
         return self._roles.get((role, part), [])
+
+    def rubric(self, part: str) -> list[RubricItem]:
+        listed = (item for declared in self.having("rubric", part) for item in declared())
+        return [RubricItem(float(points), str(comment)) for points, comment in listed]
 
     def solution(self, part: str) -> Any:
         if part not in self.namespace:

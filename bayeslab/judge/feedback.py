@@ -1,0 +1,138 @@
+"""Puts grades into words, with the student's own lines."""
+
+import re
+from dataclasses import dataclass, field
+
+from bayeslab.judge.verdicts import GradingRun
+from bayeslab.parts.base import Grade
+from bayeslab.parts.faults import describe, locate, status_of
+from bayeslab.results import ExerciseResult, Location, PartResult, Status
+from bayeslab.sandbox.session import Evidence
+from bayeslab.sandbox.wire import Fault, Step
+
+MOST_NOTES = 3
+CARRIED = "Right, given your {source}. The cause is the mistake there, which is not charged twice."
+JUDGED_LATER = "Hidden cases, and the answers marked pending, are judged at grading."
+
+
+def status_for(grade: Grade) -> Status:
+    if grade.status or grade.credit == 1:
+        return grade.status or "passed"
+    return status_of(grade.fault) if grade.fault and not grade.mistake else "failed"
+
+
+@dataclass
+class Feedback:
+    run: GradingRun
+    evidence: Evidence
+    grades: dict[str, Grade]
+    still_wrong: set[str]  # even with the earlier parts put right
+    _blamed: set[int] = field(default_factory=set)
+
+    def result(self) -> ExerciseResult:
+        key, parts = self.run.grader.key, [self._part(name) for name in self.grades]
+        missing = list(self.evidence.missing_libraries)
+        return ExerciseResult(key.exercise, key.title, key.version, parts, self._notes(), missing)
+
+    def _part(self, name: str) -> PartResult:
+        part, grade = self.run.parts[name], self.grades[name]
+        status, message, location = status_for(grade), grade.message, None
+        if status == "passed" and grade.carried_from:
+            message = CARRIED.format(source=grade.carried_from)
+        elif status == "not_attempted" and grade.fault:
+            status, message, location = self._absence(name, grade.fault)
+        elif grade.fault:
+            # A variable is read before any hidden case is sent.
+            hidden = self.run.grader.practice is not None and not part.reads_variable
+            told = describe(grade.fault, self.run.parts, hidden, part.seconds)
+            subject = "The function" if part.written_as == "function" else "Your code"
+            cause = self._root_cause(grade.fault)
+            message = f"{message} {subject} {told}{cause}".strip()
+            location = locate(grade.fault, self.run.work)
+        elif status == "failed":
+            message = message or "It is not right on ordinary cases."
+        if status in ("failed", "error", "timeout") and not (grade.mistake or grade.carried_from):
+            message += self._look_earlier(name, message)
+        return PartResult(
+            name,
+            status,
+            part.points * grade.credit,
+            part.points,
+            mistake=grade.mistake,
+            message=message,
+            title=part.title,
+            location=location,
+            carried_from=grade.carried_from,
+            answer=grade.answer,
+            written=bool(part.kind and part.kind.marked_by_hand),
+            guessable=bool(part.kind and part.kind.guessable),
+            behaviour=grade.behaviour if grade.credit < 1 else None,
+        )
+
+    def _look_earlier(self, name: str, said: str) -> str:
+        wrong = [
+            other
+            for other in self.evidence.reaches.get(name, ())
+            if other != name
+            and other in self.grades
+            and status_for(self.grades[other]) in ("failed", "error", "timeout")
+        ]
+        if not wrong or wrong[0] in said:
+            return ""
+        if name in self.still_wrong:
+            return f" It would be wrong even if {wrong[0]} were right."
+        return f" It uses {wrong[0]}, which is not right yet. Put that right first."
+
+    def _absence(self, name: str, fault: Fault) -> tuple[Status, str, Location | None]:
+        """Why a part is missing or untouched, if there is a reason."""
+        work = self.run.work
+        if step := self._failure_binding(name):
+            assert step.fault
+            status = "not_attempted" if step.fault.cause == "unwritten" else status_of(step.fault)
+            return status, self._told(step), locate(step.fault, work)
+        pattern = re.compile(rf"^[^\w\n]*(def {name}\(|{name} *=)", re.MULTILINE)
+        for cell in work.prose if work else []:
+            if pattern.search(cell.source):
+                message = f"It is in cell {cell.number}, which is not a code cell. Change its type."
+                return "not_attempted", message, None
+        advice = "Check its spelling." if work else "Run its cell."
+        return "not_attempted", f"It is not defined. {advice}" * (fault.cause == "missing"), None
+
+    def _failure_binding(self, name: str) -> Step | None:
+        step = next((s for s in reversed(self.evidence.failed) if name in s.names), None)
+        if step:
+            self._blamed.add(step.index)
+        return step
+
+    def _told(self, step: Step, follow: bool = True) -> str:
+        assert step.fault
+        place = locate(Fault("exception", cell=step.cell, line=step.line), self.run.work)
+        told = f"{place.where.capitalize() if place else 'A statement'} "
+        told += describe(step.fault, self.run.parts, hidden=False)
+        return told + (self._root_cause(step.fault) if follow else "")
+
+    def _root_cause(self, fault: Fault) -> str:
+        """A name can be missing because the statement that should have made it failed."""
+        step = self._failure_binding(fault.name) if fault.name else None
+        return f" The cause: {self._told(step, follow=False)}" if step else ""
+
+    def _notes(self) -> list[str]:
+        evidence, key = self.evidence, self.run.grader.key
+        # A statement that failed in an earlier part, and passed with that put right, is no news.
+        self._blamed |= {
+            step.index
+            for step in evidence.failed
+            if any(self.grades[name].carried_from for name in step.names if name in self.grades)
+        }
+        unblamed = [
+            step
+            for step in evidence.failed
+            if step.index not in self._blamed and step.fault and step.fault.cause != "unwritten"
+        ]
+        notes = [f"{self._told(step)} It was skipped." for step in unblamed[:MOST_NOTES]]
+        edited = [name for name in self.run.numbers if name in evidence.other_numbers]
+        if edited and not self.run.on_other_numbers(evidence):
+            notes.append(
+                f"You changed {', '.join(edited)}. Answers are judged on the given numbers."
+            )
+        return notes + [JUDGED_LATER] * (not key.answers)

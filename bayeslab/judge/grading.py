@@ -1,0 +1,179 @@
+"""Grades one piece of work. `check`, `pytest graders/`, the pool and notebooks all call this."""
+
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
+from types import MappingProxyType
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bayeslab.judge.carrying import OpenReference, failed_foundations, judge_again
+from bayeslab.judge.feedback import Feedback, status_for
+from bayeslab.judge.grader import Grader
+from bayeslab.judge.verdicts import GradingRun, judge
+from bayeslab.parts.base import FATAL, Grade
+from bayeslab.parts.cases import Case
+from bayeslab.parts.faults import locate
+from bayeslab.results import ExerciseResult, PartResult
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.libraries import libraries_named_in
+from bayeslab.sandbox.session import Evidence, Session, Source
+from bayeslab.sandbox.wire import Outcome
+from bayeslab.work import Work, read_work
+
+NO_FILES: Mapping[str, bytes] = MappingProxyType({})
+Tried = list[tuple[Case, Outcome]]
+
+
+class Replayed(NamedTuple):
+    """One hidden case, for the instructor."""
+
+    part: str
+    kind: str
+    call: str
+    got: str
+    want: str
+    right: bool
+
+
+def sandboxed(
+    sandbox: Sandbox,
+    grader: Grader,
+    work: Work,
+    variant: int,
+    files: Mapping[str, bytes] = NO_FILES,
+    patience: float | None = None,
+) -> Session:
+    request = grader.load(work, variant, files)
+    modules = (data for name, data in request.files.items() if name.endswith(".py"))
+    code = "\n".join([work.code, *(data.decode(errors="replace") for data in modules)])
+    sandbox.preload(libraries_named_in(code) + (grader.exercise.imports if grader.exercise else []))
+    return Session(sandbox, request, patience)
+
+
+def grade_file(
+    sandbox: Sandbox,
+    grader: Grader,
+    work: Work,
+    variant: int,
+    files: Mapping[str, bytes] = NO_FILES,
+    later: Collection[str] = (),
+    patience: float | None = None,
+) -> ExerciseResult:
+    """`files` are the student's own modules and data. Parts in `later` are left pending."""
+    source, exercise = sandboxed(sandbox, grader, work, variant, files, patience), grader.exercise
+    run = GradingRun(grader, work, variant, later)
+    if not exercise or not exercise.reference_path.exists():
+        return grade(run, source)
+    return grade(
+        run,
+        source,
+        lambda: sandboxed(
+            sandbox, grader, read_work("reference", exercise.coded_solution.encode()), variant
+        ).live(),
+    )
+
+
+def grade(
+    run: GradingRun, source: Source, reference: OpenReference | None = None
+) -> ExerciseResult:
+    evidence, probed = _collect(run, source, [p for p in run.parts if p not in run.later])
+    grades, sources = judge(run, evidence), dict.fromkeys(run.parts, source)
+
+    # A function earns its points if it is right with the names as they stood where it was written.
+    for name in evidence.rereadable:
+        if name in grades and status_for(grades[name]) not in ("passed", "pending"):
+            other = source.as_written(name)
+            second, tried = _collect(run, other, [name])
+            first = evidence.outcomes[name]
+            evidence.outcomes[name] = second.outcomes[name]
+            if (again := judge(run, evidence))[name].credit >= grades[name].credit:
+                grades, sources[name], probed[name] = again, other, tried[name]
+            else:
+                evidence.outcomes[name] = first
+
+    still_wrong = set()
+    with ExitStack() as stack:
+        answering = None
+        for name in grades if reference else ():
+            if reference and (earlier := failed_foundations(run, evidence, grades, name)):
+                answering = answering or stack.enter_context(reference())
+                first_grade = grades[name]
+                grades[name] = judge_again(
+                    run, sources[name], answering, name, earlier, first_grade
+                )
+                if grades[name] is first_grade and not first_grade.fault:
+                    still_wrong.add(name)
+
+    result = Feedback(run, evidence, grades, still_wrong).result()
+    return replace(result, parts=_with_examples(run, result, grades, evidence, probed, sources))
+
+
+def _collect(
+    run: GradingRun, source: Source, names: list[str]
+) -> tuple[Evidence, dict[str, Tried]]:
+    """Practice cases go first, so that nothing that is shown comes after a hidden one."""
+    grader, parts = run.grader, [run.parts[name] for name in names]
+    with source.live() as work:
+        probed = {part.id: grader.probe(work, part, run.variant) for part in parts}
+        for part in parts:
+            work.evidence.outcomes[part.id] = grader.run(work, part, run.variant)
+        return work.evidence, probed
+
+
+def _with_examples(
+    run: GradingRun,
+    result: ExerciseResult,
+    grades: dict[str, Grade],
+    evidence: Evidence,
+    probed: dict[str, Tried],
+    sources: dict[str, Source],
+) -> list[PartResult]:
+    grader, shown = run.grader, {part.id: part for part in result.parts}
+    unexplained: dict[Source, dict[str, list[Case]]] = {}
+    for name, tried in probed.items():
+        part, verdict = run.parts[name], grades[name]
+        if tried and (sketch := part.sketch(tried)):
+            shown[name] = replace(shown[name], sketch=sketch)
+        if status_for(verdict) not in ("failed", "error", "timeout") or verdict.carried_from:
+            continue
+        cases = part.likely_to_fail(grader.shown_key_of(name), verdict)
+        tried = [(case, outcome) for case, outcome in tried if case.kind == verdict.case_kind]
+        if not grader.practice:
+            outcomes = dict(zip(map(id, grader.key_of(name).cases), evidence.outcomes[name]))  # noqa: B905
+            tried += [(case, outcomes[id(case)]) for case in cases]
+        elif verdict.fault and verdict.fault.cause != "exception":
+            continue  # a runaway isn't run again
+        shown[name] = _with_example(run, shown[name], verdict, tried)
+        if grader.practice and cases and not shown[name].example:
+            unexplained.setdefault(sources[name], {})[name] = cases
+    for source, chosen in unexplained.items():
+        # In a fresh process: one that has seen the hidden cases could tell of them.
+        with source.live() as work:
+            for name, cases in chosen.items():
+                tried = grader.try_on(work, run.parts[name], run.variant, cases)
+                shown[name] = _with_example(run, shown[name], grades[name], tried)
+    return list(shown.values())
+
+
+def _with_example(run: GradingRun, result: PartResult, verdict: Grade, tried: Tried) -> PartResult:
+    """The first call that goes wrong in the way that the message says."""
+    part, cause = run.parts[result.id], verdict.fault and verdict.fault.cause
+    for case, outcome in tried:
+        alike = (outcome.fault and outcome.fault.cause) == cause
+        if alike and (example := part.example(case, outcome)):
+            fault = outcome.fault if cause not in FATAL else None
+            location = locate(fault, run.work) if fault else result.location
+            sketch = result.sketch or part.sketch([(case, outcome)])
+            return replace(result, example=example, location=location, sketch=sketch)
+    return result
+
+
+def replay(source: Source, grader: Grader, variant: int) -> list[Replayed]:
+    rows = []
+    with source.live() as work:
+        for name, part in grader.parts(variant).items():
+            for case, outcome in grader.try_on(work, part, variant, grader.key_of(name).cases):
+                call, got, want, right = part.replayed(case, outcome)
+                rows.append(Replayed(name, case.kind or "ordinary", call, got, want, right))
+    return rows

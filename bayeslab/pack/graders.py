@@ -1,0 +1,105 @@
+"""Finds an exercise's parts: the declared ones in its grader, and those that plain tests grade."""
+
+import ast
+import re
+from collections import Counter
+from copy import copy
+from typing import TYPE_CHECKING
+
+from bayeslab.errors import PackError
+from bayeslab.pack.modules import run_module
+from bayeslab.parts.base import Part, is_plain_test
+
+if TYPE_CHECKING:
+    from bayeslab.pack.exercises import Exercise
+
+
+def parts_of(exercise: "Exercise") -> dict[str, Part]:
+    """In the stub's order. Every test belongs to one of them, or it is an error."""
+    slots = exercise.stub.slots
+    for path in (exercise.grader_path, *exercise.hidden_test_paths):
+        _refuse_shadowed_tests(path.name, path.read_bytes())
+    parts = {}
+    for name, declared in exercise.grader.items():
+        if isinstance(declared, Part) and name.startswith("test_"):
+            part = parts[name.removeprefix("test_")] = copy(declared)
+            part.id = name.removeprefix("test_")
+        elif isinstance(declared, Part) and hasattr(declared, "test"):
+            raise PackError(f"{exercise.name}: {name} would never run. Call it test_PART.")
+    parts |= _tested_parts(exercise, declared=set(parts))
+    # A student's copy has no hidden tests, so only its key knows every part.
+    lacking = set(exercise.part_ids) - set(parts) if exercise.reference_path.exists() else set()
+    if odd := lacking | set(parts) - set(exercise.part_ids):
+        raise PackError(
+            f"{exercise.name}: the stub and the grader disagree about {', '.join(sorted(odd))}."
+            " Each function, class or variable to write needs a test_NAME, and the reverse."
+        )
+    for part in parts.values():
+        if part.written_as not in ("either", slots[part.id].written_as):
+            raise PackError(
+                f"{exercise.name}: test_{part.id} grades a {part.written_as}, and the stub asks for"
+                f" a {slots[part.id].written_as}. Use ask() for variables only."
+            )
+        if unknown := set(part.builds_on) - set(exercise.part_ids):
+            raise PackError(f"{exercise.name}: {part.id} builds on {unknown.pop()}, not a part.")
+    return {name: parts[name] for name in exercise.part_ids if name in parts}
+
+
+def _refuse_shadowed_tests(file_name: str, source: bytes) -> None:
+    names = re.findall(rb"^(?:def |class )?((?:test|Test)\w*)\s*[(:=]", source, re.MULTILINE)
+    for name, count in Counter(names).items():
+        if count > 1 and _defined_twice(name.decode(), source):
+            raise PackError(f"{file_name} has {count} tests called {name.decode()}. Only one runs.")
+
+
+def _defined_twice(name: str, source: bytes) -> bool:
+    bound = [
+        getattr(node, "name", None) or ast.unparse(node).partition(" ")[0]
+        for node in ast.parse(source).body
+    ]
+    return bound.count(name) > 1
+
+
+def _tested_parts(exercise: "Exercise", declared: set[str]) -> dict[str, Part]:
+    public = any(is_plain_test(name, value) for name, value in exercise.grader.items())
+    if not public and not exercise.hidden_test_paths:
+        return {}
+    from bayeslab.parts.tested import HIDDEN, PUBLIC, PlainTest, Suites, TestedPart
+
+    suites = Suites(
+        {PUBLIC: [exercise.grader_path] * public, HIDDEN: exercise.hidden_test_paths},
+        lambda path, tree: run_module(path, tree, exercise.classic_numbers),
+    )
+    with exercise.at_home():
+        tests = suites.tests(exercise.classic_files)
+    owned: dict[str, list[PlainTest]] = {}
+    for test in tests:
+        part = _owner(test.function, exercise.part_ids)
+        if part is None or part in declared:
+            raise PackError(
+                f"{exercise.name}: the stub and the grader disagree about {test.function}, which"
+                " would earn nothing. Name a plain test test_PART or test_PART_anything, after a"
+                " part that has no declared test."
+            )
+        if any(test.item.get_closest_marker(mark) for mark in ("skip", "skipif", "xfail")):
+            raise PackError(f"{exercise.name}: {test.function} may be skipped, so it can't grade.")
+        owned.setdefault(part, []).append(test)
+    parts: dict[str, Part] = {}
+    for name, own in owned.items():
+        parts[name] = TestedPart(suites, own, exercise.stub.slots[name].written_as)
+        parts[name].id = name
+    return parts
+
+
+def _owner(test: str, parts: list[str]) -> str | None:
+    """The longest part that a test, or else its class, is named after."""
+    for name in reversed(test.split("::")):
+        words = _words(name)[1:]
+        fitting = [part for part in parts if words[: len(_words(part))] == _words(part)]
+        if fitting:
+            return max(fitting, key=lambda part: (len(_words(part)), part in name))
+    return None
+
+
+def _words(name: str) -> list[str]:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower().split("_")

@@ -1,0 +1,40 @@
+"""The libraries that an exercise declares."""
+
+import sys
+from functools import cache
+
+from bayeslab.shell import quoted
+
+
+@cache
+def is_installed(text: str) -> bool:
+    from importlib import metadata
+
+    from packaging.requirements import Requirement
+
+    requirement = Requirement(text)
+    try:
+        return requirement.specifier.contains(metadata.version(requirement.name), prereleases=True)
+    except metadata.PackageNotFoundError:
+        return False
+
+
+@cache
+def module_of(text: str) -> str:
+    """What one imports after installing it: sklearn, for scikit-learn."""
+    from importlib import metadata, util
+
+    from packaging.requirements import Requirement
+
+    name = Requirement(text).name
+    likely = name.lower().replace("-", "_")
+    if util.find_spec(likely.partition(".")[0]) or not is_installed(text):
+        return likely
+    files = metadata.files(name) or []
+    packages = (file.parts[0] for file in files if file.parts[1:] == ("__init__.py",))
+    return next(packages, likely)
+
+
+def advice(exercise: str, missing: list[str]) -> str:
+    command = quoted(sys.executable, "-m", "pip", "install", *missing)
+    return f"{exercise} needs {', '.join(missing)}. Install with: {command}"

@@ -1,0 +1,86 @@
+"""The far side of a plain test: it holds the student's objects, and does what the test asks.
+
+This file is sent as text and runs beside the student's code, so nothing that it says is trusted.
+"""
+
+import builtins
+import enum
+import operator
+import queue
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from bayeslab.answers.arguments import restore, store, was_changed
+
+_objects: list[Any] = []
+_state: dict[str, Any] = {"raised": "Exception", "calls_back": False}
+_to_test: "queue.SimpleQueue[Any]" = queue.SimpleQueue()
+_from_test: "queue.SimpleQueue[Any]" = queue.SimpleQueue()
+_ACTIONS: dict[str, Callable[..., Any]] = {
+    "get": lambda value: value,
+    "call": lambda function, arguments, named: function(*arguments, **named),
+    "isinstance": lambda kind, value: isinstance(value, kind),
+}
+
+
+def _held(value: Any) -> Any:
+    for kind in (float, int, str):
+        if isinstance(value, kind) and not isinstance(value, enum.Enum):
+            return store(kind(value))  # a subclass, which may claim to equal anything
+    place = next((place for place, known in enumerate(_objects) if known is value), len(_objects))
+    _objects[place : place + 1] = [value]
+    return {"handle": place, "name": getattr(value, "__name__", None) or type(value).__name__}
+
+
+def _found(stored: dict[str, Any]) -> Any:
+    if "handle" in stored:
+        return _objects[stored["handle"]]
+    _state["calls_back"] = True
+
+    def call_back(*arguments: Any, **named: Any) -> Any:
+        _to_test.put({"callback": stored["callback"], "given": store([arguments, named], _held)})
+        answer = _from_test.get()
+        if "raised" in answer:
+            raise getattr(builtins, answer["raised"], ValueError)
+        return restore(answer["value"], other=_found)
+
+    return call_back
+
+
+def _carry_out(action: str, operands: list[Any], stored: list[Any]) -> dict[str, Any]:
+    function = _ACTIONS.get(action) or getattr(operator, action, None) or getattr(builtins, action)
+    try:
+        value = store(function(*operands), _held)
+    except Exception as error:
+        known = (kind.__name__ for kind in type(error).__mro__ if kind.__module__ == "builtins")
+        _state["raised"] = next(known)
+        raise
+    pairs = enumerate(zip(operands[1], stored[0], strict=True)) if action == "call" else ()
+    changed = [[at, store(now, _held)] for at, (now, was) in pairs if was_changed(now, was)]
+    return {"value": value, "changed": changed}
+
+
+def _beside(action: str, operands: list[Any], stored: list[Any]) -> None:
+    try:
+        _to_test.put(_carry_out(action, operands, stored))
+    except BaseException as error:
+        _to_test.put(error)
+
+
+def read(subject: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
+    action = options["action"]
+    if action == "raised":
+        return _state["raised"]
+    if action == "resume":
+        _from_test.put(options)
+    else:
+        target = subject if options["handle"] is None else _objects[options["handle"]]
+        work = action, [target, *restore(options["given"], other=_found)], options["given"]
+        if not _state["calls_back"]:
+            return _carry_out(*work)
+        # A call of the test's own function must wait for its answer, which comes in another job.
+        threading.Thread(target=_beside, args=work, daemon=True).start()
+    if isinstance(reply := _to_test.get(), BaseException):
+        raise reply
+    return reply
