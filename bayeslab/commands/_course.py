@@ -13,8 +13,7 @@ from bayeslab.course.folder import Course
 from bayeslab.course.renaming import orphans
 from bayeslab.lms.rosters import SYSTEMS
 from bayeslab.shell import quoted
-from bayeslab.terminal import say as say
-from bayeslab.terminal import say_table as say_table
+from bayeslab.terminal import say
 
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Run students' code even where it can't be confined."

@@ -117,9 +117,9 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
             "To give the times, add --times FILE.",
         ),
         (
-            "Work changed since you marked it",
+            "Work changed under a mark",
             summary.overtaken_marks,
-            f"See the old marks with: {command_line(f'mark {name} ID')}",
+            f"Look at it again with: {command_line(f'mark {name}')}",
         ),
         (
             "Written answers to mark",

@@ -6,7 +6,6 @@ from bayeslab.commands._course import author, comment_option, open_course
 from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline, show_time
 from bayeslab.course.policy import for_section, terms_for
-from bayeslab.course.records import Extension
 from bayeslab.errors import UserError
 from bayeslab.terminal import say, say_table
 
@@ -35,7 +34,7 @@ def command(
     student = course.roster.find(who) if who else None
     ways = bool(until) + (days is not None) + clear
     if not ways:
-        history = course.gradebook.history(Extension, name, student.id if student else None)
+        history = course.gradebook.extensions(name, student.id if student else None)
         rows = [
             (
                 e.student,

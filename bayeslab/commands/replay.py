@@ -3,7 +3,7 @@ import click
 from bayeslab.commands._course import open_course, unconfined_option
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
-from bayeslab.course.records import Work
+from bayeslab.course.records import StoredWork
 from bayeslab.course.scores import standing
 from bayeslab.errors import UserError
 from bayeslab.terminal import say
@@ -51,7 +51,7 @@ def command(name: str, who: str, only: str | None, wrong: bool, unconfined: bool
             say()
 
 
-def introduce(course: Course, work: Work) -> None:
+def introduce(course: Course, work: StoredWork) -> None:
     arrived = work.submission.arrived_at
     when = f"at {show_time(arrived, course.settings.zone)}" if arrived else "at an unknown time"
     say(f"{work.exercise}: {work.file_name}, handed in {when}", bold=True)

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from bayeslab.course.credits import credits_in, with_credits
 from bayeslab.course.folder import Course
 from bayeslab.course.guesses import Guess, counted_guesses
-from bayeslab.course.marks import apply_marks, marks_of
+from bayeslab.course.marks import Mark, apply_marks, marks_of
 from bayeslab.course.policy import NEVER, Lateness, Terms, is_untouched, lateness
-from bayeslab.course.records import Mark, Work
+from bayeslab.course.records import StoredWork
 from bayeslab.course.showings import Showings
 from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
 
@@ -28,14 +28,14 @@ class ItemStanding(Struct, frozen=True):
     state: State
     weight: float
     max_score: float  # with the parts' weights, and before the exercise's
-    work: Work | None = None  # the attempt that counts, with the grader's own result
+    work: StoredWork | None = None  # the attempt that counts, with the grader's own result
     result: ExerciseResult | None = None  # the same with the guesses that count, and marks
     marks: dict[str, Mark] = {}  # those in force, by part
     lateness: Lateness = Lateness(False)
     attempts: int = 0
     overtaken: bool = False  # a mark was made on other work than that which now counts
     part_weights: dict[str, float] = {}  # those that are not 1
-    guesses: dict[str, Work] = {}  # by part, where the answer that counts is in other work
+    guesses: dict[str, StoredWork] = {}  # by part, where the answer that counts is in other work
     guess_lateness: dict[str, Lateness] = {}  # of that work
     after_feedback: int = 0  # attempts that don't count, as held feedback had been shown
 
@@ -67,7 +67,7 @@ class AttemptChooser:
     """Of one student and assignment."""
 
     def __init__(
-        self, course: Course, terms: Terms, student: str, handed_in: Sequence[Work]
+        self, course: Course, terms: Terms, student: str, handed_in: Sequence[StoredWork]
     ) -> None:
         self.course, self.terms, self.handed_in = course, terms, handed_in
         self.policy = terms.assignment
@@ -89,7 +89,7 @@ class AttemptChooser:
             part_weights=weights,
         )
         if not attempts:
-            by_hand = self._with_result(nothing, blank, []) if blank else nothing
+            by_hand = self._with_result(nothing, blank) if blank else nothing
             credited = self.handed_in and any(exercise == name for exercise, _ in self.credits)
             return by_hand if by_hand.marks or credited else nothing
 
@@ -99,17 +99,12 @@ class AttemptChooser:
         nothing = replace(nothing, after_feedback=len(ignored))
         charges, guesses = self._charges(attempts), self.guesses(eligible)
         options = [
-            self._option(
-                replace(nothing, work=work, lateness=charges[work.content]),
-                guesses,
-                charges,
-                attempts,
-            )
+            self._option(replace(nothing, lateness=charges[work.content]), work, guesses, charges)
             for work in self._candidates(eligible)
         ]
         return options[0] if len(options) == 1 else max(options, key=_promise)
 
-    def before_feedback(self, attempts: Sequence[Work]) -> list[Work]:
+    def before_feedback(self, attempts: Sequence[StoredWork]) -> list[StoredWork]:
         """Once held feedback on an exercise has been shown, later work on it doesn't count."""
         held_until = self.terms.held_until
         if held_until is None or self.policy.allow_retries or len(attempts) < 2:
@@ -117,18 +112,18 @@ class AttemptChooser:
         shown = max(held_until, min(self.showings.first_seen(w.submission) for w in attempts))
         return [work for work in attempts if work.submission.time <= shown or work.old_rules]
 
-    def guesses(self, attempts: Sequence[Work]) -> dict[str, Guess]:
+    def guesses(self, attempts: Sequence[StoredWork]) -> dict[str, Guess]:
         if len(attempts) < 2:
             return {}
         results = filter(None, (work.result for work in attempts))
         parts = {part.id for result in results for part in result.parts if part.guessable}
 
-        def is_judged(work: Work) -> bool:
+        def is_judged(work: StoredWork) -> bool:
             return self.obstacle(work) is None and not any(
                 part.status == "grader_error" and part.id in parts for part in _verdicts(work)
             )
 
-        def rank(work: Work) -> tuple[float, float]:
+        def rank(work: StoredWork) -> tuple[float, float]:
             score = sum(part.points for part in _verdicts(work) if part.id not in parts)
             return (
                 (work.sequence, score) if self.policy.attempt == "last" else (score, work.sequence)
@@ -138,7 +133,7 @@ class AttemptChooser:
             return {}
         return counted_guesses(attempts, parts, self.showings, is_judged, rank)
 
-    def obstacle(self, work: Work) -> State | None:
+    def obstacle(self, work: StoredWork) -> State | None:
         """Why the verdict on this work can't be used yet."""
         result, blank = work.result, self.course.blank(work.exercise)
         if result is None:
@@ -152,7 +147,7 @@ class AttemptChooser:
             return "needs_libraries"
         return None
 
-    def _charges(self, attempts: Sequence[Work]) -> dict[str, Lateness]:
+    def _charges(self, attempts: Sequence[StoredWork]) -> dict[str, Lateness]:
         """A file that was handed in again unchanged is no later than it was the first time."""
         charges: dict[str, Lateness] = {}
         for work in sorted(attempts, key=lambda work: work.order):
@@ -162,14 +157,14 @@ class AttemptChooser:
                 charges[work.content] = charge
         return charges
 
-    def _candidates(self, attempts: list[Work]) -> list[Work]:
+    def _candidates(self, attempts: list[StoredWork]) -> list[StoredWork]:
         if self.policy.attempt == "best":
             return attempts
         own = [work for work in attempts if not self._is_borrowed(work)] or attempts
         newest = max(work.order for work in own)
         return [work for work in own if work.order == newest]
 
-    def _is_borrowed(self, work: Work) -> bool:
+    def _is_borrowed(self, work: StoredWork) -> bool:
         """One function copied into another exercise's file must not displace the real attempt."""
         parts = _verdicts(work)
         tried = sum(part.status != "not_attempted" for part in parts)
@@ -179,13 +174,12 @@ class AttemptChooser:
     def _option(
         self,
         item: ItemStanding,
+        work: StoredWork,
         guesses: dict[str, Guess],
         charges: dict[str, Lateness],
-        attempts: Sequence[Work],
     ) -> ItemStanding:
-        """What the exercise would come to if `item.work` counted."""
-        work = item.work
-        assert work
+        """What the exercise would come to if this attempt counted."""
+        item = replace(item, work=work)
         obstacle, blank = self.obstacle(work), self.course.blank(item.name)
         if work.result is None or obstacle == "outdated":
             return replace(item, state=obstacle or "queued")
@@ -207,14 +201,12 @@ class AttemptChooser:
                 guess_lateness={part: charges[g.work.content] for part, g in others.items()},
             )
             result = replace(result, parts=[_counted(p, others.get(p.id)) for p in result.parts])
-        item = self._with_result(item, result, attempts)
+        item = self._with_result(item, result)
         settled_by_hand = obstacle == "grader_error" and item.marks
         return replace(item, state=obstacle) if obstacle and not settled_by_hand else item
 
-    def _with_result(
-        self, item: ItemStanding, result: ExerciseResult, attempts: Sequence[Work]
-    ) -> ItemStanding:
-        result, in_force, overtaken = apply_marks(self.marks, item.work, result, attempts)
+    def _with_result(self, item: ItemStanding, result: ExerciseResult) -> ItemStanding:
+        result, in_force, overtaken = apply_marks(self.marks, item.work, result)
         result = with_credits(result, self.credits)
         weights = item.part_weights
         counted = [part for part in result.parts if weights.get(part.id, 1)]
@@ -229,7 +221,7 @@ class AttemptChooser:
         )
 
 
-def _verdicts(work: Work) -> list[PartResult]:
+def _verdicts(work: StoredWork) -> list[PartResult]:
     return work.result.parts if work.result else []
 
 

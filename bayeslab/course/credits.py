@@ -28,22 +28,19 @@ def give_credit(
     author: str,
 ) -> str:
     """`part` is an id or EXERCISE.PART. Returns it in the second form."""
-    known = [(item, id) for item in assignment.items for id in course.library.item(item).part_ids]
-    found = [(item, id) for item, id in known if part in (id, f"{item}.{id}")]
-    if len(found) != 1:
-        names = [".".join(each) for each in found] or [id for _, id in known]
-        raise UserError(
-            f"{part!r} doesn't name one part of {assignment.name}. Choose from: {', '.join(names)}."
-        )
-    if not given and found[0] not in credits_in(course, assignment):
+    from bayeslab.course.overrides import named_part  # which needs scores, and so this module
+
+    exercise, outline = named_part(course, assignment, part)
+    found = exercise, outline.id
+    if not given and found not in credits_in(course, assignment):
         raise UserError(f"The class has not been given {part}, so there is nothing to take back.")
     with course.db.transaction():
         course.db.execute(
             "INSERT INTO credits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            *(assignment.name, *found[0], given, comment, author, datetime.now(UTC).isoformat()),
+            *(assignment.name, *found, given, comment, author, datetime.now(UTC).isoformat()),
         )
         course.gradebook.touch()
-    return ".".join(found[0])
+    return ".".join(found)
 
 
 def with_credits(result: ExerciseResult, credits: Credits) -> ExerciseResult:

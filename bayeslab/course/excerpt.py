@@ -12,7 +12,6 @@ from msgspec.structs import asdict, replace
 from bayeslab.course.database import Database
 from bayeslab.course.folder import GRADEBOOK, PRIVATE, SECRET, Course
 from bayeslab.course.gradebook import Gradebook
-from bayeslab.course.records import Extension
 from bayeslab.course.roster import Roster
 from bayeslab.course.settings import SETTINGS_FILE, Assignment
 
@@ -66,8 +65,8 @@ def _gradebook(course: Course, assignment: Assignment) -> bytes:
             copy.execute("UPDATE course SET id = ?", course.id)
             for student in course.roster.students(dropped_too=True):
                 Roster(copy).save(student)
-            for extension in course.gradebook.history(Extension, assignment.name):
-                Gradebook(copy, course.settings.zone).add(replace(extension, comment=""))
+            for extension in course.gradebook.extensions(assignment.name):
+                Gradebook(copy, course.settings.zone).add_extension(replace(extension, comment=""))
             for table in COPIED:
                 sql = f"SELECT * FROM {table} WHERE assignment = ?"
                 for row in course.db.rows(sql, assignment.name):

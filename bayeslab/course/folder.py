@@ -10,7 +10,7 @@ import msgspec
 from bayeslab.course.database import Database
 from bayeslab.course.draws import Draws
 from bayeslab.course.gradebook import Gradebook, read_result
-from bayeslab.course.records import Work
+from bayeslab.course.records import StoredWork
 from bayeslab.course.roster import Roster
 from bayeslab.course.settings import (
     SETTINGS_FILE,
@@ -170,7 +170,7 @@ class Course:
             self.db.execute(sql, name, msgspec.json.encode(blank))
         return blank
 
-    def task(self, work: Work) -> "Task":
+    def task(self, work: StoredWork) -> "Task":
         """What the judge needs. The variant comes from the course, never from the file."""
         from bayeslab.judge.pool import Task
 

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from bayeslab.course.database import Database
-from bayeslab.course.records import Extension, Mark, Submission, Work, WorkFile
+from bayeslab.course.records import Extension, StoredWork, Submission, WorkFile
 from bayeslab.files import digest_of
 from bayeslab.receipts import Unused
 from bayeslab.results import ExerciseResult
 
-Correction = TypeVar("Correction", Mark, Extension)
-CORRECTIONS = {Mark: "marks", Extension: "extensions"}
 SUBMISSION = """s.id, s.student, s.assignment, s.source, s.stored_at,
     coalesce(s.arrived_at, s.stated_at), s.late_flag, s.prefix, s.unused, s.withdrawn"""
 WORK = """w.id, w.exercise, w.file_name, w.digest, w.sequence, w.variant, v.result,
@@ -124,21 +122,21 @@ class Gradebook:
         """Theirs and their group's, but for any that were withdrawn."""
         return self._submissions(THEIRS, assignment, student)
 
-    def data(self, work: Work) -> bytes:
+    def data(self, work: StoredWork) -> bytes:
         """The file exactly as it was handed in."""
         return self._file(work.digest)
 
-    def helper_files(self, work: Work) -> dict[str, bytes]:
+    def helper_files(self, work: StoredWork) -> dict[str, bytes]:
         sql = "SELECT path, digest FROM helper_files WHERE work = ?"
         return {path: self._file(digest) for path, digest in self.db.rows(sql, work.id)}
 
-    def work(self, work: int) -> Work | None:
+    def work(self, work: int) -> StoredWork | None:
         return next(iter(self._work("w.id = ?", work)), None)
 
-    def work_in(self, submission: int) -> list[Work]:
+    def work_in(self, submission: int) -> list[StoredWork]:
         return self._work("s.id = ?", submission)
 
-    def work_of(self, assignment: str, student: str) -> list[Work]:
+    def work_of(self, assignment: str, student: str) -> list[StoredWork]:
         """Theirs and their group's, but for any that was withdrawn."""
         return self._work(THEIRS, assignment, student)
 
@@ -261,29 +259,28 @@ class Gradebook:
         with self.db.transaction():
             self.db.execute(TOUCH, student or "")
 
-    def add(self, correction: Mark | Extension) -> None:
-        """Corrections are only ever added, so that they are their own audit trail."""
-        values = msgspec.to_builtins(msgspec.structs.astuple(correction))
+    def add_extension(self, extension: Extension) -> None:
+        """They are only ever added, so that they are their own audit trail."""
+        values = msgspec.to_builtins(msgspec.structs.astuple(extension))
         with self.db.transaction():
-            self.db.execute(
-                f"INSERT INTO {CORRECTIONS[type(correction)]} VALUES (NULL{', ?' * len(values)})",
-                *values,
-            )
-            self.touch(correction.student)
+            self.db.execute("INSERT INTO extensions VALUES (NULL, ?, ?, ?, ?, ?, ?)", *values)
+            self.touch(extension.student)
 
-    def history(
-        self, kind: type[Correction], assignment: str, student: str | None = None
-    ) -> list[Correction]:
-        """Every mark, or every extension, oldest first."""
-        fields = kind.__struct_fields__
+    def extensions(self, assignment: str, student: str | None = None) -> list[Extension]:
+        """Oldest first."""
         rows = self.db.rows(
-            f"""SELECT {", ".join(fields)} FROM {CORRECTIONS[kind]}
+            f"""SELECT student, assignment, due, comment, author, made_at FROM extensions
             WHERE assignment = ? AND {"? IS NULL" if student is None else "student = ?"}
             ORDER BY id""",
-            assignment,
-            student,
+            *(assignment, student),
         )
-        return [msgspec.convert(dict(zip(fields, row, strict=True)), kind) for row in rows]
+        fields = Extension.__struct_fields__
+        return [msgspec.convert(dict(zip(fields, row, strict=True)), Extension) for row in rows]
+
+    add = add_extension
+
+    def history(self, _: object, assignment: str, student: str | None = None) -> list[Extension]:
+        return self.extensions(assignment, student)
 
     def _keep(self, data: bytes) -> str:
         digest = digest_of(data)
@@ -318,9 +315,9 @@ class Gradebook:
     def _moment(self, text: str) -> datetime:
         return self.in_zone(datetime.fromisoformat(text))
 
-    def _work(self, where: str, *values: Any) -> list[Work]:
+    def _work(self, where: str, *values: Any) -> list[StoredWork]:
         sql = f"SELECT {SUBMISSION}, {WORK} FROM {JOINED} WHERE {where} ORDER BY w.id"
-        found: list[Work] = []
+        found: list[StoredWork] = []
         try:
             for *head, verdict, helpers, draw, as_is, verdict_format in self.db.rows(sql, *values):
                 *own, number, exercise, name, digest, sequence, variant = head
@@ -328,7 +325,7 @@ class Gradebook:
                 submission = found[-1].submission if same else self._submission(own)
                 result = read_result(verdict) if verdict else None
                 found.append(
-                    Work(
+                    StoredWork(
                         *(number, submission, exercise, name, digest, sequence, variant, result),
                         *(helpers, draw, bool(as_is), verdict_format == 1),
                     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayeslab.course.folder import Course
-from bayeslab.course.records import Work
+from bayeslab.course.records import StoredWork
 from bayeslab.course.settings import Assignment
 from bayeslab.results import ExerciseResult
 
@@ -24,7 +24,7 @@ class Judged(NamedTuple):
 
 def judge(
     course: Course,
-    work: Iterator[Work],
+    work: Iterator[StoredWork],
     total: int,
     keep: Callable[[Verdicts], None],
     *,

@@ -5,22 +5,22 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bayeslab.course.policy import NEVER
-from bayeslab.course.records import Work
+from bayeslab.course.records import StoredWork
 from bayeslab.course.showings import Showings
 from bayeslab.results import PartResult
 
 
 class Guess(NamedTuple):
-    work: Work
+    work: StoredWork
     verdict: PartResult | None  # None while `work`, which may hold the guess, is not judged
 
 
 def counted_guesses(
-    attempts: Sequence[Work],
+    attempts: Sequence[StoredWork],
     parts: Collection[str],
     showings: Showings,
-    is_judged: Callable[[Work], bool],
-    rank: Callable[[Work], tuple[float, float]],
+    is_judged: Callable[[StoredWork], bool],
+    rank: Callable[[StoredWork], tuple[float, float]],
 ) -> dict[str, Guess]:
     """For each of these parts, the last answer handed in before a verdict on it could be seen.
 
@@ -48,13 +48,13 @@ def counted_guesses(
     return guesses
 
 
-def answers_in(work: Work, parts: Collection[str]) -> dict[str, PartResult]:
+def answers_in(work: StoredWork, parts: Collection[str]) -> dict[str, PartResult]:
     """A blank, an unreadable answer and one that is held get no verdict, and so are no guess."""
     verdicts = work.result.parts if work.result else []
     return {p.id: p for p in verdicts if p.id in parts and p.status in ("passed", "failed")}
 
 
-def _first_answer(copies: Sequence[Work], part: str) -> Guess | None:
+def _first_answer(copies: Sequence[StoredWork], part: str) -> Guess | None:
     found = (
         Guess(work, verdict) for work in copies for verdict in answers_in(work, [part]).values()
     )

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
-from bayeslab.course.records import Extension, Submission, Work
+from bayeslab.course.records import StoredWork, Submission
 from bayeslab.course.settings import Assignment
 
 NEVER = datetime.max.replace(tzinfo=UTC)
@@ -79,7 +79,7 @@ def _moved(close: datetime, old_due: datetime | None, due: datetime) -> datetime
 
 def _own_terms(course: Course, assignment: Assignment, student: str) -> Terms:
     assignment = for_section(course, assignment, student)
-    extensions = course.gradebook.history(Extension, assignment.name, student)
+    extensions = course.gradebook.extensions(assignment.name, student)
     granted = extensions[-1].due if extensions else None
     due, close = assignment.due, assignment.close
     # The class's date may have been moved past an extension since it was granted.
@@ -122,7 +122,7 @@ def lateness(submission: Submission, terms: Terms) -> Lateness:
     return Lateness(False)
 
 
-def is_untouched(work: Work) -> bool:
+def is_untouched(work: StoredWork) -> bool:
     return bool(work.result and all(p.status == "not_attempted" for p in work.result.parts))
 
 

@@ -91,20 +91,6 @@ class StoredWork(Struct, frozen=True):
 Work = StoredWork
 
 
-class Mark(Struct, frozen=True):
-    student: str
-    assignment: str
-    exercise: str
-    part: str
-    points: float | None  # None withdraws the marks before it
-    comment: str
-    author: str
-    made_at: datetime
-    through: int  # the id of the student's newest work at the time
-    digest: str | None  # the file that was marked
-    answer: str | None  # the written answer that was marked
-
-
 class Extension(Struct, frozen=True):
     student: str
     assignment: str

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import read_result
 from bayeslab.course.grading import Judged, Progress, Verdicts, judge
-from bayeslab.course.records import Student, Work
+from bayeslab.course.records import StoredWork, Student
 from bayeslab.course.scores import Standing, standing
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
@@ -111,7 +111,7 @@ class Regrade:
             )
         return found
 
-    def _other_variant(self, work: Work) -> int | None:
+    def _other_variant(self, work: StoredWork) -> int | None:
         data, keyring = self.course.gradebook.data(work), self.course.keyring
         header = read_work(work.file_name, data).headers.get(work.exercise)
         own = keyring.variant_of(work.submission.student)

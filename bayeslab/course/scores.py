@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bayeslab.course.attempts import AttemptChooser, ItemStanding, State
 from bayeslab.course.folder import Course
 from bayeslab.course.policy import NEVER, Terms, lateness, terms_for
-from bayeslab.course.records import Student, Submission, Work
+from bayeslab.course.records import StoredWork, Student, Submission
 from bayeslab.course.settings import Assignment
 
 __all__ = [
@@ -40,7 +40,7 @@ class Standing(Struct, frozen=True):
     max_total: float
 
     @property
-    def latest(self) -> Work | None:
+    def latest(self) -> StoredWork | None:
         """The newest work that counts."""
         counted = (item.work for item in self.items if item.work)
         return max(counted, key=lambda work: work.order, default=None)
@@ -60,7 +60,10 @@ def standings(
 
 
 def standing(
-    course: Course, assignment: Assignment, student: Student, work: Sequence[Work] | None = None
+    course: Course,
+    assignment: Assignment,
+    student: Student,
+    work: Sequence[StoredWork] | None = None,
 ) -> Standing:
     """Pass `work` to see what other verdicts than the stored ones would come to."""
     if work is None:
@@ -108,7 +111,9 @@ def _with_slip_days(terms: Terms, left: int) -> Terms:
     return replace(terms, slip_days=min(left, terms.assignment.slip_days))
 
 
-def _standing(course: Course, terms: Terms, student: Student, work: Sequence[Work]) -> Standing:
+def _standing(
+    course: Course, terms: Terms, student: Student, work: Sequence[StoredWork]
+) -> Standing:
     assignment = terms.assignment
     chooser = AttemptChooser(course, terms, student.id, work)
     items = [chooser.standing(name) for name in assignment.items]

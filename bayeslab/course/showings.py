@@ -6,7 +6,7 @@ from functools import cached_property
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import TEAM
 from bayeslab.course.policy import NEVER, Terms
-from bayeslab.course.records import Extension, Submission
+from bayeslab.course.records import Submission
 
 
 class Showings:
@@ -45,7 +45,7 @@ class Showings:
         extensions = [
             extension
             for member in book.teammates(*self._whose)
-            for extension in book.history(Extension, policy.name, member)
+            for extension in book.extensions(policy.name, member)
         ]
         grace, due = timedelta(minutes=policy.grace_minutes), policy.due
         for extension in sorted(extensions, key=lambda extension: extension.made_at):

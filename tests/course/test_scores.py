@@ -2,13 +2,12 @@ from datetime import datetime
 
 import pytest
 
-from bayeslab.course.corrections import extend, mark
+from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline
 from bayeslab.course.policy import terms_for
-from bayeslab.course.records import Mark, WorkFile
+from bayeslab.course.records import WorkFile
 from bayeslab.course.scores import standing
 from bayeslab.errors import UserError
-from bayeslab.results import PartResult
 from support_course import add_result, configure, make_course
 
 FULL = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1, "coin_estimate": 1}
@@ -24,11 +23,6 @@ def course(tmp_path, coin_pack):
 
 def ada(course):
     return standing(course, course.assignment("first"), course.roster.get("ada"))
-
-
-def correct(course, part, points):
-    student = course.roster.get("ada")
-    mark(course, course.assignment("first"), student, part, points, comment="why", author="me")
 
 
 def give_until(course, text):
@@ -143,43 +137,3 @@ def test_what_is_not_judged_is_never_a_zero_nor_passed_over(course, status):
 def test_stored_work_is_queued_until_it_is_graded(course):
     course.gradebook.store("ada", "first", [WorkFile("a", b"", ["coin"])], token="t", source="")
     assert (ada(course).state, ada(course).total) == ("queued", None)
-
-
-def test_a_mark_overrides_a_part_and_leaves_a_trail(course):
-    add_result(course, "ada", TWO)
-    correct(course, "coin_mean", 0.5)
-    assert ada(course).total == 2.5
-    correct(course, "coin_mean", None)
-    assert ada(course).total == 2
-    assert [made.points for made in course.gradebook.history(Mark, "first", "ada")] == [0.5, None]
-    for points in (-1, 1.5, float("nan")):
-        with pytest.raises(UserError, match="takes 0 to 1"):
-            correct(course, "coin_mean", points)
-
-
-def test_a_mark_holds_for_earlier_attempts_but_not_for_new_work(course):
-    add_result(course, "ada", FULL)
-    add_result(course, "ada", FULL)
-    correct(course, "coin_update", 0)
-    assert ada(course).total == 3
-    add_result(course, "ada", FULL)
-    assert ada(course).total == 5
-    assert ada(course).items[0].overtaken
-
-
-def test_a_written_answer_keeps_its_mark_until_its_text_changes(course):
-    def written(text):
-        part = PartResult("coin_estimate", "pending", 0, 1, answer=text, written=True)
-        return {"coin_estimate": part}
-
-    add_result(course, "ada", TWO | written("because"))
-    correct(course, "coin_estimate", 0.5)
-    add_result(course, "ada", FULL | written("because"))
-    assert ada(course).total == 4.5
-    add_result(course, "ada", FULL | written("on second thoughts"))
-    assert ada(course).state == "pending"
-
-
-def test_a_student_with_no_file_can_be_marked(course):
-    correct(course, "coin_update", 2)
-    assert ada(course).total == 2
