@@ -20,7 +20,7 @@ from bayeslab.judge.worker import Task as Task
 from bayeslab.keys import Keyring
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sandbox import limits
-from bayeslab.shell import quoted
+from bayeslab.shell import install_command
 
 if TYPE_CHECKING:
     from bayeslab.judge.examples import Replayed
@@ -247,5 +247,5 @@ def _require_libraries(item: Any) -> None:
     if missing := getattr(item, "missing_libraries", list)():
         raise UserError(
             f"{item.name} needs libraries that this machine lacks. Install them, and grade again:"
-            f" {quoted(sys.executable, '-m', 'pip', 'install', *missing)}"
+            f" {install_command(missing)}"
         )

@@ -74,10 +74,6 @@ class Sandbox:
         self.shortfall = "it can't use Linux's sandbox"
         self._start()
 
-    @property
-    def scratch(self) -> Path:
-        return self._root
-
     def _start(self) -> None:
         """The template, or else the plain child that the next piece of work will get."""
         self._home = self._new_folder()

@@ -30,7 +30,7 @@ EXIT_TICKS, EXIT_TICK = 500, 0.001
 
 def main(preload: list[str], hidden: list[str], modes: list[str], reused: bool) -> None:
     control = socket.socket(fileno=os.dup(0))
-    child.prepare([])
+    child.prepare()
     template = Template([Path(path) for path in hidden], modes, reused)
     template.preload(preload)
     control.sendall(json.dumps([template.mode, template.shortfall]).encode())

@@ -31,7 +31,7 @@ class TakingLong(Exception):
 class Watch:
     """`used` is CPU time plus time asleep. Waiting for a busy machine's CPU is free."""
 
-    def __init__(self, link: Link, _: object = None, give_way_at: float | None = None) -> None:
+    def __init__(self, link: Link, give_way_at: float | None = None) -> None:
         self._link, self._give_way_at = link, give_way_at
         self._received = bytearray()
         self._process: Any = None

@@ -16,7 +16,8 @@ python3 -m venv "$root/uv"
 export UV_PYTHON_INSTALL_DIR=$root/python
 mkdir -p "$UV_PYTHON_INSTALL_DIR"
 "$root/uv/bin/uv" venv --no-project --python '>=3.11,<3.14' "$root/venv"
-"$root/uv/bin/uv" pip install --no-cache --compile-bytecode --python "$root/venv" "$root"/source/*.whl
+"$root/uv/bin/uv" pip install --no-cache --compile-bytecode --python "$root/venv" \
+    "$root"/source/*.whl --requirement "$root/source/requirements.txt"
 
 chmod -R a+rX "$UV_PYTHON_INSTALL_DIR"
 chmod -R go-rwx "$root/source" "$root"/venv/lib/python3*/site-packages/bayeslab/bundled

@@ -9,6 +9,7 @@ import pytest
 
 from bayeslab.course.corrections import extend
 from bayeslab.course.folder import Course
+from bayeslab.errors import UserError
 from bayeslab.keys.solutions import solution_source
 from bayeslab.reports.gradescope.bundle import autograder_zip
 from bayeslab.reports.gradescope.running import grade, prepare
@@ -33,9 +34,13 @@ def unpacked(course, root):
     return root
 
 
-def graded(root, emails, files, time="2027-03-01T12:00:00-08:00"):
+def graded(root, emails, files, time="2027-03-01T12:00:00-08:00", earlier=(), **limit):
     submit_to_gradescope(root, emails, files, time)
-    grade(root)
+    described = root / "submission_metadata.json"
+    history = [{"submission_time": when, "results": result} for when, result in earlier]
+    metadata = json.loads(described.read_text()) | {"previous_submissions": history}
+    described.write_text(json.dumps(metadata))
+    grade(root, **limit)
     return json.loads((root / "results" / "results.json").read_text())
 
 
@@ -74,3 +79,38 @@ def test_a_grader_error_gives_no_score(course, tmp_path):
     (root / "source/course/packs/0/graders/test_coin.py").write_text("broken(")
     results = graded(root, ["ada@example.edu"], {"coin.py": coin_code(4)})
     assert "score" not in results and not any("score" in test for test in results["tests"])
+
+
+def test_a_result_is_written_when_time_runs_out_or_grading_fails(course, tmp_path):
+    root = unpacked(course, tmp_path / "autograder")
+    endless = coin_code(3) + "def coin_odds(k, n, a, b):\n    __import__('time').sleep(99)\n"
+    results = graded(root, ["ada@example.edu"], {"coin.py": endless}, seconds=0.5)
+    assert "score" not in results and "time ran out" in results["output"]
+
+    (root / "source/course/course.toml").write_text("broken")
+    with pytest.raises(UserError):
+        grade(root)
+    results = json.loads((root / "results" / "results.json").read_text())
+    assert "score" not in results and "could not be judged" in results["output"]
+
+
+@pytest.mark.parametrize(
+    ("policy", "counts"), [("", "first"), ('feedback = "after_due"\ndue = "2027-03-05"', "last")]
+)
+def test_one_guess_holds_across_containers(course, tmp_path, policy, counts):
+    course = configure(course, f'exercises = ["shrinkage"]\n{policy}')
+    item, key = course.library.item("shrinkage"), course.keyring.grading("shrinkage")
+    variant = course.keyring.variant_of("ada")
+    part = next(info.id for info in key.outline if info.kind and info.kind.guessable)
+    mistake = key.answers[variant][part].wrong[0].name
+    wrong, right = (solution_source(item, key, variant, made) for made in ({part: mistake}, {}))
+
+    def run(name, source, day, earlier):
+        root, time = unpacked(course, tmp_path / name), f"2027-03-0{day}T12:00:00-08:00"
+        return time, graded(root, ["ada@example.edu"], {"a.py": source}, time, earlier)
+
+    failed_run = "2027-03-01T09:00:00-08:00", None
+    first = run("one", wrong, 1, [failed_run])
+    _, last = run("two", right, 2, [failed_run, first])
+    assert (last["score"] > first[1]["score"]) == (counts == "last")
+    assert ("allows one guess" in json.dumps(last)) == (counts == "first")

@@ -99,10 +99,11 @@ def test_dockerfile_steps(root, tmp_path, coin_pack):
         text = re.sub(r"(?<![\w/])/(opt|private)\b", rf"{root}/\1", text)
         return text.replace("python -m", "python3 -m")
 
+    environment = ENVIRONMENT | {"REQUIRES": "emcee"}  # as --build-arg would; PyMC is large
     steps = (DATA / "Dockerfile").read_text().replace("\\\n", "").splitlines()
     for verb, _, rest in (moved(step).partition(" ") for step in steps):
         if verb == "RUN" and "apt-get" not in rest:  # that one would change this machine
-            subprocess.run(["sh", "-c", rest], check=True, env=ENVIRONMENT, umask=0o022)
+            subprocess.run(["sh", "-c", rest], check=True, env=environment, umask=0o022)
         elif verb == "COPY":
             copy_context(Path(rest.split()[1]))
         elif verb == "WORKDIR":
@@ -116,6 +117,7 @@ def test_dockerfile_steps(root, tmp_path, coin_pack):
         options = {"cwd": mount, "env": ENVIRONMENT, "stdout": subprocess.PIPE, "check": True}
         return subprocess.run([*entry, *arguments], **options).stdout
 
+    assert list(root.glob("opt/bayeslab/lib/*/site-packages/emcee"))
     shutil.copytree(coin_pack, mount / "pack")
     course = make_course(mount, mount / "pack")
     hidden = [course.private / "secret", mount / "pack/reference/coin.py", mount / "roster.csv"]

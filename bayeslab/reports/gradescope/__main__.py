@@ -8,6 +8,7 @@ from bayeslab.reports.gradescope.running import grade, prepare
 
 if __name__ == "__main__":
     try:
-        {"prepare": prepare, "grade": grade}[sys.argv[1]](Path(sys.argv[2]))
+        action, root, *seconds = sys.argv[1:]
+        grade(Path(root), *map(float, seconds)) if action == "grade" else prepare(Path(root))
     except UserError as error:
         sys.exit(f"bayeslab: {error}")

@@ -13,6 +13,10 @@ from bayeslab.handout import build_wheel
 from bayeslab.resources import TEMPLATES
 
 COURSE = "course"
+IN_A_PACK = (
+    "pack.toml", "*.py",
+    *(f"{folder}/**/*" for folder in ("exercises", "files", "graders", "quizzes", "reference")),
+)  # fmt: skip
 SCRIPTS = ("setup.sh", "run_autograder")
 
 
@@ -49,17 +53,14 @@ def _contents(course: Course, assignment: Assignment) -> Iterator[tuple[str, byt
         # Read as text, so that a Windows checkout's line ends don't reach Bash.
         yield script, (TEMPLATES / "gradescope" / script).read_text("utf-8").encode()
     yield build_wheel(full=True)
+    items = map(course.library.item, assignment.items)
+    required = {requirement for item in items for requirement in getattr(item, "requires", ())}
+    yield "requirements.txt", "".join(f"{line}\n" for line in sorted(required)).encode()
     packs = [f"packs/{number}" for number in range(len(course.settings.packs))]
     for name, data in excerpt_files(course, assignment, packs):
         yield f"{COURSE}/{name}", data
     for number, pack in enumerate(course.settings.packs):
-        for pattern in (
-            "pack.toml",
-            "exercises/**/*",
-            "graders/**/*",
-            "reference/**/*",
-            "quizzes/**/*",
-        ):
+        for pattern in IN_A_PACK:
             yield from _files(pack, pattern, f"{COURSE}/packs/{number}")
 
 

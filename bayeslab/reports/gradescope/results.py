@@ -3,11 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bayeslab.course.scores import Standing
+from bayeslab.course.scores import UNSETTLED, Standing
 from bayeslab.receipts import Unused
 from bayeslab.reports.pages import lateness_note
 from bayeslab.results import UNJUDGED, PartResult
 from bayeslab.terminal import points
+
+NOT_JUDGED = "Some of this work could not be judged, so it has no score yet."
+OUT_OF_TIME = (
+    "Gradescope's time ran out before all of this work was judged, so it has no score yet. Look for"
+    " code that never ends and submit again, or ask your instructor to allow more time."
+)
+
+
+def no_result(message: str) -> dict[str, Any]:
+    return {"output": message, "output_format": "text", "stdout_visibility": "hidden"}
 
 
 def results(standing: Standing, unused: Sequence[Unused]) -> dict[str, Any]:
@@ -18,14 +28,19 @@ def results(standing: Standing, unused: Sequence[Unused]) -> dict[str, Any]:
         if item.state == "missing":
             lines.append(f"{item.title}: no file holds this exercise.")
         lines += [f"{item.title}: {note}" for note in (item.result.notes if item.result else ())]
+        if item.result and item.state == "needs_libraries":
+            needed = ", ".join(item.result.missing_libraries)
+            lines.append(f"{item.title}: the file imports {needed}, which the autograder lacks.")
+        if item.after_feedback:
+            lines.append(f"{item.title}: feedback had been shown, so your earlier work counts.")
     if standing.penalty:
         lines.append(f"{lateness_note(standing)}: {points(standing.penalty)} points off.")
     # Staff mark written answers in Gradescope's own rubric.
-    held = standing.state in ("grader_error", "queued") or any(
+    held = standing.state in set(UNSETTLED) - {"pending"} or any(
         part.status in UNJUDGED and not part.written for _, part in parts
     )
     if held:
-        lines.insert(0, "Some of this work could not be judged, so it has no score yet.")
+        lines.insert(0, OUT_OF_TIME if standing.state == "queued" else NOT_JUDGED)
     at_once = standing.terms.assignment.feedback == "at_once"
     return {
         **({} if held else {"score": standing.earned}),
