@@ -18,12 +18,12 @@ from bayeslab.judge.launching import WorkerProcess
 from bayeslab.judge.worker import Done, Order
 from bayeslab.judge.worker import Task as Task
 from bayeslab.keys import Keyring
+from bayeslab.pack.requirements import advice
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sandbox import limits
-from bayeslab.shell import install_command
 
 if TYPE_CHECKING:
-    from bayeslab.judge.examples import Replayed
+    from bayeslab.judge.grading import Replayed
 
 HIDDEN_IN_A_PACK = ("reference", "files", "quizzes", ".git")
 # Work that takes this many times the usual is put back, and judged in full when the rest is done.
@@ -215,7 +215,9 @@ class JudgePool:
         if time.monotonic() > until:
             with self._key_lock:
                 try:
-                    _require_libraries(keyring.library.item(name))
+                    exercise = keyring.library.exercises.get(name)
+                    if exercise and (missing := exercise.missing_libraries()):
+                        raise UserError(advice(name, missing))
                     keyring.grading(name)
                     keyring.practice(name)
                     fault, until = None, float("inf")
@@ -241,11 +243,3 @@ class JudgePool:
             PartResult(p, "grader_error", 0, most, None, OUR_FAULT) for p, most in points.items()
         ]
         return ExerciseResult(name, title, version, parts)
-
-
-def _require_libraries(item: Any) -> None:
-    if missing := getattr(item, "missing_libraries", list)():
-        raise UserError(
-            f"{item.name} needs libraries that this machine lacks. Install them, and grade again:"
-            f" {install_command(missing)}"
-        )

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from bayeslab.sandbox import limits
-from bayeslab.sandbox.host import Link, SandboxFailure
+from bayeslab.sandbox.links import Link, SandboxFailure
 from bayeslab.sandbox.wire import Dying, Fault, Garbled, Ready, Report, take_report
 
 TICK = 0.05

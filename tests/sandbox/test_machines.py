@@ -15,7 +15,8 @@ import pytest
 from bayeslab.errors import UserError
 from bayeslab.sandbox import host, limits, watch
 from bayeslab.sandbox.canary import prove_confinement
-from bayeslab.sandbox.host import Sandbox, SandboxFailure
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.links import SandboxFailure
 from bayeslab.sandbox.watch import Watch
 from support_sandbox import error_of, outcome_of, require, value_of
 

@@ -53,8 +53,8 @@ def _contents(course: Course, assignment: Assignment) -> Iterator[tuple[str, byt
         # Read as text, so that a Windows checkout's line ends don't reach Bash.
         yield script, (TEMPLATES / "gradescope" / script).read_text("utf-8").encode()
     yield build_wheel(full=True)
-    items = map(course.library.item, assignment.items)
-    required = {requirement for item in items for requirement in getattr(item, "requires", ())}
+    exercises = (course.library.exercises[name] for name in assignment.exercises)
+    required = {requirement for exercise in exercises for requirement in exercise.requires}
     yield "requirements.txt", "".join(f"{line}\n" for line in sorted(required)).encode()
     packs = [f"packs/{number}" for number in range(len(course.settings.packs))]
     for name, data in excerpt_files(course, assignment, packs):
