@@ -79,6 +79,15 @@ def _part(blank, given):
     return PartResult(blank.id, status, given, blank.max_points, title=blank.title)
 
 
+def draw_as_another_numpy(monkeypatch):
+    """The same seeds give other numbers from here on."""
+    import numpy as np
+
+    monkeypatch.setattr(
+        np.random, "default_rng", lambda seed=None: np.random.Generator(np.random.Philox(seed))
+    )
+
+
 def zipped(files):
     """The bytes of a zip of {name: text or bytes}."""
     packed = io.BytesIO()

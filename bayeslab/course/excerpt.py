@@ -28,8 +28,7 @@ def excerpt_files(
     yield f"{PRIVATE}/{GRADEBOOK}", _gradebook(course, assignment)
     for name in assignment.items:
         keyring.grading(name)
-        keyring.practice(name)
-        for pattern in (f"variants/**/{name}.*", f"cases/{name}.*", f"cache/{name}-*"):
+        for pattern in (f"variants/**/{name}.*", f"cases/{name}.*"):
             for path in sorted(course.private.glob(pattern)):
                 yield path.relative_to(course.folder).as_posix(), path.read_bytes()
 

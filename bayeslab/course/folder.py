@@ -20,7 +20,7 @@ from bayeslab.course.settings import (
     require_known,
 )
 from bayeslab.errors import PackError, UserError
-from bayeslab.files import digest_of
+from bayeslab.files import digest_of, write_atomically
 from bayeslab.results import ExerciseResult, PartResult
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ class Course:
 
     def _finish_upgrade(self) -> None:
         """What a migration can't do in SQL alone."""
+        for key in (self.private / "cache").glob("*.key"):  # their cases may have graded someone
+            write_atomically(self.private / "cases" / key.name, key.read_bytes())
         with self.db.transaction():
             self.draws.keep_shared()
             self.db.execute("UPDATE course SET just_upgraded = 0")
@@ -160,7 +162,7 @@ class Course:
                 0,
                 p.points,
                 title=p.title,
-                guessable=bool(p.kind and p.kind.guessable),
+                guessable=p.guessable,
             )
             for p in outline
         ]

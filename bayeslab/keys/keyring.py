@@ -5,13 +5,15 @@ import hmac
 import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
-from bayeslab.answers import Number, Unreadable
+from bayeslab.answers import Unreadable
 from bayeslab.errors import UserError
 from bayeslab.files import write_atomically
+from bayeslab.keys.kept_cases import KeptCases
 from bayeslab.keys.model import (
     CLASSIC,
     FORMAT,
@@ -23,7 +25,8 @@ from bayeslab.keys.model import (
     require_known_format,
     variant_for,
 )
-from bayeslab.pack import Item, Library, Quiz
+from bayeslab.pack import Exercise, Item, Library, Quiz
+from bayeslab.pack.modules import digest
 from bayeslab.resources import project
 
 # Self-learners' variants are numbered apart from a course's, so that neither passes for the other.
@@ -93,16 +96,23 @@ class Keyring:
         return self._keys[wanted]
 
     def _cached(self, item: Item, purpose: str, answers: bool) -> Key:
-        seed = self._derive("cases", purpose, item.name)
-        stamp = _stamp(
-            project()["version"], item.version, seed, list(self.variants), answers, self.draw
-        )
-        path = self.folder / "cache" / f"{item.name}-{stamp}.key"
+        seed, variants = self._derive("cases", purpose, item.name), list(self.variants)
+        # A key knows the files that built it by their full paths, so a moved pack needs another.
+        pack = project()["version"], item.version, str(item.root)
+        path = self.folder / "cache" / _key_name(item, pack, seed, variants, answers, self.draw)
         with suppress(OSError, msgspec.DecodeError):
-            return decode_key(path.read_bytes())
+            if (key := decode_key(path.read_bytes())).is_current():
+                return key
         from bayeslab.keys.building import build_key
 
-        key = build_key(item, seed, self._frozen(item), answers)
+        if purpose == "grading" and isinstance(item, Exercise):
+            version = digest(item.stub_path, item.grader_path, item.reference_path)
+            cases = KeptCases(self.folder, item)
+            kept = cases.read(_key_name(item, "0.1.0", version, seed, variants, answers))
+            key = build_key(item, seed, self._frozen(item), answers, kept)
+            cases.keep(key)
+        else:
+            key = build_key(item, seed, self._frozen(item), answers)
         write_atomically(path, encode_key(key))
         return key
 
@@ -130,14 +140,15 @@ class Keyring:
     def fitting_variants(self, name: str, part_id: str, answer: str | None) -> list[int]:
         """The variants for which a number, as in `PartResult.answer`, is right."""
         key = self.grading(name)
-        kind = next((info.kind for info in key.outline if info.id == part_id), None)
-        if not isinstance(kind, Number) or answer is None:
+        if answer is None or all(info.id != part_id for info in key.outline):
             return []
-        try:
-            got = kind.read(answer)
-        except Unreadable:
-            return []
-        return [i for i, answers in key.answers.items() if kind.same(got, answers[part_id].right)]
+        fitting, read = [], cache(lambda kind: kind.read(answer))
+        for index, answers in key.answers.items():
+            kind = key.kind_of(index, part_id)
+            with suppress(Unreadable):
+                if kind and kind.numeric and kind.same(read(kind), answers[part_id].right):
+                    fitting.append(index)
+        return fitting
 
 
 class AssignmentKeyring(Keyring):
@@ -157,8 +168,8 @@ class AssignmentKeyring(Keyring):
         return super().variant_of(f"group/{group}" if group else student_id)
 
 
-def _stamp(*inputs: object) -> str:
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
+def _key_name(item: Item, *made_from: object) -> str:
+    return f"{item.name}-{hashlib.sha256(repr(made_from).encode()).hexdigest()[:16]}.key"
 
 
 def _reopen(

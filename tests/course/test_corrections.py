@@ -149,7 +149,7 @@ def test_a_backup_of_a_live_course_restores_it(tmp_path, coin_pack):
     shutil.rmtree(course.folder)
     restored = Course((tmp_path / "copy").rename(tmp_path / "restored"))
     assert (restored.id, standing_of(restored).total) == (course.id, 2)
-    assert restored.keyring.grading("coin") == key
+    assert restored.keyring.grading("coin").parts == key.parts
 
 
 def test_new_points_leave_no_total_until_the_work_is_judged_again(tmp_path, coin_pack):
@@ -167,13 +167,15 @@ def test_new_points_leave_no_total_until_the_work_is_judged_again(tmp_path, coin
     assert standing_of(course).total == 10
 
 
-def test_a_missing_library_leaves_no_total_until_it_is_there_or_accepted(course):
-    for student, module in (("ada", "sklearn_of_ours"), ("bob", "json")):
-        work = add_result(course, student, {"coin_update": "error"}, data=coin_code(2).encode())
-        course.gradebook.record([(work.id, replace(work.result, missing_libraries=[module]))])
+def test_a_missing_library_leaves_no_total_until_it_is_there_or_accepted(course, tmp_path):
+    needs = "import absent_library\ndef coin_update(k, n, a, b):\n    return absent_library.f()\n"
+    output = command(course, "grade", "first", write_tree(tmp_path / "in", {"ada/a.py": needs}))
+    assert "pip install absent_library" in output
+    # As if json had been installed since this was judged.
+    work = add_result(course, "bob", {"coin_update": "error"}, data=coin_code(2).encode())
+    course.gradebook.record([(work.id, replace(work.result, missing_libraries=["json"]))])
     assert states(course) == ["needs_libraries"] * 2
-    output = command(course, "grade", "first")
-    assert "pip install sklearn_of_ours" in output
+    assert "graded 1 exercise" in command(course, "grade", "first")
     assert [standing_of(course, student).total for student in ("ada", "bob")] == [None, 2]
     command(course, "grade", "first", "--accept-missing-libraries")
     assert standing_of(course).total == 0

@@ -1,5 +1,7 @@
 """What in a hand-in is work, what helps it, and what is left out."""
 
+import shutil
+
 import pytest
 
 from bayeslab.course import intake
@@ -153,3 +155,12 @@ def test_the_stored_limit_counts_unpacked_bytes_and_is_never_passed(course, monk
     with pytest.raises(UserError, match="past the limit"):
         upload(course, {"b.zip": zipped({f"{c}.py": coin_code(2, c * 10_000) for c in "bc"})})
     assert stored(course) == ["a.zip/a.py"]
+
+
+def test_a_handout_is_refused_while_one_of_its_files_is_missing(tmp_path, coin_pack):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    with (pack / "exercises/coin.py").open("a") as stub:
+        stub.write('\n# %%\nlog = open("flips.csv").read()\n')
+    course = make_course(tmp_path, pack)
+    assert "flips.csv" in command(course, "handout", "first", status=2)
+    assert not (course.folder / "first.zip").exists()

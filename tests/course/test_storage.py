@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,16 @@ from bayeslab.course.folder import Course
 from bayeslab.course.intake import receive
 from bayeslab.course.policy import attempts_used
 from bayeslab.errors import UserError
-from support_course import add_result, coin_code, configure, make_course, standing_of, zipped
+from bayeslab.keys.model import cases_in
+from support_course import (
+    add_result,
+    coin_code,
+    configure,
+    draw_as_another_numpy,
+    make_course,
+    standing_of,
+    zipped,
+)
 
 
 @pytest.fixture
@@ -158,3 +168,40 @@ def test_a_truncated_key_is_rebuilt(course):
     for path in course.private.glob("ca*/*"):
         path.write_bytes(path.read_bytes()[:50])
     assert Course(course.folder).keyring.grading("coin") == key
+
+
+def test_a_copied_course_notices_a_fix_to_a_file_that_its_reference_reads(tmp_path, coin_pack):
+    pack = shutil.copytree(coin_pack, tmp_path / "old/pack")
+    reference = pack / "reference/coin.py"
+    reads = 'return a / b * float(open(__file__ + ".txt").read())'
+    reference.write_text(reference.read_text().replace("return a / b", reads))
+    (pack / "reference/coin.py.txt").write_text("1")
+    course = make_course(tmp_path / "old", pack)
+    (course.folder / "course.toml").write_text('packs = ["../pack"]')
+    [first, *_] = cases_in(course.keyring.grading("coin"))["coin_odds"]
+    new = shutil.copytree(tmp_path / "old", tmp_path / "new")
+    for factor in (2, 3):
+        (new / "pack/reference/coin.py.txt").write_text(str(factor))
+        [fixed, *_] = cases_in(Course(new / "course").keyring.grading("coin"))["coin_odds"]
+        assert fixed.want == pytest.approx(factor * first.want)
+
+
+def test_cases_outlive_the_cache_and_a_fix_to_the_reference(tmp_path, coin_pack, monkeypatch):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    course = make_course(tmp_path, pack)
+
+    def cases():
+        shutil.rmtree(course.private / "cache", ignore_errors=True)
+        return cases_in(Course(course.folder).keyring.grading("coin"))["coin_odds"]
+
+    def edit(name, old, new):
+        (pack / name).write_text((pack / name).read_text().replace(old, new))
+
+    first = cases()
+    draw_as_another_numpy(monkeypatch)
+    assert cases() == first
+    edit("reference/coin.py", "return a / b", "return b / a")
+    assert [case.arguments for case in cases()] == [case.arguments for case in first]
+    assert cases()[0].want == pytest.approx(1 / first[0].want)
+    edit("graders/test_coin.py", "integers(5, 40)", "integers(500, 600)")
+    assert min(case.arguments["n"] for case in cases()) >= 500

@@ -11,7 +11,8 @@ import pytest
 from bayeslab.course.folder import Course
 from bayeslab.course.scores import standings
 from bayeslab.course.tokens import visitor_with
-from support_course import command
+from bayeslab.keys.model import cases_in
+from support_course import command, draw_as_another_numpy
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +77,14 @@ def test_an_old_download_is_still_known_after_a_quiz_is_added(old):
     assert "0 new submissions" in command(
         Course(old / "course"), "grade", "week1", old / "download"
     )
+
+
+def test_the_cases_in_an_old_cache_outlive_it(old, monkeypatch):
+    Course(old / "course")
+    shutil.rmtree(old / "course/private/cache")
+    draw_as_another_numpy(monkeypatch)
+    cases = cases_in(Course(old / "course").keyring.grading("coin"))["coin_update"]
+    assert [case.seed for case in cases] == expected(old)["case_seeds"]
 
 
 def test_an_old_handout_and_an_old_learners_folder_still_work(old, run):
