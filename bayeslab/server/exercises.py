@@ -5,11 +5,12 @@ from base64 import b64encode
 
 from flask import Blueprint, Response, abort, url_for
 
+from bayeslab.course.preview import preview
 from bayeslab.handout import grading_rules, own_files, part_rule, render, statement_cells
 from bayeslab.keys import Key
 from bayeslab.pack import Exercise, Item
 from bayeslab.pack.stubs import StubCell
-from bayeslab.server.context import download, me, page, site, visible_assignment
+from bayeslab.server.context import download, me, now, page, site, visible_assignment
 from bayeslab.server.roles import open_to
 from bayeslab.server.typesetting import blocks_of, docstring_html
 
@@ -44,6 +45,7 @@ def statement(name: str, item: str) -> str:
         "statement",
         assignment=visible_assignment(name),
         item=exercise,
+        outlook=preview(site().course, visible_assignment(name), me().id, now()).items[item],
         blocks=blocks_of(cells, parts),
         parts=parts,
         options=key.variants[variant].options,

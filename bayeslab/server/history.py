@@ -15,6 +15,7 @@ class Attempt(NamedTuple):
     title: str
     score: float | None  # None while it waits or is held
     max_score: float
+    settled: bool  # False while the score may still rise
     counts: bool
 
 
@@ -35,10 +36,11 @@ def hand_ins(course: Course, standing: Standing, *, held: bool) -> list[HandIn]:
         if item := items.get(work.exercise):
             counts = not held and item.work is not None and item.work.id == work.id
             result = None if held else item.result if counts else work.result
-            score = replace(item, result=result).score if result and result.settled else None
-            if counts and item.state != "graded":
-                score = None
-            attempts[work.submission.id].append(Attempt(item.title, score, item.max_score, counts))
+            score = replace(item, result=result).score if result else None
+            settled = item.state == "graded" if counts else bool(result and result.settled)
+            attempts[work.submission.id].append(
+                Attempt(item.title, score, item.max_score, settled, counts)
+            )
     return [
         HandIn(
             ordinal,

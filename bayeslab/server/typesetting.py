@@ -22,7 +22,7 @@ LISTED = re.compile(r"(>>>|[-*] |\d+\. |\w+ ?: |-{3,}|\s)")
 
 
 class Block(NamedTuple):
-    kind: Literal["markdown", "numbers", "code", "task"]
+    kind: Literal["markdown", "code", "task"]
     text: str  # for a task, the code to start from
     part: str = ""
     words: str = ""  # a task's comments and docstring
@@ -35,7 +35,7 @@ def blocks_of(cells: Sequence[StubCell], parts: Collection[str]) -> list[Block]:
         if cell.kind == "code":
             blocks += _split(cell.text, parts)
         else:
-            blocks.append(Block("numbers" if cell.kind == "numbers" else "markdown", cell.text))
+            blocks.append(Block("code" if cell.kind == "numbers" else "markdown", cell.text))
     placed = {block.part for block in blocks}
     return blocks + [Block("task", "", part) for part in parts if part not in placed]
 
