@@ -7,6 +7,8 @@ from flask.typing import ResponseReturnValue
 
 from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline
+from bayeslab.course.marks import history
+from bayeslab.course.overrides import state_of
 from bayeslab.course.records import Extension, Student
 from bayeslab.course.scores import standing, standings
 from bayeslab.course.server_uploads import senders
@@ -28,6 +30,8 @@ from bayeslab.server.context import (
     visible_students,
 )
 from bayeslab.server.history import hand_ins
+from bayeslab.server.marking import save_override
+from bayeslab.server.reviews import comment_form
 from bayeslab.server.roles import STAFF, open_to, staff_who_may
 
 views = Blueprint("teaching", __name__, url_prefix="/teach")
@@ -62,6 +66,7 @@ def report(name: str) -> str:
         assignment,
         Insight(standings(course, assignment)),
         lambda who: url_for("teaching.student", name=name, id=who),
+        comment_form=comment_form,
     )
     return page("report", assignment=assignment, body=body)
 
@@ -84,14 +89,21 @@ def students(name: str) -> str:
     )
 
 
-@views.get("/<name>/student")
-@open_to(*staff_who_may("see_work"))
-def student(name: str) -> str:
-    return _student_page(visible_assignment(name), _named_student())
+@views.route("/<name>/student", methods=["GET", "POST"])
+@open_to(*staff_who_may("mark"))
+def student(name: str) -> ResponseReturnValue:
+    assignment, who = visible_assignment(name), _named_student()
+    if request.method != "POST":
+        return _student_page(assignment, who)
+    try:
+        return _back_to(assignment, who, save_override(assignment, who))
+    except UserError as error:
+        return _student_page(assignment, who, f"Nothing was changed. {error}"), 422
 
 
 def _student_page(assignment: Assignment, who: Student, problem: str = "") -> str:
     course = site().course
+    seen = state_of(course, assignment, who)  # first, so that work which arrives now is unseen
     current, book = standing(course, assignment, who), course.gradebook
     team = book.teammates(assignment.name, who.id)
     return page(
@@ -105,6 +117,8 @@ def _student_page(assignment: Assignment, who: Student, problem: str = "") -> st
         hand_ins=hand_ins(course, current, held=False),
         withdrawn=[each for each in submissions_of(course, assignment, who.id) if each.withdrawn],
         extensions=book.history(Extension, assignment.name, who.id),
+        seen=seen,
+        marks=history(course, assignment.name, who.id),
         problem=problem,
     )
 
@@ -114,7 +128,7 @@ def _back_to(assignment: Assignment, who: Student, message: str) -> ResponseRetu
     return redirect(url_for("teaching.student", name=assignment.name, id=who.id), 303)
 
 
-@views.post("/<name>/student")
+@views.post("/<name>/student/extension")
 @open_to(*staff_who_may("extend"))
 def extension(name: str) -> ResponseReturnValue:
     course, assignment, who = site().course, visible_assignment(name), _named_student()

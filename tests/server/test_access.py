@@ -65,7 +65,10 @@ def test_what_a_student_wrote_stays_text(server):
     receipt = student.hand_in("essay", code, name='"><img src=x onerror=alert(2)>.py')
     work = receipt["pieces"][0]["id"]
     shared = [f"/submissions/{receipt['id']}", f"/work/{work}"]
-    theirs = [f"/teach/essay/student?id={student.id}", "/teach/essay/marking/sketch.sketch_why"]
+    theirs = [
+        f"/teach/essay/student?id={student.id}",
+        "/teach/essay/marking/sketch.sketch_why/answers",
+    ]
     pages = [student.get(path) for path in [*shared, "/assignments/essay/feedback"]]
     for page in pages + [teacher.get(path) for path in shared + theirs]:
         assert "&lt;script&gt;alert" in page.text

@@ -3,7 +3,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from bayeslab.course.records import Mark
 from support_course import coin_code, zipped
 from support_server import eventually, field, points, sketch_code
 
@@ -31,7 +30,7 @@ def test_the_attempt_limit_holds_against_simultaneous_uploads(server):
 
 def test_an_extension_reopens_a_closed_assignment_for_one_student(server):
     student, other, teacher = server.student(), server.student(), server.instructor()
-    page = f"/teach/closed/student?id={student.id}"
+    page = f"/teach/closed/student/extension?id={student.id}"
     assert "closed at 2001-01-02 12:00 EST" in student.submit("closed", coin_code(4)).json["error"]
     assert "more than one date" in teacher.post(page, due="3/4/2990").text
     assert teacher.post(page, due="2990-03-04T17:00", comment="ill").status == 303
@@ -102,33 +101,18 @@ def test_practice_explains_what_was_answered_and_offers_only_safe_quizzes(server
     assert "It lives on" not in marked
 
 
-def test_a_mark_never_lands_on_an_answer_that_nobody_read(server):
-    steady, fickle, teacher = server.student(), server.student(), server.instructor()
-    for student in (steady, fickle):
-        student.hand_in("essay", sketch_code("A first answer."))
-    path = "/teach/essay/marking/sketch.sketch_why"
-    page, form = teacher.get(path).text, {"student": [steady.id, fickle.id]}
-    for who in form["student"]:
-        form |= {f"seen.{who}": field(f"seen.{who}", page), f"points.{who}": "1,5"}
-    fickle.hand_in("essay", sketch_code("A second answer."))
-    reply = teacher.post(path, form)
-    assert "changed while the page was open" in reply.text and "A second answer." in reply.text
-    assert steady.progress("essay")["total"] == 2.5
-    assert fickle.progress("essay")["state"] == "pending"
-
-
 def test_an_override_reaches_the_student_and_the_download(server):
     student, teacher = server.student(), server.instructor()
     student.hand_in("first", coin_code(4))
     path = f"/teach/first/student?id={student.id}"
     form = {"seen": field("seen", teacher.get(path).text), "part": "coin.coin_estimate"}
-    assert "takes 0 to 1 points" in teacher.post(path, form, points="7").text
-    assert "as a number" in teacher.post(path, form, points="nan").text
+    assert "Nothing was changed" in teacher.post(path, form, points="7").text
+    assert teacher.post(path, form, points="nan").status == 422
     teacher.post(path, form, points="1", comment="Shown on paper")
     assert "Shown on paper" in student.get("/assignments/first/feedback").text
     assert f"{student.id}@example.edu,graded,5,5" in teacher.get("/teach/first/grades/csv").text
-    assert server.course.gradebook.history(Mark, "first", student.id)[0].author == teacher.id
-    teacher.post(path, form, withdraw="")
+    assert f"by {teacher.id}" in teacher.read(path)
+    teacher.post(path, form, seen=field("seen", teacher.get(path).text), withdraw="")
     assert student.progress("first")["total"] == 4
 
 

@@ -1,9 +1,12 @@
 """Every route in the application's map, in every role."""
 
+import re
 from typing import NamedTuple
 
 import pytest
 
+from bayeslab.course.review_requests import ask_again, requests_for
+from bayeslab.course.staff import Staff
 from bayeslab.server.app import create_app
 from bayeslab.server.site import Site
 from support_server import Client, sketch_code
@@ -14,11 +17,17 @@ STAFF = {"assistant", "instructor"}
 OPEN_TO = {
     **dict.fromkeys(["assets", "access"], ANYONE),
     **dict.fromkeys(
-        ["api", "student", "exercises", "quizzes", "grades.own"], frozenset({"student"})
+        ["api", "student", "exercises", "quizzes", "grades.own", "reviews.ask"],
+        frozenset({"student"}),
     ),
     "submissions": {"student", *STAFF},
-    **dict.fromkeys(["teaching.home", "teaching.students", "teaching.student", "marking"], STAFF),
-    **dict.fromkeys(["teaching", "grades", "class_changes", "staffing"], frozenset({"instructor"})),
+    **dict.fromkeys(
+        ["teaching.home", "teaching.students", "teaching.student", "marking", "reviews"], STAFF
+    ),
+    **dict.fromkeys(
+        ["teaching", "grades", "class_changes", "staffing", "reviews.comment"],
+        frozenset({"instructor"}),
+    ),
 }
 PRIVATE = "Words for the marker alone."
 
@@ -49,11 +58,30 @@ def routes(server, owner):
     """Each one with values that name the owner's work."""
     app = create_app(Site(server.course, None, server.address))
     work = {"number": owner.receipt["pieces"][0]["id"]}
+    marker = server.instructor()
+    listed = marker.get("/teach/essay/marking/sketch.sketch_why/answers").text
+    keys = re.findall(r"/answers/(\w+)", listed)
+    key = next(
+        key
+        for key in keys
+        if PRIVATE in marker.get(f"/teach/essay/marking/sketch.sketch_why/answers/{key}").text
+    )
     usual = {
         **{"name": "essay", "item": "sketch", "number": owner.receipt["id"], "path": "none.csv"},
-        **{"question": "sketch.sketch_why", "form": "py", "topic": "coin", "target": "csv"},
+        **{
+            "question": "sketch.sketch_why",
+            "form": "py",
+            "topic": "coin",
+            "target": "csv",
+            "key": key,
+        },
     }
+    course, essay = server.course, server.course.assignment("essay")
+    student = course.roster.get(owner.id)
+    ask_again(course, essay, student, "sketch.sketch_plot", PRIVATE)
+    asked = [each for each in requests_for(course, essay, Staff("")) if each.student == owner.id]
     special = {
+        "reviews.review": {"number": asked[0].id},
         "assets.asset": {"name": "server.js"},
         "quizzes.graded": {"name": "limited", "item": "quiz_graded"},
         **{f"submissions.{view}": work for view in ("code", "file", "helper_file")},
