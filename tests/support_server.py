@@ -95,6 +95,8 @@ late_percent_max = 30
 exercises = ["sketch"]
 """
 SKETCH = {
+    "files/sketch/ends.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+    "files/sketch/data/ends.csv": "x,y\n0,0\n",
     "exercises/sketch.py": '''# %% about
 minutes = 5
 after = []
@@ -103,6 +105,8 @@ after = []
 # # A sketch
 #
 # Draw the line from $(0, 0)$ to $(1, h)$, and say why.
+#
+# ![Two ends](ends.svg) They are listed in [a table](data/ends.csv).
 
 
 # %%

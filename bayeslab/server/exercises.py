@@ -6,8 +6,9 @@ from base64 import b64encode
 from flask import Blueprint, Response, abort, url_for
 
 from bayeslab.course.preview import preview
-from bayeslab.handout import grading_rules, own_files, part_rule, render, statement_cells
+from bayeslab.handout import grading_rules, own_files, render, statement_cells
 from bayeslab.keys import Key
+from bayeslab.keys.parts import parts_in
 from bayeslab.pack import Exercise, Item
 from bayeslab.pack.stubs import StubCell
 from bayeslab.server.context import download, me, now, page, site, visible_assignment
@@ -36,7 +37,7 @@ def statement(name: str, item: str) -> str:
     exercise, key, variant = dealt(name, item)
     if not isinstance(exercise, Exercise):
         abort(404)
-    files, parts = own_files(exercise, key, variant), {part.id: part for part in key.outline}
+    files, parts = own_files(exercise, key, variant), parts_in(exercise, key, variant)
     links = {path: url_for(".data_file", name=name, item=item, path=path) for path in files}
     cells = statement_cells(exercise, key, variant)
     if picture := site().picture(exercise, key, variant):
@@ -52,7 +53,6 @@ def statement(name: str, item: str) -> str:
         files={path: (links[path], len(data)) for path, data in files.items()},
         addresses={path: _inline(path, data) or links[path] for path, data in files.items()},
         rules=grading_rules(exercise, key, in_browser=True),
-        part_rule=part_rule,
         docstring_html=docstring_html,
     )
 

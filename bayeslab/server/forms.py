@@ -66,7 +66,7 @@ def fields_of(key: Key, variant: int) -> list[Field]:
     return [
         Field(part.id, dealt.prompts[part.id], kind, dealt.options.get(part.id, []), part.points)
         for part in key.outline
-        if (kind := part.kind)
+        if (kind := key.kind_of(variant, part.id))
     ]
 
 

@@ -7,13 +7,13 @@ from collections import Counter, deque
 from collections.abc import Iterable
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from bayeslab.course.folder import Course
-from bayeslab.course.records import Work
+from bayeslab.course.records import StoredWork
 from bayeslab.course.server_uploads import newest_work_id, ungraded_after
 from bayeslab.judge.pool import JudgePool
-from bayeslab.reports.figures import keep_figures
+from bayeslab.results import ExerciseResult
 
 PLACES_EACH = 2  # in the pool at once, so that others wait behind two of a student's tasks at most
 BYTES_IN_POOL = 50_000_000
@@ -22,16 +22,14 @@ SWEEP_SECONDS = 5  # between looks at all the work, for what other commands rest
 log = logging.getLogger("bayeslab.server")
 
 
-class Job(NamedTuple):
+class QueuedWork(NamedTuple):
     work: int
     student: str
-    draws: bool = False  # its figures, where the others ask for a verdict
 
 
 class Running(NamedTuple):
-    work: Work
     size: int
-    future: Future[Any]
+    future: Future[ExerciseResult]
 
 
 class GradingQueue:
@@ -39,10 +37,10 @@ class GradingQueue:
 
     def __init__(self, course: Course, pool: JudgePool) -> None:
         self._course, self._pool = course, pool
-        self._messages: SimpleQueue[Job | None] = SimpleQueue()
-        self._lines: dict[str, deque[Job]] = {}
-        self._running: dict[Job, Running] = {}
-        self._known: set[Job] = set()
+        self._messages: SimpleQueue[QueuedWork | None] = SimpleQueue()
+        self._lines: dict[str, deque[QueuedWork]] = {}
+        self._running: dict[QueuedWork, Running] = {}
+        self._known: set[QueuedWork] = set()
         self._newest = 0
         self._swept: float | None = None
         self._closed = False
@@ -70,12 +68,9 @@ class GradingQueue:
     def wake(self) -> None:
         self._messages.put(None)
 
-    def judge_again(self, works: Iterable[Work]) -> None:
+    def judge_again(self, works: Iterable[StoredWork]) -> None:
         for work in works:
-            self._messages.put(Job(work.id, work.submission.student))
-
-    def draw(self, work: Work) -> None:
-        self._messages.put(Job(work.id, work.submission.student, draws=True))
+            self._messages.put(QueuedWork(work.id, work.submission.student))
 
     def _run(self) -> None:
         while not self._closed:
@@ -94,7 +89,7 @@ class GradingQueue:
         found = ungraded_after(self._course, 0 if sweep else self._newest, self._swept is None)
         self._newest, self._swept = newest, time.monotonic() if sweep else self._swept
         for work, student in found:
-            self._line_up(Job(work, student))
+            self._line_up(QueuedWork(work, student))
 
     def _read_messages(self) -> None:
         try:
@@ -106,20 +101,20 @@ class GradingQueue:
         except Empty:
             return
 
-    def _line_up(self, job: Job) -> None:
+    def _line_up(self, job: QueuedWork) -> None:
         if job not in self._known:
             self._known.add(job)
             self._lines.setdefault(job.student, deque()).append(job)
 
     def _keep_finished(self) -> None:
         done = {job: run for job, run in self._running.items() if run.future.done()}
-        if verdicts := [(j.work, run.future.result()) for j, run in done.items() if not j.draws]:
-            self._course.gradebook.record(verdicts)
-        for job, run in done.items():
+        if done:
+            self._course.gradebook.record(
+                (job.work, run.future.result()) for job, run in done.items()
+            )
+        for job in done:
             del self._running[job]
             self._known.remove(job)
-            if job.draws:
-                keep_figures(self._course, run.work, run.future.result())
 
     def _start_waiting(self) -> None:
         taken = Counter(job.student for job in self._running)
@@ -132,13 +127,13 @@ class GradingQueue:
             if not line:
                 del self._lines[student]
 
-    def _start(self, job: Job) -> int:
+    def _start(self, job: QueuedWork) -> int:
         work = self._course.gradebook.work(job.work)
         if work is None:  # its student has been erased
             self._known.remove(job)
             return 0
         task = self._course.task(work)
-        future: Future[Any] = self._pool.figures(task) if job.draws else self._pool.submit(task)
-        self._running[job] = Running(work, len(task.data), future)
+        future, size = self._pool.submit(task), len(task.data) + sum(map(len, task.files.values()))
+        self._running[job] = Running(size, future)
         future.add_done_callback(lambda _: self.wake())
-        return len(task.data)
+        return size

@@ -11,7 +11,6 @@ from bayeslab.course.handouts import class_handout
 from bayeslab.course.intake import receive
 from bayeslab.course.policy import terms_for
 from bayeslab.course.records import Student, Submission
-from bayeslab.course.scores import Standing
 from bayeslab.course.server_uploads import upload_token
 from bayeslab.course.settings import SETTINGS_FILE, Assignment, Settings, read_settings
 from bayeslab.errors import PackError, UserError
@@ -19,7 +18,6 @@ from bayeslab.handout import build_wheel
 from bayeslab.handout.pictures import Picture, picture_of
 from bayeslab.keys import Key
 from bayeslab.pack import Exercise, Quiz
-from bayeslab.reports.figures import undrawn
 from bayeslab.server import limits
 from bayeslab.server.queue import GradingQueue
 
@@ -106,13 +104,6 @@ class Site:
             with self.drawing, suppress(PackError):
                 self._pictures[name] = picture_of(exercise, key, variant)
         return self._pictures.get(name)
-
-    def draw_figures(self, standing: Standing) -> bool:
-        """Ask for those that aren't drawn yet. True if there are any."""
-        wanted = undrawn(self.course, [standing])
-        for work in wanted:
-            self.queue.draw(work)
-        return bool(wanted)
 
     @property
     def poll_seconds(self) -> float:

@@ -6,7 +6,6 @@ from bayeslab.course.records import StoredWork
 from bayeslab.course.settings import Assignment
 from bayeslab.markup import highlighted
 from bayeslab.reports.feedback import result_body
-from bayeslab.reports.figures import cached_figures
 from bayeslab.results import ExerciseResult
 from bayeslab.server.context import (
     ROW_ID,
@@ -47,7 +46,7 @@ def show(number: int) -> str:
         if piece.exercise in assignment.items and piece.exercise not in assignment.exercises:
             questions[piece.id] = _answered(assignment, works[piece.id], piece.result)
         elif piece.result and piece.exercise in course.library.items:
-            bodies[piece.id] = result_body(piece.result, cached_figures(course, works[piece.id]))
+            bodies[piece.id] = result_body(piece.result)
     team = course.gradebook.teammates(assignment.name, submission.student)
     return page(
         "submission",

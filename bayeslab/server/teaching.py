@@ -9,7 +9,7 @@ from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline
 from bayeslab.course.marks import history
 from bayeslab.course.overrides import state_of
-from bayeslab.course.records import Extension, Student
+from bayeslab.course.records import Student
 from bayeslab.course.scores import standing, standings
 from bayeslab.course.server_uploads import senders
 from bayeslab.course.settings import Assignment
@@ -110,13 +110,13 @@ def _student_page(assignment: Assignment, who: Student, problem: str = "") -> st
         "student",
         assignment=assignment,
         standing=current,
-        busy=site().draw_figures(current) or any(i.state == "queued" for i in current.items),
+        busy=any(i.state == "queued" for i in current.items),
         body=feedback_body(course, current),
         group=book.group_of(assignment.name, who.id),
         teammates=[course.roster.find(member) for member in team if member != who.id],
         hand_ins=hand_ins(course, current, held=False),
         withdrawn=[each for each in submissions_of(course, assignment, who.id) if each.withdrawn],
-        extensions=book.history(Extension, assignment.name, who.id),
+        extensions=book.extensions(assignment.name, who.id),
         seen=seen,
         marks=history(course, assignment.name, who.id),
         problem=problem,

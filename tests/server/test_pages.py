@@ -111,6 +111,15 @@ def test_a_statement_has_its_hints_and_no_advice_about_commands(server):
     assert '<span class="k">def</span>' in page and "NotImplementedError</span>" not in page
 
 
+def test_a_statement_shows_its_images_and_offers_its_files(server):
+    student, path = server.student(), "/assignments/essay/exercises/sketch"
+    page = student.get(path).text
+    assert 'src="data:image/svg+xml;base64,' in page
+    assert page.count(f'href="{path}/data/ends.csv"') == 2
+    assert student.get(f"{path}/data/ends.csv").text == "x,y\n0,0\n"
+    assert student.get(f"{path}/../../reference/sketch.py").status == 404
+
+
 def test_tasks_docstrings_and_comments_leave_the_code():
     code = (
         "import math\n\n"

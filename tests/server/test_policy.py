@@ -4,7 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 from support_course import coin_code, zipped
-from support_server import eventually, field, points, sketch_code
+from support_server import field, points
 
 QUIZ = "/assignments/limited/quizzes/quiz_graded"
 
@@ -114,10 +114,3 @@ def test_an_override_reaches_the_student_and_the_download(server):
     assert f"by {teacher.id}" in teacher.read(path)
     teacher.post(path, form, seen=field("seen", teacher.get(path).text), withdraw="")
     assert student.progress("first")["total"] == 4
-
-
-def test_figures_are_drawn_when_first_wanted(server):
-    student, teacher = server.student(), server.instructor()
-    student.hand_in("essay", sketch_code("For the figure."))
-    path = f"/teach/essay/student?id={student.id}"
-    assert eventually(lambda: "data:image/png;base64," in teacher.get(path).text)

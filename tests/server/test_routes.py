@@ -49,7 +49,7 @@ class Route(NamedTuple):
 @pytest.fixture(scope="module")
 def owner(server):
     student = server.student()
-    student.receipt = student.hand_in("essay", sketch_code(PRIVATE))
+    student.receipt = student.hand_in("essay", sketch_code(PRIVATE).replace("height])", "-1])"))
     return student
 
 
@@ -67,7 +67,12 @@ def routes(server, owner):
         if PRIVATE in marker.get(f"/teach/essay/marking/sketch.sketch_why/answers/{key}").text
     )
     usual = {
-        **{"name": "essay", "item": "sketch", "number": owner.receipt["id"], "path": "none.csv"},
+        **{
+            "name": "essay",
+            "item": "sketch",
+            "number": owner.receipt["id"],
+            "path": "data/ends.csv",
+        },
         **{
             "question": "sketch.sketch_why",
             "form": "py",
@@ -126,7 +131,7 @@ def test_each_page_opens_for_those_that_it_is_for(routes, people, role):
     for route in routes():
         if route.method == "GET" and role in route.roles and route.roles != ANYONE:
             reply = route.visit(people[role])
-            assert reply.status in ((404,) if "path" in route.variables else (200, 303)), route
+            assert reply.status in ((404,) if "helper" in route.endpoint else (200, 303)), route
             assert not reply.headers.get("Location", "").startswith("/join"), route
             assert reply.headers["Cache-Control"] == "no-store"
             assert "frame-ancestors 'none'" in reply.headers["Content-Security-Policy"]
