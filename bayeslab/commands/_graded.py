@@ -17,7 +17,7 @@ from bayeslab.course.records import Student
 from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment
 from bayeslab.course.summary import Summary
-from bayeslab.shell import quoted
+from bayeslab.shell import install_command, quoted
 from bayeslab.terminal import say
 
 SHOWN = 15  # of each list but that of the missing
@@ -169,7 +169,7 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
 
 def _installing(modules: set[str], name: str) -> str:
     tops = sorted({module.partition(".")[0] for module in modules})
-    install = quoted(sys.executable, "-m", "pip", "install", *(PACKAGES.get(m, m) for m in tops))
+    install = install_command(PACKAGES.get(module, module) for module in tops)
     return (
         f"Missing: {', '.join(tops)}. Students wrote these names, so install only what you know:\n"
         f"      {install}\n"

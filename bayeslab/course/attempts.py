@@ -119,9 +119,10 @@ class AttemptChooser:
         parts = {part.id for result in results for part in result.parts if part.guessable}
 
         def is_judged(work: StoredWork) -> bool:
-            return self.obstacle(work) is None and not any(
-                part.status == "grader_error" and part.id in parts for part in _verdicts(work)
-            )
+            statuses = {part.status for part in _verdicts(work) if part.id in parts}
+            if (obstacle := self.obstacle(work)) == "needs_libraries":
+                return statuses <= {"passed", "failed", "not_attempted"}
+            return obstacle is None and "grader_error" not in statuses
 
         def rank(work: StoredWork) -> tuple[float, float]:
             score = sum(part.points for part in _verdicts(work) if part.id not in parts)

@@ -54,10 +54,9 @@ def course_standing(
         terms, assignment = found.terms, found.terms.assignment
         if as_student and not (terms.is_released(now) and terms.shows_feedback(now)):
             continue
-        # With no due date, it is taken to be due once anyone has handed it in.
-        counted = found.state != "missing" or bool(
-            now > terms.due if terms.due else course.db.value(HANDED_IN, name)
-        )
+        # Until the class's work has been given to `grade`, nobody's is known to be missing.
+        is_due = terms.due is None or now > terms.due
+        counted = found.state != "missing" or bool(is_due and course.db.value(HANDED_IN, name))
         lines[name] = AssignmentLine(
             *(name, assignment.title, assignment.category or "", found.state),
             total=0 if counted and found.state == "missing" else found.total,

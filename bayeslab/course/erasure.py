@@ -12,9 +12,8 @@ from bayeslab.errors import UserError
 
 THEIR_SUBMISSIONS = "SELECT id FROM submissions WHERE student = ?"
 THEIR_WORK = f"SELECT id FROM work WHERE submission IN ({THEIR_SUBMISSIONS})"
-FILES_IN_USE = """SELECT id AS work, digest FROM work UNION SELECT work, digest FROM helper_files"""
-ONLY_THEIRS = f"""SELECT digest FROM ({FILES_IN_USE})
-    GROUP BY digest HAVING min(work IN ({THEIR_WORK}))"""
+FILES_IN_USE = "SELECT digest FROM work UNION SELECT digest FROM helper_files"
+ONLY_THEIRS = f"SELECT digest FROM work GROUP BY digest HAVING min(id IN ({THEIR_WORK}))"
 # What a group keeps when one of its members goes.
 HANDED_ON = {
     "submissions": ", label = '', prefix = ''",
@@ -39,7 +38,8 @@ class Erasure:
         self.edited: list[Path] = []
         for path in self._files(course.folder):
             exported = path.is_relative_to(course.folder / "exports")
-            if self.traces.owns(path) or (exported and self.traces.mentioned_in(path)):
+            theirs = self.traces.names_them(path.relative_to(course.folder).as_posix())
+            if theirs or (exported and self.traces.mentioned_in(path)):
                 self.deleted.append(path)
             elif self.traces.shares(path):
                 (self.deleted if exported else self.edited).append(path)
@@ -119,5 +119,5 @@ class Erasure:
         for table in db.columns_called("student"):
             db.execute(f"DELETE FROM {table} WHERE student = ?", student)
         db.execute("DELETE FROM students WHERE id = ?", student)
-        db.execute(f"DELETE FROM files WHERE digest NOT IN (SELECT digest FROM ({FILES_IN_USE}))")
+        db.execute(f"DELETE FROM files WHERE digest NOT IN ({FILES_IN_USE})")
         book.touch()

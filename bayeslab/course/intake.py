@@ -33,7 +33,8 @@ def sort_for(
     """Work whose header names another assignment is left unused, unless `any_assignment`."""
     book = course.gradebook
     course.draws.of(assignment)
-    names = {"", assignment.name, *book.former_names(assignment.name)}
+    former = set(book.former_names(assignment.name)).difference(course.settings.assignments)
+    names = {"", assignment.name, *former}
     shared = []
     if book.group_of(assignment.name, student):
         # The group's own numbers, or those that a member fetched before it was formed.

@@ -21,10 +21,11 @@ from bayeslab.errors import UserError
 from bayeslab.files import digest_of, write_atomically
 from bayeslab.keys.model import id_hash
 from bayeslab.lms.archives import MAX_SUBMISSION_BYTES, ZIP_FAULTS
-from bayeslab.lms.people import id_key, name_key
+from bayeslab.lms.people import id_key
 from bayeslab.lms.rosters import ClassList, read_roster
 
 TABLES = (".csv", ".tsv", ".txt", ".xlsx")
+SHORT = 4  # a number of so few digits is more likely a score, a year or a row than an id
 
 
 class Traces:
@@ -34,12 +35,12 @@ class Traces:
         self, course: Course, student: Student, digests: Collection[str], prefixes: Collection[str]
     ) -> None:
         self.course, self.student, self.digests, self.prefixes = course, student, digests, prefixes
-        directory = course.roster.directory()
+        directory = self._directory = course.roster.directory()
         known = (student.id, student.email, *student.aliases)
         self.ids = {id_key(one) for one in known if directory.by_id(one) == {student.id}}
         self.name = student.name if directory.by_name(student.name) == {student.id} else ""
-        # A short number in a text is more likely a score or a year than an id.
-        words = {one for one in self.ids if not one.isdigit() or len(one) > 4}
+        self._telling = {one for one in self.ids if not one.isdigit() or len(one) > SHORT}
+        words = set(self._telling)
         words |= {one for one in (student.id, student.email) if id_key(one) in words}
         if self.name:
             *given, family = self.name.replace(",", " ").split()
@@ -66,16 +67,16 @@ class Traces:
     def names_them(self, path: str) -> bool:
         """Whether a file is theirs, going by its name and its folders' names."""
         pure = PurePosixPath(path)
-        return any(prefix in path for prefix in self.prefixes) or any(
-            id_key(part) in self.ids or (self.name and name_key(part) == name_key(self.name))
-            for part in (*pure.parts, pure.stem)
+        return (
+            any(prefix in path for prefix in self.prefixes)
+            or self.student.id in pure.parent.parts
+            or any(
+                id_key(part) in self._telling
+                or self._directory.by_name(part) == {self.student.id}
+                or self._directory.by_name(part.partition("_")[0]) == {self.student.id}
+                for part in (*pure.parent.parts, pure.stem)
+            )
         )
-
-    def owns(self, path: Path) -> bool:
-        if self.names_them(path.relative_to(self.course.folder).as_posix()):
-            return True
-        small = path.stat().st_size <= MAX_SUBMISSION_BYTES
-        return small and digest_of(path.read_bytes()) in self.digests
 
     def shares(self, path: Path) -> bool:
         """Whether it is a table with a row of theirs, or a zip with files of theirs."""
@@ -119,6 +120,8 @@ class Traces:
             for person, student in zip(class_list.people, known, strict=True)
             if student == self.student.id
             or (student is None and self.ids & {id_key(person.id), id_key(person.email)})
+            # With `lms` it is known to be a class list. Any other table may be one of data.
+            if lms or person.name or person.email or id_key(person.id) in self._telling
         }
 
     def _workbook_without(self, path: Path) -> bytes:

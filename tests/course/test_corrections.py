@@ -115,6 +115,17 @@ def test_erasing_leaves_no_trace_and_changes_no_other_grade(tmp_path, coin_pack)
     command(course, "export", "first")
 
 
+def test_erasing_leaves_the_instructors_own_files_alone(tmp_path, coin_pack):
+    write_tree(tmp_path, {"class.csv": "id,name\n1,Ada Quill\n2,Bob Marsh\n"})
+    course = make_course(tmp_path, coin_pack, roster=tmp_path / "class.csv")
+    add_result(course, "1", {}, data=coin_code(4).encode())
+    own = {"solution.py": coin_code(4), "data.csv": "id,y\n1,5\n2,7\n", "notes/1.txt": "Week 1"}
+    write_tree(course.folder, own | {"in/1/a.py": coin_code(4)})
+    command(course, "roster", "--erase", "1", "--yes")
+    assert {name: (course.folder / name).read_text() for name in own} == own
+    assert not (course.folder / "in").exists()
+
+
 def test_a_group_keeps_its_grade_when_the_sender_is_erased(course):
     course.gradebook.set_groups("first", {"ada": "one", "bob": "one"})
     add_result(course, "bob", {"coin_update": 2}, data=b"# by Bob Marsh")

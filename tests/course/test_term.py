@@ -166,6 +166,8 @@ def test_the_course_grade_weighs_drops_and_adds_extra_credit(course):
     two, three = {"coin_update": 2}, {"coin_update": 2, "coin_mean": 1}
     for name, points in {"first": FULL, "w2": two, "w4": three, "w5": FULL, "w6": two}.items():
         add_result(course, "ada", points, assignment=name, arrived_at=day(1))
+    assert course_standing(course, course.roster.get("ada"), NOW).lines[2].counted is False
+    add_result(course, "bob", FULL, assignment="w3")
     add_result(course, "bob", {"coin_update": "pending"})
     header, rows = course_table(course, NOW)
     ada, bob, cy = (dict(zip(header, row, strict=True)) for row in rows)
