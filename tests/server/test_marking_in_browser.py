@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from werkzeug.serving import make_server
 
-from bayeslab.course import tokens
+from bayeslab.server import addresses
 from bayeslab.course.marks import history
 from support_course import command
 from support_marking import QUESTION, make_app, make_essay_course, token_for, totals, write_essay
@@ -29,7 +29,7 @@ def marker(course, signed_in):
 
     def open_next(name):
         token = token_for(course, "instructor", name)
-        page = signed_in(SimpleNamespace(token=token, link=tokens.link(address, token)), 1400)
+        page = signed_in(SimpleNamespace(token=token, link=addresses.link(address, token)), 1400)
         page.goto(f"{address}/teach/first/marking/{QUESTION}")
         return page
 
