@@ -4,7 +4,6 @@ The data comes out of the sandbox, so nothing in it is trusted: every field is a
 colour, path data or text that is escaped.
 """
 
-from functools import lru_cache
 from html import escape
 from typing import Annotated
 
@@ -52,7 +51,6 @@ def checked(sketch: object) -> str | None:
     return sketch if isinstance(sketch, str) and _panels(sketch) else None
 
 
-@lru_cache(maxsize=64)  # most of a class draws the same
 def as_svg(sketch: str, description: str = "A figure") -> str:
     """An <svg> element with no script, link or style sheet. Empty for what is not a sketch."""
     if not (panels := _panels(sketch)):

@@ -15,7 +15,7 @@ assignment_argument = click.argument("name", metavar="[ASSIGNMENT]", required=Fa
 figures_option = click.option(
     "--figures/--no-figures",
     default=True,
-    help="Show students' plots on their pages. Each is drawn once, by running their code.",
+    help="Show students' plots on their pages.",
 )
 
 

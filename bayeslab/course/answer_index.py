@@ -186,11 +186,7 @@ class AnswerIndex:
             }
         digest, has_figure = self._outputs[file].get(verdict.id, ("", False))
         earlier = [part for part in parts[: parts.index(verdict)] if not part.written]
-        sketch = (
-            getattr(earlier[-1], "sketch", None)
-            if earlier and verdict.written and not has_figure
-            else None
-        )
+        sketch = earlier[-1].sketch if earlier and verdict.written and not has_figure else None
         return digest, sketch
 
     def _read_outputs(self, work: StoredWork, parts: list[str]) -> dict[str, list[Output]]:

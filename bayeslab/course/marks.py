@@ -31,7 +31,7 @@ class Mark(Struct, frozen=True):
     author: str
     made_at: datetime
     through: int  # the id of the student's newest work at the time
-    digest: str | None  # the file that was marked
+    digest: str | None  # of the file that was marked, and of its helper files
     answer: str | None  # the written answer that was marked
     out_of: float = 0  # the part's maximum at the time
     replaced: float = 0  # the grader's points at the time
@@ -62,7 +62,7 @@ class Mark(Struct, frozen=True):
 
     def covers(self, work: StoredWork | None) -> bool:
         """Whether the marker could have seen this work."""
-        return work is None or work.id <= self.through or work.digest == self.digest
+        return work is None or work.id <= self.through or work.content == self.digest
 
 
 class Marks(NamedTuple):
@@ -109,12 +109,7 @@ def marks_of(course: Course, assignment: Assignment, student: str) -> Marks:
     return Marks(history(course, assignment.name, student), behaviour_comments(course, assignment))
 
 
-def apply_marks(
-    marks: Marks,
-    work: StoredWork | None,
-    result: ExerciseResult,
-    attempts: Sequence[StoredWork] = (),
-) -> Marked:
+def apply_marks(marks: Marks, work: StoredWork | None, result: ExerciseResult) -> Marked:
     """`work` is one of the student's attempts at an exercise, or None if they made none."""
     made = [mark for mark in marks.made if mark.exercise == result.exercise]
     if not made and not marks.comments:

@@ -69,7 +69,7 @@ class Judgement:
             author=author,
             made_at=datetime.now(UTC),
             through=through,
-            digest=work.digest if work else None,
+            digest=work.content if work else None,
             answer=verdict.answer if verdict.written else None,
             out_of=verdict.max_points,
             replaced=verdict.points,

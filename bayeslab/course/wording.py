@@ -40,11 +40,7 @@ class Wordings:
         key, exercise = self._keyring.grading(name), self._course.library.exercises.get(name)
         dealt, expected = key.variants[variant], key.answers[variant].get(part)
         numbers = {number: _listed(value) for number, value in dealt.numbers.items()}
-        asked = (
-            getattr(exercise, "question_of", lambda _: "")(part)
-            if exercise
-            else dealt.prompts[part]
-        )
+        asked = exercise.question_of(part) if exercise else dealt.prompts[part]
         return Wording(
             re.sub(r"\{\{ (\w+) \}\}", lambda found: numbers.get(found[1], found[0]), asked),
             _listed(expected.right) if expected else "",
@@ -58,10 +54,7 @@ def rubric_of(course: Course, assignment: Assignment, exercise: str, part: PartR
     rubric = Rubric(course, assignment, f"{exercise}.{part.id}", part.max_points)
     if source := course.library.exercises.get(exercise):
         try:
-            authored = [
-                (item.points, item.comment)
-                for item in getattr(source, "rubric", lambda _: [])(part.id)
-            ]
+            authored = source.rubric(part.id)
         except PackError:
             return rubric
         rubric.follow(authored)

@@ -1,7 +1,6 @@
 """One student's feedback, as a page or as the body of one."""
 
-from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -15,7 +14,6 @@ from bayeslab.course.review_requests import ReviewRequest, requests_of
 from bayeslab.course.scores import ItemStanding, Standing
 from bayeslab.course.settings import Assignment
 from bayeslab.course.wording import Wordings
-from bayeslab.reports.figures import cached_figures
 from bayeslab.reports.pages import render
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sketches import as_svg
@@ -48,11 +46,10 @@ def feedback_body(course: Course, standing: Standing, *, figures: bool = True) -
     asked = requests_of(course, assignment, standing.student.id)
     for item in standing.items:
         arrival = item.work.submission.arrived_at if item.work else None
-        drawn = cached_figures(course, item.work) if figures and item.work else {}
         parts = Markup()
         if item.result:
             rows = (_row(course, assignment, item, part, asked) for part in item.result.parts)
-            parts = _listed(rows, item.result.notes, drawn if figures else None)
+            parts = _listed(rows, item.result.notes, figures)
         arrived = show_time(arrival, course.settings.zone) if arrival else ""
         sections.append(ItemSection(item, arrived, parts))
     values = {"course": course.settings.title, "standing": standing, "sections": sections}
@@ -61,9 +58,9 @@ def feedback_body(course: Course, standing: Standing, *, figures: bool = True) -
     return Markup(render("feedback.html", **values, unused=unused))
 
 
-def result_body(result: ExerciseResult, figures: Mapping[str, bytes] | None = None) -> Markup:
+def result_body(result: ExerciseResult, _: object = None) -> Markup:
     """The grader's own verdicts on one exercise."""
-    return _listed(map(PartRow, result.parts), result.notes, figures or {})
+    return _listed(map(PartRow, result.parts), result.notes)
 
 
 def _row(
@@ -95,31 +92,21 @@ def _row(
     return row
 
 
-def _listed(rows: Iterable[PartRow], notes: list[str], pngs: Mapping[str, bytes] | None) -> Markup:
-    """The simply right parts are folded away. With `pngs` None there are no figures at all."""
+def _listed(rows: Iterable[PartRow], notes: list[str], figures: bool = True) -> Markup:
+    """The simply right parts are folded away."""
     shown, right = [], []
     for row in rows:
-        part = row.part
-        if figure := _figure(part, pngs) if pngs is not None else "":
-            shown.append(_rendered(row, figure))
-        elif part.status != "passed" or part.message or row.requests or row.weight != 1:
-            shown.append(_rendered(row))
+        part = row.part if figures else replace(row.part, sketch=None)
+        remarkable = part.message or part.sketch or row.requests or row.weight != 1
+        if part.status != "passed" or remarkable:
+            shown.append(_rendered(row._replace(part=part)))
         else:
             right.append(_rendered(row if row.question else PartRow(replace(part, answer=None))))
     values = {"rows": Markup("".join(shown)), "right": Markup("".join(right)), "count": len(right)}
     return Markup(render("result.html", notes=notes, **values))
 
 
-def _figure(part: PartResult, pngs: Mapping[str, bytes]) -> str:
-    description = f"What {part.id} draws on a practice case"
-    if sketch := getattr(part, "sketch", None):
-        return as_svg(sketch, description)
-    if part.id not in pngs:
-        return ""
-    image = Markup('<img class="figure" alt="{}" src="data:image/png;base64,{}">')
-    return image.format(description, b64encode(pngs[part.id]).decode())
-
-
-@lru_cache(maxsize=4096)  # most of a class gets the same few verdicts on a part
-def _rendered(row: PartRow, figure: str = "") -> str:
+@lru_cache(maxsize=2048)  # most of a class gets the same few verdicts on a part
+def _rendered(row: PartRow) -> str:
+    figure = as_svg(row.part.sketch or "", f"What {row.part.id} draws on a practice case")
     return render("part.html", row=row, figure=Markup(figure))

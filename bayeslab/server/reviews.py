@@ -88,7 +88,7 @@ def review(name: str, number: int) -> ResponseReturnValue:
             answer_request(
                 *(course, asked, form.get("comment", "")),
                 author=staff().name,
-                points=form.get("points", "").strip(),
+                points=form.get("points", "").strip() or form.get("start"),
                 items=form.getlist("item", int),
                 seen=form.get("seen") or "none",
             )

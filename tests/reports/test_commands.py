@@ -1,16 +1,13 @@
 """`demo`, figures and the options of `export`."""
 
-import base64
 import json
-import re
 
 import pytest
 
 from bayeslab.course.folder import Course
 from bayeslab.course.scores import standings
 from bayeslab.demo import classroom
-from bayeslab.reports.figures import cached_figures, draw, undrawn
-from support_course import add_result, make_course
+from support_course import add_result, command, make_course
 from support_reports import CANVAS, rows_of
 
 
@@ -37,21 +34,19 @@ def test_the_demo_has_right_mistaken_and_broken_work(demo):
     assert len({part.mistake for part in parts}) > 10
 
 
-def test_figures_are_on_the_page_and_are_drawn_once(demo, monkeypatch):
+def test_a_report_shows_the_figures_kept_at_grading_and_runs_no_code(demo, monkeypatch, tmp_path):
     course, by_id = demo
-    page = (course.folder / "reports/foundations/feedback/ada.html").read_text("utf-8")
-    shown = [base64.b64decode(text) for text in re.findall(r'png;base64,(.*?)"', page)]
-    kept = [
-        png for item in by_id["ada"].items for png in cached_figures(course, item.work).values()
-    ]
-    assert shown == kept and len(shown) >= 3 and shown[0].startswith(b"\x89PNG")
     monkeypatch.setattr("bayeslab.judge.pool.JudgePool", None)
-    assert list(draw(course, undrawn(course, by_id.values()))) == []
+    command(course, "report", "--out", tmp_path)
+    page = (tmp_path / "feedback/ada.html").read_text("utf-8")
+    kept = [p.sketch for item in by_id["ada"].items for p in item.result.parts if p.sketch]
+    assert page.count('class="sketch') == len(kept) >= 3
+    assert all(json.loads(sketch)[0]["strokes"][0][0] in page for sketch in kept)
 
 
 def test_no_figures(demo, run, tmp_path):
     run("report", "--no-figures", "--out", tmp_path, cwd=demo[0].folder)
-    assert "<img" not in (tmp_path / "feedback/ada.html").read_text("utf-8")
+    assert "<svg" not in (tmp_path / "feedback/ada.html").read_text("utf-8")
 
 
 def test_borrowed_answers_are_traced(demo, run):

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 from werkzeug.serving import make_server
 
-from bayeslab.server import addresses
 from bayeslab.course.marks import history
+from bayeslab.server import addresses
 from support_course import command
 from support_marking import QUESTION, make_app, make_essay_course, token_for, totals, write_essay
 
@@ -55,7 +55,9 @@ def test_marking_by_keyboard_is_saved_as_it_goes(course, marker):
     command(course, "rubric", "first", "why", "--add", 3, "Names the variance")
     page = marker("Grace")
     first = whose(page)
-    page.keyboard.type("a-0.5\tNo figure")
+    page.keyboard.type("a-0.5")
+    page.keyboard.press("Tab")
+    page.keyboard.type("No figure")
     press_and_load(page, "Enter")
     page.keyboard.type("12")
     page.locator("#total", has_text="2.5").wait_for()

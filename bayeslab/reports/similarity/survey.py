@@ -13,7 +13,6 @@ from bayeslab.course.scores import standings
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
 from bayeslab.keys.model import CLASSIC, VARIANTS
-from bayeslab.keys.solutions import solution_code
 from bayeslab.pack import Exercise
 from bayeslab.reports.code import needed_by
 from bayeslab.reports.similarity.code import Pair, ReferenceMatch, reference_matches, similar_pairs
@@ -110,7 +109,7 @@ def _with_wrong_answers_only(work: StoredWork) -> StoredWork:
 
 def _compare_code(exercise: Exercise, code: dict[str, list[Function]], found: Survey) -> None:
     starter = functions([exercise.stub.text_of("code")])
-    reference = functions([solution_code(exercise, exercise.function_ids)])
+    reference = functions([exercise.solution_code(exercise.function_ids)])
     # A file may hold other exercises too, and each is compared in its own turn.
     own = {student: needed_by(exercise.function_ids, each) for student, each in code.items()}
     found.pairs += [(exercise.name, pair) for pair in similar_pairs(own, starter, reference)]

@@ -1,0 +1,88 @@
+"""What marks and comments do to the class report, and whom they reach."""
+
+import re
+
+import pytest
+
+from bayeslab.reports.pages import typeset
+from bayeslab.results import Location, PartResult
+from support_course import add_result, command, make_course
+from support_marking import value_of, write_essay
+
+
+def wrong(course, student, behaviour, mistake=None):
+    part = PartResult("double", "failed", 0, 2, mistake, "It is off.", behaviour=behaviour)
+    code = f'def double(x):\n    """Twice."""\n    return square(x)  # <{student}>\n'
+    helper = "def square(x):\n    return x * x\ndef unused():\n    pass\n"
+    add_result(course, student, {"double": part}, exercise="essay", data=(helper + code).encode())
+
+
+@pytest.fixture
+def report(course, cli):
+    def read(page="index"):
+        cli("report")
+        return (course.folder / f"reports/first/{page}.html").read_text("utf-8")
+
+    return read
+
+
+def test_a_personal_comment_stays_personal(course, cli, report):
+    wrong(course, "ada", None, "squares")
+    wrong(course, "bob", "b1")
+    wrong(course, "cy", "b1")
+    for student in ("ada", "bob"):
+        cli("mark", "first", student, "double", 1, "-m", "Sorry about your illness")
+    assert "It is off." in report() and "illness" not in report() + report("feedback/cy")
+    assert "illness" in report("feedback/ada") and "illness" not in cli("comment", "first")
+
+
+def test_a_mark_of_three_in_four_counts_as_three_quarters_right(course, cli):
+    write_essay(course, "ada", "So.")
+    cli("mark", "first", "ada", "why", 3)
+    assert "why (75% right)" in cli("report")
+
+
+def test_one_comment_reaches_everyone_who_is_wrong_in_the_same_way(course, cli, report):
+    for student, behaviour in [("ada", "b1"), ("bob", "b1"), ("cy", "b2")]:
+        wrong(course, student, behaviour)
+    page = report()
+    [name] = re.findall(r'id="group-(\w+)"', page)
+    assert "# &lt;ada&gt;" in page and "return x * x" in page
+    assert "unused" not in page and "Twice." not in page
+    assert f"{name}  double, 2 students" in cli("comment", "first")
+    assert "of 2 students" in cli("comment", "first", name, "-m", "Doubling is not squaring")
+    wrong(course, "dee", "b1")
+    told = [s for s in ("ada", "bob", "cy", "dee") if "not squaring" in report(f"feedback/{s}")]
+    assert told == ["ada", "bob", "dee"]
+    cli("comment", "first", name, "--clear")
+    assert "not squaring" not in report("feedback/ada")
+    assert "no group" in cli("comment", "first", "nope", "-m", "?", status=2)
+
+
+def test_the_comment_can_be_written_on_the_servers_class_report(course, visitor):
+    for student in ("ada", "bob"):
+        wrong(course, student, "b1")
+    grace = visitor("instructor", "Grace")
+    page = grace.get("/teach/first").text
+    group = {field: value_of(field, page) for field in ("question", "behaviour")}
+    assert "Change the comment" in grace.post("/teach/first/comments", comment="<Hm>", **group).text
+    assert "&lt;Hm&gt;" in visitor("student", "bob").get("/assignments/first/feedback").text
+
+
+def test_feedback_shows_the_line_that_was_found(course, report):
+    part = PartResult("double", "failed", 0, 2, location=Location("line 3", "return x * x"))
+    add_result(course, "ada", {"double": part}, exercise="essay")
+    assert "<dt>Line 3</dt><dd><pre>return x * x</pre>" in report("feedback/ada")
+
+
+def test_feedback_on_a_quiz_shows_the_question_and_the_option_that_was_chosen(tmp_path, coin_pack):
+    course = make_course(tmp_path, coin_pack, 'quizzes = ["discrete_updating"]')
+    keyring = course.keyring_for(course.assignment("first"))
+    dealt = keyring.grading("discrete_updating").variants[keyring.variant_of("ada")]
+    part, options = next(iter(dealt.options.items()))
+    blank = next(p for p in course.blank("discrete_updating").parts if p.id == part)
+    chosen = PartResult(part, "failed", 0, blank.max_points, answer="b", guessable=True)
+    add_result(course, "ada", {part: chosen}, exercise="discrete_updating")
+    command(course, "report")
+    page = (course.folder / "reports/first/feedback/ada.html").read_text("utf-8")
+    assert typeset(dealt.prompts[part]) in page and typeset(f"(b) {options[1]}") in page
