@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec import Struct, convert
+from msgspec.structs import asdict, replace
 
 from bayeslab.course.behaviour_comments import behaviour_comments
 from bayeslab.course.folder import Course
@@ -78,30 +78,28 @@ class Marked(NamedTuple):
     overtaken: bool  # the work has changed under a mark
 
 
-COLUMNS = ", ".join(Mark.__struct_fields__)
+FIELDS = Mark.__struct_fields__
+COLUMNS = ", ".join(FIELDS)
 
 
 def history(course: Course, assignment: str, student: str) -> list[Mark]:
     """Every mark of a student or their group, oldest first."""
     sql = f"SELECT {COLUMNS} FROM marks WHERE assignment = ?1 AND student IN ({TEAM}) ORDER BY id"
-    marks, lines = [], None
-    for *row, shared, lapsed, items, number in course.db.rows(sql, assignment, student):
-        if items and lines is None:
-            lines = lines_by_id(course, assignment)
-        given = tuple(filter(None, (lines and lines.get(int(item)) for item in items.split())))
-        row[7] = datetime.fromisoformat(row[7])
-        marks.append(Mark(*[*row, bool(shared), bool(lapsed), given, number]))
-    return marks
+    rows = [dict(zip(FIELDS, row, strict=True)) for row in course.db.rows(sql, assignment, student)]
+    lines = lines_by_id(course, assignment) if any(row["items"] for row in rows) else {}
+    for row in rows:
+        row["items"] = [lines[item] for item in map(int, row["items"].split()) if item in lines]
+    return convert(rows, list[Mark], strict=False)
 
 
 def keep_marks(course: Course, marks: Iterable[Mark]) -> None:
     """Marks are only ever added, so that they are their own audit trail."""
-    sql = f"INSERT INTO marks ({COLUMNS}) VALUES ({'?, ' * (len(Mark.__struct_fields__) - 1)}NULL)"
+    sql = f"INSERT INTO marks ({COLUMNS}) VALUES ({', '.join('?' * len(FIELDS))})"
     with course.db.transaction():
         for mark in marks:
-            *row, items, _ = astuple(mark)
-            row[7] = mark.made_at.isoformat()
-            course.db.execute(sql, *row, " ".join(str(line.id) for line in items))
+            items = " ".join(str(line.id) for line in mark.items)
+            row = asdict(mark) | {"made_at": mark.made_at.isoformat(), "items": items, "id": None}
+            course.db.execute(sql, *row.values())
             course.gradebook.touch(mark.student)
 
 

@@ -26,6 +26,8 @@ class Wordings:
         self._known: dict[tuple[str, str, int], Wording] = {}
 
     def of(self, work: StoredWork, part: str) -> Wording:
+        if work.draw is not None:  # done on another assignment's questions
+            return Wording()
         variant = work.variant
         if variant is None:
             variant = self._keyring.variant_of(work.submission.student)

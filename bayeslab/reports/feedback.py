@@ -75,7 +75,7 @@ def _row(
         requests=tuple(each for each in asked if each.question == f"{item.name}.{part.id}"),
         weight=item.part_weights.get(part.id, 1),
     )
-    is_quiz, work = item.name in assignment.quizzes, item.guesses.get(part.id, item.work)
+    is_quiz, work = item.name not in assignment.exercises, item.guesses.get(part.id, item.work)
     if work and (is_quiz or (part.guessable and part.status == "failed")):
         wording = Wordings(course, assignment).of(work, part.id)
         lettered, letters = zip(ascii_lowercase, wording.options, strict=False), part.answer or ""

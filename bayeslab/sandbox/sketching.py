@@ -84,7 +84,7 @@ class _PanelReader:
                 yield Stroke(self._outline(path, artist.get_transform()), edge, face, 2)
         else:
             outline = self._outline(artist.get_path(), artist.get_transform())
-            yield Stroke(outline, *map(_colour, (artist.get_edgecolor(), artist.get_facecolor())))
+            yield Stroke(outline, _colour(artist.get_edgecolor()), _colour(artist.get_facecolor()))
 
     def _line(self, line: Any) -> Iterator[Stroke]:
         colour, style = _colour(line.get_color(), line.get_alpha()), line.get_linestyle()

@@ -78,11 +78,11 @@ def test_feedback_shows_the_line_that_was_found(course, report):
 def test_feedback_on_a_quiz_shows_the_question_and_the_option_that_was_chosen(tmp_path, coin_pack):
     course = make_course(tmp_path, coin_pack, 'quizzes = ["discrete_updating"]')
     keyring = course.keyring_for(course.assignment("first"))
-    dealt = keyring.grading("discrete_updating").variants[keyring.variant_of("ada")]
+    dealt = keyring.grading("quiz_discrete_updating").variants[keyring.variant_of("ada")]
     part, options = next(iter(dealt.options.items()))
-    blank = next(p for p in course.blank("discrete_updating").parts if p.id == part)
+    blank = next(p for p in course.blank("quiz_discrete_updating").parts if p.id == part)
     chosen = PartResult(part, "failed", 0, blank.max_points, answer="b", guessable=True)
-    add_result(course, "ada", {part: chosen}, exercise="discrete_updating")
+    add_result(course, "ada", {part: chosen}, exercise="quiz_discrete_updating")
     command(course, "report")
     page = (course.folder / "reports/first/feedback/ada.html").read_text("utf-8")
     assert typeset(dealt.prompts[part]) in page and typeset(f"(b) {options[1]}") in page
