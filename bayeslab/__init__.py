@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from bayeslab.answers import TrueFalse as TrueFalse
     from bayeslab.answers import Written as Written
     from bayeslab.answers.arguments import Expression as Expression
+    from bayeslab.answers.expected import Expected as Expected
     from bayeslab.answers.laws import Law as Law
     from bayeslab.answers.laws import assert_plausible as assert_plausible
     from bayeslab.answers.plots import assert_drawn as assert_drawn
@@ -39,11 +40,12 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "answers": ("Answer", "Choice", "Formula", "Number", "Question", "TrueFalse", "Written"),
+    "answers.expected": ("Expected",),
     "answers.arguments": ("Expression",),
     "answers.laws": ("Law", "assert_plausible"),
     "answers.plots": ("assert_drawn",),
     "answers.values": ("as_array", "assert_close"),
-    "learner.notebook": ("check", "hint", "solution"),
+    "learner.notebook": ("check", "hint", "solution", "start"),
     "pack.quizzes": ("question",),
     "parts.asked": ("ask",),
     "parts.base": ("Attempt", "Grade", "Part"),

@@ -12,6 +12,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import pytest
+
 from bayeslab.answers.arguments import restore, store
 from bayeslab.answers.mismatch import Mismatch
 from bayeslab.answers.plain import MAX_VALUES, plain
@@ -24,10 +26,11 @@ from bayeslab.sandbox.wire import Call, Fault, Job, Outcome
 OPERATORS = "add sub mul truediv floordiv mod pow matmul neg getitem setitem delitem"
 
 
-class Stopped(BaseException):
+class Stopped(pytest.fail.Exception):  # type: ignore[misc, name-defined]
     """The student's code did something that no test may catch, such as running out of time."""
 
     def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.cause)
         self.fault = fault
 
 

@@ -1,0 +1,81 @@
+"""A mistake is charged once, foreseen or not, and a grader's own slip is charged to nobody."""
+
+import shutil
+
+import pytest
+
+from bayeslab.judge.grader import Grader
+from bayeslab.keys import Keyring
+from bayeslab.pack import Library
+from support_judge import RIGHT, judge_text, odds, part_of, unpassed
+
+LATER = """
+def coin_mean(k, n, a, b):
+    a, b = coin_update(k, n, a=a, b=b)
+    return a / (a + b)
+def coin_odds(k, n, a, b):
+    mean = coin_mean(k, n, a, b)
+    return mean / (1 - mean)
+coin_estimate = coin_mean(heads, flips, 2, 2)
+"""
+
+
+def update(body):
+    return f"def coin_update(k, n, a, b):\n    {body}\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return a + k + 1, b + n - k",
+        "return float('nan'), b",
+        "return a + k, b + n - kk",
+        "print(a + k, b + n - k)",
+        "return (a + k, b + n - k",
+    ],
+)
+def test_an_unforeseen_mistake_costs_only_its_own_part(grade, body):
+    result = grade(update(body) + LATER)
+    assert list(unpassed(result)) == ["coin_update"]
+    assert {part.carried_from for part in result.parts[1:]} == {"coin_update"}
+
+
+def test_two_mistakes_are_each_charged_once(grade):
+    result = grade(update("return a + k + 1, b") + LATER.replace("a / (a + b)", "b / (a + b)"))
+    assert list(unpassed(result)) == ["coin_update", "coin_mean"]
+    assert "even if coin_update were right" in part_of(result, "coin_mean").message
+
+
+def test_an_untouched_part_carries_nothing(grade):
+    assert grade(update("raise NotImplementedError") + LATER).score == 0
+
+
+def test_a_carried_answer_does_not_show_what_the_reference_gave(grade, keyring):
+    part = part_of(grade(update("return a + k + 9, b") + LATER), "coin_estimate")
+    right = keyring.grading("coin").answers[1]["coin_estimate"].right
+    assert (part.status, f"{right:.3f}" in repr(part)) == ("passed", False)
+
+
+def test_an_earlier_part_is_named_only_if_it_is_called(grade):
+    result = grade(RIGHT + update("return 1, 2") + "def coin_mean(k, n, a, b):\n    return k / 99\n")
+    assert "coin_update" not in part_of(result, "coin_mean").message
+
+
+def test_work_that_is_wrong_in_the_same_way_has_the_same_behaviour(grade):
+    bodies = ["return a + k", "return sum([k, a]) * 1.0", "return a - k"]
+    first, same, other = (part_of(grade(odds(body)), "coin_odds").behaviour for body in bodies)
+    assert first == same != other
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [("return (a + k) / (b + n - k) + 1e-9", "grader_error"), ("return None", "failed")],
+)
+def test_a_typo_on_a_graders_other_branch_is_ours(coin_pack, sandbox, tmp_path, body, status):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    grader = pack / "graders" / "test_coin.py"
+    branch = '"""The odds of heads"""\n    if got != want:\n        abs(got - want).is_small()'
+    grader.write_text(grader.read_text().replace('"""The odds of heads"""', branch))
+    keys = Keyring(Library.open([pack], builtin=False), b"s", tmp_path / "keys", range(2))
+    result = judge_text(sandbox, Grader.for_grading(keys, "coin"), odds(body))
+    assert unpassed(result) == {"coin_odds": status}

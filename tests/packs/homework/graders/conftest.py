@@ -1,0 +1,1 @@
+from bayeslab.judge.plugin import *  # noqa: F403

@@ -1,0 +1,3 @@
+"""The prior meets the likelihood."""
+
+q1 = ["prior", "likelihood", "posterior"]
