@@ -23,6 +23,12 @@ Array = NDArray[np.float64]
 SHOWN_ENTRIES = 8
 FLAT_TYPES = frozenset({float, int, bool, str, type(None)})
 PLAIN_TYPES = FLAT_TYPES | {list}
+PLAIN_FORMS = (
+    {"described"},
+    {"distribution", "parameters"},
+    {"type", "labels", "values"},
+    {"type", "labels", "values", "columns"},
+)
 
 
 def show(value: Any, depth: int = 0) -> str:
@@ -94,7 +100,7 @@ def _nested(value: Any) -> bool:
 
 
 def _as_plain(value: Any) -> Any:
-    if isinstance(value, dict) and "described" in value:
+    if isinstance(value, dict) and set(value) in PLAIN_FORMS:
         return value
     return [_as_plain(entry) for entry in value] if _nested(value) else plain(value)
 

@@ -38,14 +38,20 @@ def failed_foundations(
     if status_for(grades[name]) in ("passed", "pending") or (part.kind and part.kind.guessable):
         return []
     broken = {bound for step in evidence.failed if step.fault for bound in step.names}
+
+    def is_wrong(grade: Grade, other: str) -> bool:
+        unwritten = grade.fault and grade.fault.cause == "unwritten"
+        if unwritten or status_for(grade) in ("passed", "pending", "grader_error"):
+            return False
+        return grade.status != "not_attempted" or other in broken
+
     return [
         other
         for other in evidence.reaches.get(name, ())
         if other in run.parts
         and run.parts[other].replaceable
         and (order.index(other) < order.index(name) or other in part.builds_on)
-        and (status := status_for(grades[other])) not in ("passed", "pending", "grader_error")
-        and (status != "not_attempted" or other in broken)
+        and is_wrong(grades[other], other)
     ]
 
 

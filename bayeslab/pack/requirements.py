@@ -1,12 +1,10 @@
 """The libraries that an exercise declares."""
 
-import sys
 from functools import cache
 
-from bayeslab.shell import quoted
+from bayeslab.shell import install_command
 
 
-@cache
 def is_installed(text: str) -> bool:
     from importlib import metadata
 
@@ -36,5 +34,4 @@ def module_of(text: str) -> str:
 
 
 def advice(exercise: str, missing: list[str]) -> str:
-    command = quoted(sys.executable, "-m", "pip", "install", *missing)
-    return f"{exercise} needs {', '.join(missing)}. Install with: {command}"
+    return f"{exercise} needs {', '.join(missing)}. Install with: {install_command(missing)}"

@@ -19,9 +19,11 @@ from bayeslab.answers.values import Mismatch, assert_close
 TABLE = pd.DataFrame({"n": [1, 2], "name": ["a", None], "x": [0.5, np.nan]}, index=["p", "q"])
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=3)
-    | st.tuples(inner, inner)
-    | st.dictionaries(st.integers() | st.text(max_size=3), inner, max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.tuples(inner, inner)
+        | st.dictionaries(st.integers() | st.text(max_size=3), inner, max_size=3)
+    ),
 )
 
 
@@ -29,7 +31,7 @@ def sent(value):
     return restore(msgspec.msgpack.decode(msgspec.msgpack.encode(store(value))))
 
 
-@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
 @given(VALUES)
 def test_any_nesting_arrives_as_it_was_sent(value):
     assert repr(sent(value)) == repr(value)

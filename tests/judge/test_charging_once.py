@@ -57,7 +57,9 @@ def test_a_carried_answer_does_not_show_what_the_reference_gave(grade, keyring):
 
 
 def test_an_earlier_part_is_named_only_if_it_is_called(grade):
-    result = grade(RIGHT + update("return 1, 2") + "def coin_mean(k, n, a, b):\n    return k / 99\n")
+    result = grade(
+        RIGHT + update("return 1, 2") + "def coin_mean(k, n, a, b):\n    return k / 99\n"
+    )
     assert "coin_update" not in part_of(result, "coin_mean").message
 
 

@@ -87,7 +87,8 @@ def test_a_wrong_table_is_told_its_row_or_column(changed, how, told):
     [("stats.beta(b=b, a=a)", 1), ("stats.beta(b, a)", 0), ("a / (a + b)", 0)],
 )
 def test_a_distribution_is_compared_by_what_it_says(changed, result, points):
-    code = f"def heavy_share(n):\n    a, b = n['heavy'] + 1, n['light'] + 1\n    return {result}\n"
+    code = "def heavy_share(counts):\n    a, b = counts['heavy'] + 1, counts['light'] + 1\n"
+    code += f"    return {result}\n"
     assert part_of(changed("penguins", code), "heavy_share").points == points
 
 
@@ -168,7 +169,9 @@ def test_what_goes_wrong_in_the_work_is_the_students(changed, body, status):
 
 
 def test_an_endless_loop_in_one_part_spares_the_others(edited, changed):
-    keys = edited("graders/test_beliefs.py", "def test_norm", "@pytest.mark.seconds(0.3)\ndef test_norm")
+    keys = edited(
+        "graders/test_beliefs.py", "def test_norm", "@pytest.mark.seconds(0.3)\ndef test_norm"
+    )
     code = "def normalise(weights):\n    while True:\n        pass\n"
     result = changed("beliefs", code, Grader.for_grading(keys, "beliefs"))
     assert unpassed(result) == {"normalise": "timeout"}
