@@ -5,7 +5,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-FOLDERS = ("exercises", "graders", "reference", "quizzes", "templates")
+FOLDERS = ("exercises", "files", "graders", "reference", "quizzes", "templates")
 
 
 class BundleData(BuildHookInterface):

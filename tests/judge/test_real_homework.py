@@ -179,8 +179,7 @@ def test_an_endless_loop_in_one_part_spares_the_others(edited, changed):
 
 def test_a_slip_in_a_test_is_never_the_students(edited, changed):
     slip = "    if weights[0] != 0.25:\n        weights.sortt()\n    assert weights =="
-    keys = edited("graders/test_beliefs.py", "    submission.normalise(weights)\n    assert weights ==",
-                  "    submission.normalise(weights)\n" + slip)  # fmt: skip
+    keys = edited("graders/test_beliefs.py", "    assert weights ==", slip)
     code = "def normalise(weights):\n    weights[:] = [0.75, 0.25]\n"
     result = changed("beliefs", code, Grader.for_grading(keys, "beliefs"))
     assert unpassed(result) == {"normalise": "grader_error"}
