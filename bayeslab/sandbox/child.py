@@ -24,7 +24,7 @@ _entropy = random.Random(0)
 _seed = random.Random.seed
 
 
-def prepare(_: object = None) -> None:
+def prepare() -> None:
     """What is the same for every student. With a template, it is done once."""
 
     def seed(self: random.Random, a: int | None = None, version: int = 2) -> None:
@@ -36,7 +36,7 @@ def prepare(_: object = None) -> None:
     random.seed = vars(random)["_inst"].seed
     # What notebooks call in passing.
     vars(builtins).update(display=_do_nothing, get_ipython=_do_nothing)
-    vars(bayeslab).update(dict.fromkeys(("check", "hint", "solution"), _do_nothing))
+    vars(bayeslab).update(dict.fromkeys(("start", "check", "hint", "solution"), _do_nothing))
 
 
 def _do_nothing(*_: object, **__: object) -> None:

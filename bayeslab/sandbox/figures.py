@@ -1,6 +1,5 @@
 """Records what a call draws, on every figure, whether it is shown, returned, cleared or closed."""
 
-import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,21 +13,16 @@ from bayeslab.sandbox.artists import histogram_of, read_figure, surface_of
 from bayeslab.sandbox.sketching import sketch_of
 from bayeslab.sketches import join_sketches
 
-MOST_PICTURES = 4
-
 
 class Capture:
     def __init__(self, wanted: str) -> None:
         self.drawing = Drawing()
         self.unread: dict[Any, None] = {}  # the figures that were drawn on, in order
-        self._pictures: list[Any] | None = [] if wanted == "picture" else None
         self._panels: list[Any] | None = [] if wanted == "sketch" else None
 
     def read(self, figure: Any) -> None:
         if figure in self.unread:
             read_figure(figure, self.drawing)
-            if self._pictures is not None and len(self._pictures) < MOST_PICTURES:
-                self._pictures.append(_rendered(figure))
             if self._panels is not None:
                 self._panels += sketch_of(figure)
             del self.unread[figure]
@@ -42,12 +36,10 @@ class Capture:
             plt.close(figure)
 
     def finish(self) -> Any:
-        """The drawing as plain data, or the figures as one PNG."""
+        """The drawing as plain data."""
         self.show()
-        if self._pictures is None:
-            sketch = {} if self._panels is None else {"sketch": join_sketches(self._panels)}
-            return msgspec.to_builtins(self.drawing) | sketch
-        return _stacked(self._pictures) if self._pictures else None
+        sketch = {} if self._panels is None else {"sketch": join_sketches(self._panels)}
+        return msgspec.to_builtins(self.drawing) | sketch
 
 
 @contextmanager
@@ -99,29 +91,7 @@ def capturing(wanted: str) -> Iterator[Capture]:
         wrap(Axes, "cla", clearing)
         wrap(Figure, "clear", clearing)
         wrap(np, "histogram", counting)
-        if wanted != "picture":
-            wrap(plt, "savefig", saving_current)
-            wrap(Figure, "savefig", saving)
-            wrap(Figure, "tight_layout", lambda *_, **__: None)  # slow, and moves no data
+        wrap(plt, "savefig", saving_current)
+        wrap(Figure, "savefig", saving)
+        wrap(Figure, "tight_layout", lambda *_, **__: None)  # slow, and moves no data
         yield capture
-
-
-def _rendered(figure: Any) -> Any:
-    from PIL import Image
-
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=min(90, 900 / max(figure.get_size_inches())))
-    return Image.open(buffer)
-
-
-def _stacked(images: list[Any]) -> bytes:
-    from PIL import Image
-
-    size = max(image.width for image in images), sum(image.height for image in images)
-    sheet, top = Image.new("RGB", size, "white"), 0
-    for image in images:
-        sheet.paste(image, (0, top))
-        top += image.height
-    buffer = io.BytesIO()
-    sheet.save(buffer, format="png")
-    return buffer.getvalue()

@@ -19,8 +19,6 @@ from bayeslab.sandbox.wire import Load, Outcome
 class KernelSource:
     """Of `request` it uses the graded names and the own numbers."""
 
-    leaves_traces = True
-
     def __init__(self, namespace: dict[str, Any], request: Load) -> None:
         self._namespace, self._request = namespace, request
         self._runner = Runner(namespace, reseed=lambda _: None)  # the generators are theirs

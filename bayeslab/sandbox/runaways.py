@@ -8,6 +8,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import NamedTuple
 
+from bayeslab.sandbox.endless import is_endless
 from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.wire import Fault
 
@@ -37,20 +38,32 @@ def report_when_signalled(runner: Runner, report: Callable[[Fault], None]) -> No
         blamed = whiles[-1:] or lasting[:1]
         report(runner.locate("timeout", [(at, loop.lineno) for at, loop in blamed] or frames))
 
+    def look_if_endless(number: int, frame: FrameType | None) -> None:
+        frames = list(traceback.walk_stack(frame))[::-1]
+        stack = [(at, _statements_around(runner, at, line)) for at, line in frames]
+        if is_endless(stack, [statement for _, statement in runner.executed]):
+            look(number, frame)
+
     signal.signal(signal.SIGUSR1, look)
+    signal.signal(signal.SIGUSR2, look_if_endless)
 
 
 def _loops_around(runner: Runner, frame: FrameType, line: int) -> list[Loop]:
+    around = _statements_around(runner, frame, line)
+    return [Loop(frame, node) for node in around if isinstance(node, ast.For | ast.While)]
+
+
+def _statements_around(runner: Runner, frame: FrameType, line: int) -> list[ast.stmt]:
     """Outermost first."""
     cell = re.fullmatch(r"<cell (\d+)>", frame.f_code.co_filename)
     if not cell or frame.f_globals is not runner.namespace:
         return []
     return [
-        Loop(frame, node)
+        node
         for number, statement in runner.executed
         if number == int(cell[1]) and _spans(statement, line)
         for node in ast.walk(statement)
-        if isinstance(node, ast.For | ast.While) and _spans(node, line)
+        if isinstance(node, ast.stmt) and _spans(node, line)
     ]
 
 

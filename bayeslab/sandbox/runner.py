@@ -21,7 +21,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab.answers.arguments import GENERATOR, restore, store
+from bayeslab.answers.arguments import GENERATOR, restore, was_changed
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.figures import capturing
 from bayeslab.sandbox.wire import Call, Cause, Fault, Job, Outcome, Step
@@ -178,7 +178,7 @@ class Runner:
                 outcome.fault = Fault("unwritten", function=job.function)
             else:
                 outcome.value = plain(value)
-                outcome.changed_input = any(map(_changed, arguments, call.arguments))
+                outcome.changed_input = any(map(was_changed, arguments, call.arguments))
         except BaseException as error:
             outcome.fault = self._fault_of(error)
             if type(error) is TypeError and not job.reader and not _accepts(function, arguments):
@@ -236,15 +236,6 @@ def _reader(source: str) -> Any:
     module: dict[str, Any] = {"__name__": "reader"}
     exec(compile(source, "<reader>", "exec"), module)
     return module["read"]
-
-
-def _changed(argument: Any, stored: Any) -> bool:
-    if not isinstance(argument, np.ndarray | list):
-        return False
-    try:
-        return bool(store(argument) != stored)
-    except TypeError:
-        return True
 
 
 def _accepts(function: Callable[..., Any], arguments: list[Any]) -> bool:

@@ -86,8 +86,6 @@ class Source(Protocol):
 
 
 class Session:
-    leaves_traces = False
-
     def __init__(
         self,
         sandbox: Sandbox,

@@ -52,7 +52,7 @@ class Job(Struct, tag=True):
 
     function: str
     calls: list[Call]
-    wanted: Literal["value", "drawing", "sketch", "picture"] = "value"
+    wanted: Literal["value", "drawing", "sketch"] = "value"
     reader: str = ""
     options: dict[str, Any] = {}
 

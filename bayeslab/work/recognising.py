@@ -28,7 +28,8 @@ class Recognisable(Protocol):
     @property
     def part_ids(self) -> Sequence[str]: ...
     @property
-    def function_ids(self) -> Sequence[str]: ...
+    def signatures(self) -> Mapping[str, Sequence[str]]:
+        """The parameters of each part that is a function."""
 
 
 def recognise(file_name: str, data: bytes, items: Iterable[Recognisable]) -> list[str]:
@@ -41,7 +42,7 @@ def recognise(file_name: str, data: bytes, items: Iterable[Recognisable]) -> lis
             f"{file_name} holds {', '.join(work.headers)[:200]}, which is not set here."
         )
     defined = _definitions(work.code)
-    if shared := [name for item in items for name in item.function_ids if name in defined]:
+    if shared := [name for item in items for name in item.signatures if name in defined]:
         raise UserError(
             f"{file_name} has a function called {shared[0]}, but with other parameters than the"
             " one that is asked for, and nothing else of the exercise."
@@ -59,17 +60,15 @@ def held_in(work: Work, items: Iterable[Recognisable]) -> list[str]:
     taken = {part for item in items if item.name in work.headers for part in item.part_ids}
     found: dict[str, set[str]] = {}
     for item in items:
-        written = defined.keys() & set(item.function_ids) - taken
-        answered = variables.intersection(item.part_ids).difference(item.function_ids, taken)
+        written = defined.keys() & set(item.signatures) - taken
+        answered = variables.intersection(item.part_ids).difference(item.signatures, taken)
         if work.headers:
             # A helper borrowed from another exercise is not an attempt at that one.
-            most = len(written) > 1 and 2 * len(written) >= len(item.function_ids)
+            most = len(written) > 1 and 2 * len(written) >= len(item.signatures)
             foreign = work.headers.keys() - {other.name for other in items}
             attempted = most or any(not (foreign and _is_generic(name)) for name in answered)
         else:
-            fitting = [
-                name for name in written if _fits(defined[name], _signatures(item).get(name))
-            ]
+            fitting = [name for name in written if _fits(defined[name], item.signatures.get(name))]
             attempted = bool(answered or fitting) or len(written) > 1
         if attempted or item.name in work.headers:
             found[item.name] = written | answered
@@ -107,10 +106,6 @@ def _blocks(code: str) -> list[str]:
 
     blocks = re.split(r"\n(?=[^\s)])", REMARKS.sub(dropped, code))
     return [" ".join(block.split()) for block in blocks]
-
-
-def _signatures(item: Recognisable) -> Mapping[str, Sequence[str]]:
-    return getattr(item, "signatures", {})
 
 
 def _definitions(code: str) -> dict[str, list[str]]:

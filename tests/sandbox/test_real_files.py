@@ -12,37 +12,16 @@ from bayeslab.errors import UserError
 from bayeslab.handout.bundle import build_handout, open_handout
 from bayeslab.keys.solutions import solution_code
 from bayeslab.work import Header, recognise
-from support_judge import ESTIMATE, MEAN, ODDS, RIGHT, UPDATE, notebook, odds, part_of
-
-REST = UPDATE + ODDS + ESTIMATE
-COMMENTED = "".join(f"# {line}\n" for line in MEAN.splitlines())
-HALF_MEAN = "def coin_mean(k, n, a, b):\n    return (a + k) / (a + b + n) / 2\n"
-SCALE = "def scale(by):\n    return lambda f: lambda *a: by * f(*a)\n!ls\n"
-RIGHT_FILES = {
-    "stdout rewrapped": "import sys, io\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\n"
-    + RIGHT,
-    "stdout detached": "import sys, io\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\n"
-    + RIGHT,
-    "nbconvert": f"get_ipython().run_cell_magic('time', '', {MEAN!r})\n{REST}",
-    "colab export": f"# Commented out IPython magic to be safe.\n# %%time\n{COMMENTED}\n{REST}",
-    "stray space": MEAN + " print(1)\n" + REST,
-    "LaTeX in a string": f'"""Notes\non $\\xi$\n"""\n{RIGHT}"""More\nnotes"""\n',
-    "decorator and comment": f"{SCALE}@scale(2)\n# twice\n{HALF_MEAN}{REST}",
-    "decorator over lines": f"{SCALE}@scale(\n2,\n)\n{HALF_MEAN}{REST}",
-    "long sum": "t = " + "+".join(["1"] * 5000) + "\n" + RIGHT,
-    "one absent import": "import absent, math\n" + odds("return math.fsum([a, k]) / (b + n - k)"),
-    "main block": f"{UPDATE}{MEAN}{ODDS}if __name__ == '__main__':\n 1 / 0\n __file__; {ESTIMATE}",
-    "stub left below": RIGHT + "def coin_mean(k, n, a, b):\n    raise NotImplementedError\n",
-    "blank left below": RIGHT + "coin_estimate = ...\n",
-    "prompts": notebook(UPDATE, MEAN, ODDS, ">>> " + ESTIMATE),
-    "huge prose": notebook(("markdown", "\n" * 10**6), RIGHT),
-    "impossible header": '# bayeslab {"exercise": "coin", "variant": -77}\n' + RIGHT,
-}
+from support_judge import MEAN, ODDS, RIGHT, UPDATE, notebook, part_of
 
 
-@pytest.mark.parametrize("name", RIGHT_FILES)
-def test_right_work_passes(grade, name):
-    assert grade(RIGHT_FILES[name]).score == 5
+@pytest.mark.parametrize(
+    "text",
+    ["t = " + "+".join(["1"] * 5000) + "\n" + RIGHT, notebook(("markdown", "\n" * 10**6), RIGHT)],
+    ids=["long sum", "huge prose"],
+)
+def test_right_work_passes_beside_something_huge(grade, text):
+    assert grade(text).score == 5
 
 
 def test_a_second_exercise_in_a_file_is_graded_and_a_borrowed_helper_is_not(keyring):

@@ -1,0 +1,8 @@
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_mean(k, n, a, b):
+    return (a + k) / (a + b + n)
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+import numpy as np
+coin_estimate = np.loadtxt('data/flips.txt').mean()

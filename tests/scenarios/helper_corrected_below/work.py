@@ -1,0 +1,11 @@
+def share(x, y):
+    return x / y
+def coin_mean(k, n, a, b):
+    return share(a + k, b + n - k)
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)
+def share(x, y):
+    return x / (x + y)

@@ -1,0 +1,9 @@
+from scipy.stats import beta
+def coin_mean(k, n, a, b):
+    return beta.mean(a + k, b + n - k)
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)
+alpha, beta = 2, 2

@@ -1,0 +1,9 @@
+from not_installed_bars import bar
+import not_installed_plots
+def coin_mean(k, n, a, b):
+    return bar(a + k) / (a + b + n)
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)

@@ -1,0 +1,9 @@
+import math
+def coin_mean(k, n, a, b):
+    return (a + k) / math.fsum([a, b, n])
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)
+math.fsum = len

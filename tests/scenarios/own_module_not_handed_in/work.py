@@ -1,0 +1,8 @@
+from my_helpers import share
+def coin_mean(k, n, a, b):
+    return share(a + k, b + n - k)
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)

@@ -1,0 +1,11 @@
+import sys
+sys.setrecursionlimit(5000)
+def count(i):
+    return i and 1 + count(i - 1)
+def coin_mean(k, n, a, b):
+    return (a + k) / (a + b + n + count(1500) - 1500)
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)

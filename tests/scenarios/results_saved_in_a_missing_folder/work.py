@@ -1,0 +1,9 @@
+import numpy as np
+def coin_mean(k, n, a, b):
+    np.savetxt('results/last.txt', [k, n])
+    return (a + k) / (a + b + n)
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)

@@ -1,0 +1,9 @@
+while True:
+    pass
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_mean(k, n, a, b):
+    return (a + k) / (a + b + n)
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = eval('(heads + 2) / (flips + 4)')

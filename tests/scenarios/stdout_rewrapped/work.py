@@ -1,0 +1,10 @@
+import io, sys
+def coin_mean(k, n, a, b):
+    sys.stdout = io.TextIOWrapper(sys.stdout.detach())
+    print(k)
+    return (a + k) / (a + b + n)
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)

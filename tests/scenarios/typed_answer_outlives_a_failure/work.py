@@ -1,0 +1,8 @@
+def coin_update(k, n, a, b):
+    return a + k, b + n - k
+def coin_mean(k, n, a, b):
+    return (a + k) / (a + b + n)
+def coin_odds(k, n, a, b):
+    return (a + k) / (b + n - k)
+coin_estimate = (heads + 2) / (flips + 4)
+coin_estimate = from_a_deleted_cell
