@@ -47,6 +47,7 @@ SECTIONS = {
         "similarity": "List work that looks copied.",
         "serve": "Run the course server.",
         "tokens": "Issue or revoke private links to the server.",
+        "lti": "Connect the server to an LMS.",
     },
     "Authoring": {
         "new": "Scaffold a pack or an exercise.",

@@ -145,7 +145,7 @@ class Participants:
         for number, student in read.students.items():
             if not student or not course.roster.get(student):
                 continue
-            history = book.history(Extension, assignment.name, student)
+            history = book.extensions(assignment.name, student)
             from_moodle = [e.due for e in history if e.author == GRANTED_BY]
             due = book.in_zone(dates[number]) if number in dates else None
             if due and due <= assignment.due:
@@ -157,7 +157,7 @@ class Participants:
                 if due is None or (present and due <= present):
                     continue
             now = datetime.now(UTC)
-            book.add(Extension(student, assignment.name, due, "", GRANTED_BY, now))
+            book.add_extension(Extension(student, assignment.name, due, "", GRANTED_BY, now))
             yield student
 
 

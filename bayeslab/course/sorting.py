@@ -9,6 +9,7 @@ from msgspec import Struct
 from bayeslab.course.arrivals import read_arrivals
 from bayeslab.course.attributions import Attribution
 from bayeslab.course.folder import Course
+from bayeslab.course.lti_links import Links
 from bayeslab.course.matching import Matcher
 from bayeslab.course.participants import STAND_IN, Participants
 from bayeslab.course.records import Student, Submission
@@ -53,7 +54,8 @@ class Sorting:
         self._participants = Participants(course, assignment, tables)
         settled = course.gradebook.matches(assignment.name) | settling
         self._match(sources, settled, drafts)
-        if course.roster.export() is None and self._enrol_folders():
+        has_roster = course.roster.export() or Links(course).classes()
+        if not has_roster and self._enrol_folders():
             self._match(sources, settled, drafts)
         for label in settling.keys() - {whose.label for whose, _ in self.groups}:
             raise UserError(f"Nothing in these paths is labelled {label!r}. Copy it from the list.")

@@ -28,7 +28,7 @@ def feedback_like(suffix: str, page: str) -> bytes | None:
 def _notebook(page: str) -> bytes:
     body = re.sub(r"(?s)\A.*?<body>|</body>.*", "", page)
     shown = {"text/html": body, "text/plain": _text(page)}
-    cell = {
+    cell: dict[str, object] = {
         "cell_type": "code",
         "execution_count": None,
         "metadata": {},

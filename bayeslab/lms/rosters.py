@@ -123,6 +123,10 @@ def distinct_people(file_name: str, class_list: ClassList) -> list[Person]:
     return list(people.values())
 
 
+def can_be_id(text: str) -> bool:
+    return len(text) <= 120 and not re.search(r"[/\\\x00-\x1f]|^\.", text)
+
+
 def clean(cell: str) -> str:
     """A cell without what a spreadsheet or an LMS adds to keep it text."""
     text = " ".join(re.sub("[\u200b\ufeff]", "", cell).split())
@@ -227,7 +231,7 @@ def _people(file_name: str, table: Table, lms: str, layout: Layout | None) -> It
                 )
         aliases = list(dict.fromkeys(known + addresses))
         student = aliases[0] if aliases else own_number if lms == "canvas" else ""
-        if re.search(r"[/\\\x00-\x1f]|^\.", student) or len(student) > 120:
+        if not can_be_id(student):
             raise UserError(
                 f"{where}: {student[:40]!r} can't be an id, which must suit a file name."
             )

@@ -21,6 +21,8 @@ from bayeslab.server import (
     exercises,
     grade_pages,
     limits,
+    lti_launch,
+    lti_status,
     marking,
     navigation,
     quizzes,
@@ -59,6 +61,8 @@ PAGES = (
     staffing,
     marking,
     reviews,
+    lti_launch,
+    lti_status,
 )
 SIGNED_IN_FOR = timedelta(days=180)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from flask import g, request, url_for
 
 from bayeslab.course.credits import credits_in
+from bayeslab.course.lti_links import Links
 from bayeslab.course.settings import Assignment
 from bayeslab.course.staff import assistants
 from bayeslab.server.context import is_instructor, me, now, site
@@ -42,6 +43,7 @@ SITE = [
     Link("Course grades", "grades.of_class", lambda: site().course.settings.has_course_grade),
     Link("People", "staffing.people", lambda: _has_sections() or assistants(site().course)),
     Link("Set-up", "student.setup"),
+    Link("LMS", "lms.status", lambda: Links(site().course).platforms()),
 ]
 TABS = [
     Link("Class report", "teaching.report"),

@@ -16,6 +16,7 @@ from bayeslab.errors import UserError
 from bayeslab.judge.pool import JudgePool
 from bayeslab.server.app import create_app
 from bayeslab.server.limits import UPLOAD_BYTES
+from bayeslab.server.lti_status import syncing_with_lms
 from bayeslab.server.queue import GradingQueue
 from bayeslab.server.site import Site, build_keys
 
@@ -59,8 +60,9 @@ def serve(
     with suppress(KeyboardInterrupt), pool, GradingQueue(course, pool) as queue:
         _put_receipts_first()
         public = urlsplit(address)
+        served = Site(course, queue, address)
         server = waitress.create_server(
-            create_app(Site(course, queue, address)),
+            create_app(served),
             sockets=[listener],
             url_scheme=public.scheme,
             url_prefix=public.path,
@@ -73,7 +75,7 @@ def serve(
             ident="bayeslab",
             **(BEHIND_A_PROXY if public.scheme == "https" or is_loopback(listener) else {}),
         )
-        with closing(server):
+        with closing(server), syncing_with_lms(served):
             on_ready()
             server.run()
 
