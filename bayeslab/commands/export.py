@@ -5,11 +5,10 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import file_in, open_course, unconfined_option
+from bayeslab.commands._course import file_in, open_course
 from bayeslab.commands._reports import (
     assignment_argument,
     chosen_assignment,
-    draw_figures,
     figures_option,
     warn_if_outdated,
 )
@@ -66,7 +65,6 @@ TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
 )
 @click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students with no work.")
 @figures_option
-@unconfined_option
 @click.option("--quiz", "topics", multiple=True, metavar="TOPIC", help="Repeat it, or say all.")
 @click.option(
     "--variants",
@@ -93,7 +91,6 @@ def command(
     out_of: float | None,
     missing_as_zero: bool,
     figures: bool,
-    unconfined: bool,
     topics: tuple[str, ...],
     variants: int,
     exam: str,
@@ -136,8 +133,6 @@ def command(
     warn_if_outdated(course, assignment)
     out = out or report_folder(course, assignment.name)
     if target == "feedback":
-        if figures:
-            draw_figures(course, assignment, unconfined)
         write_feedback(course, assignment, inside(out, f"{assignment.name}-feedback.zip"), figures)
         return
 
