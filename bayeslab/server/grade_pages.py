@@ -1,6 +1,6 @@
 """Grades: a student's own standing, the class's course grades, and the files to download."""
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort
 
 from bayeslab.course.course_grade import course_standing, course_table
 from bayeslab.course.scores import standings
@@ -11,6 +11,7 @@ from bayeslab.reports.insight import Insight
 from bayeslab.reports.spreadsheets import grades_csv, parts_csv
 from bayeslab.reports.uploads import lms_upload
 from bayeslab.server.context import download, me, now, page, site, visible_assignment
+from bayeslab.server.listings import listing_of
 from bayeslab.server.progress import LABELS
 from bayeslab.server.roles import open_to, staff_who_may
 
@@ -30,10 +31,10 @@ def own() -> str:
 @views.get("/course-grades")
 @exporters
 def of_class() -> str:
-    course, chosen = site().course, request.args.get("section")
-    listed = [student for student in course.roster if chosen is None or chosen in student.sections]
-    grades = [course_standing(course, student, now()) for student in listed]
-    return page("course_grades", grades=grades, sections=course.roster.sections(), chosen=chosen)
+    course = site().course
+    listing = listing_of(list(course.roster))
+    grades = [course_standing(course, student, now()) for student in listing.students]
+    return page("course_grades", grades=grades, listing=listing)
 
 
 @views.get("/course-grades.csv")

@@ -66,7 +66,7 @@ def progress(course: Course, assignment: Assignment, student: Student, now: date
 def receipt(
     course: Course, submission: Submission, now: datetime, *, for_staff: bool = False
 ) -> Receipt:
-    assignment = course.assignment(submission.assignment)
+    assignment = course.settings.assignments[submission.assignment]
     current = standing(course, assignment, course.roster.find(submission.student))
     held = "" if for_staff else held_until(course, current.terms, now)
     items = {item.name: item for item in current.items}

@@ -1,6 +1,7 @@
 """Feeds stored uploads to the judge. The gradebook is the queue, so a restart loses nothing."""
 
 import logging
+import math
 import threading
 import time
 from collections import Counter, deque
@@ -18,6 +19,7 @@ from bayeslab.results import ExerciseResult
 PLACES_EACH = 2  # in the pool at once, so that others wait behind two of a student's tasks at most
 BYTES_IN_POOL = 50_000_000
 SWEEP_SECONDS = 5  # between looks at all the work, for what other commands restored or left
+RETRY_SECONDS = 600  # between tries of work that met a grader error, whose cause may have passed
 
 log = logging.getLogger("bayeslab.server")
 
@@ -42,7 +44,7 @@ class GradingQueue:
         self._running: dict[QueuedWork, Running] = {}
         self._known: set[QueuedWork] = set()
         self._newest = 0
-        self._swept: float | None = None
+        self._next_sweep = self._next_retry = -math.inf
         self._closed = False
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -83,11 +85,16 @@ class GradingQueue:
                 log.exception("Grading is held up, and will be tried again.")
 
     def _find_ungraded(self) -> None:
-        """Each grader error is tried once more after a restart."""
         newest = newest_work_id(self._course)  # first, so that nothing can arrive unseen
-        sweep = self._swept is None or time.monotonic() - self._swept >= SWEEP_SECONDS
-        found = ungraded_after(self._course, 0 if sweep else self._newest, self._swept is None)
-        self._newest, self._swept = newest, time.monotonic() if sweep else self._swept
+        now = time.monotonic()
+        retry = now >= self._next_retry
+        sweep = retry or now >= self._next_sweep
+        found = ungraded_after(self._course, 0 if sweep else self._newest, faulty_too=retry)
+        self._newest = newest
+        if sweep:
+            self._next_sweep = now + SWEEP_SECONDS
+        if retry:
+            self._next_retry = now + RETRY_SECONDS
         for work, student in found:
             self._line_up(QueuedWork(work, student))
 

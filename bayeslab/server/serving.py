@@ -55,7 +55,7 @@ def serve(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    build_keys(course, course.settings)
+    build_keys(course)
     pool = JudgePool(course.keyring, [course.folder], jobs, unconfined, interactive=True)
     with suppress(KeyboardInterrupt), pool, GradingQueue(course, pool) as queue:
         _put_receipts_first()

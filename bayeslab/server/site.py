@@ -3,9 +3,11 @@
 import threading
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 
+from bayeslab.course.draws import Draws
 from bayeslab.course.folder import Course
 from bayeslab.course.handouts import class_handout
 from bayeslab.course.intake import receive
@@ -24,9 +26,9 @@ from bayeslab.server.queue import GradingQueue
 Files = Sequence[tuple[str, bytes]]
 
 
-def build_keys(course: Course, settings: Settings) -> None:
+def build_keys(course: Course) -> None:
     """Ahead of any request for them, because two threads must not run one reference at once."""
-    for assignment in settings.assignments.values():
+    for assignment in [course.assignment(name) for name in course.settings.assignments]:
         for name in assignment.items:
             with suppress(PackError):  # such work gets a grader error, and instructors the reason
                 course.blank(name)
@@ -67,7 +69,9 @@ class Site:
     def _adopt(self, settings: Settings) -> None:
         if settings.packs != self.course.settings.packs:
             raise UserError("The packs have changed. Restart the server to use them.")
-        build_keys(self.course, settings)
+        edited = copy(self.course)  # so that visitors meet the new settings only once they work
+        edited.settings, edited.draws = settings, Draws(edited)
+        build_keys(edited)
         self.course.settings, self.course.gradebook.zone = settings, settings.zone
 
     def released(self, student: Student, now: datetime) -> dict[str, Assignment]:

@@ -7,9 +7,11 @@ from flask.typing import ResponseReturnValue
 
 from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline
+from bayeslab.course.grading import outdated
 from bayeslab.course.marks import history
 from bayeslab.course.overrides import state_of
 from bayeslab.course.records import Student
+from bayeslab.course.renaming import orphans
 from bayeslab.course.scores import standing, standings
 from bayeslab.course.server_uploads import senders
 from bayeslab.course.settings import Assignment
@@ -30,6 +32,7 @@ from bayeslab.server.context import (
     visible_students,
 )
 from bayeslab.server.history import hand_ins
+from bayeslab.server.listings import listing_of
 from bayeslab.server.marking import save_override
 from bayeslab.server.reviews import comment_form
 from bayeslab.server.roles import STAFF, open_to, staff_who_may
@@ -54,6 +57,8 @@ def home() -> str:
         handed_in={name: len(senders(course, name) & theirs) for name in names},
         lacking={name: len(course.gradebook.lacking_libraries(name)) for name in names},
         enrolled=len(theirs),
+        edited={name: outdated(course, each) for name, each in names.items()},
+        orphans=orphans(course),
     )
 
 
@@ -75,16 +80,14 @@ def report(name: str) -> str:
 @open_to(*staff_who_may("see_work"))
 def students(name: str) -> str:
     course, assignment, everyone = site().course, visible_assignment(name), visible_students()
-    chosen = request.args.get("section")
-    listed = [student for student in everyone if chosen is None or chosen in student.sections]
-    found = list(standings(course, assignment, listed))
+    listing = listing_of(everyone)
+    found = list(standings(course, assignment, listing.students))
     return page(
         "students",
         assignment=assignment,
         standings=found,
         counts=Counter(each.state for each in found),
-        sections=sorted({section for student in everyone for section in student.sections}),
-        chosen=chosen,
+        listing=listing,
         groups=course.gradebook.groups(name),
     )
 

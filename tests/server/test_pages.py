@@ -234,6 +234,14 @@ def test_an_assistant_is_appointed_moved_and_removed(server):
     assert tam.get("/teach").headers["Location"] == "/join"
 
 
+def test_a_long_list_of_students_comes_by_section_and_by_page(server):
+    teacher, path = server.instructor(), "/teach/first/students"
+    first, second = (teacher.read(f"{path}?page={page}") for page in (1, 99))
+    assert "101–120" in first and (first.count(" Quill"), second.count(" Quill")) == (100, 20)
+    assert teacher.read(f"{path}?section=South").count(" Quill") == 1
+    assert server.assistant("South").read(f"{path}?section=North").count(" Quill") == 0
+
+
 def test_a_plain_course_shows_nothing_of_sections_groups_or_a_course_grade(own_server):
     student, teacher = own_server.start().student(), own_server.instructor()
     student.hand_in("first", coin_code(4))

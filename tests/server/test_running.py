@@ -3,6 +3,7 @@
 from concurrent.futures import Future
 
 import psutil
+from msgspec.structs import replace
 
 from bayeslab.course.records import WorkFile
 from bayeslab.server.queue import PLACES_EACH, GradingQueue
@@ -69,6 +70,19 @@ def test_a_student_has_only_a_few_places_in_the_pool(tmp_path, coin_pack):
     assert course.gradebook.work(1).result == result
 
 
+def test_the_queue_outlives_an_erasure_and_tries_a_grader_error_again(
+    tmp_path, coin_pack, monkeypatch
+):
+    monkeypatch.setattr("bayeslab.server.queue.RETRY_SECONDS", 0)
+    course, pool = make_course(tmp_path, coin_pack), HeldPool()
+    faulty = add_result(course, "ada", {"coin_update": "grader_error"}, source="server")
+    with GradingQueue(course, pool) as queue:
+        queue.judge_again([replace(faulty, id=99)])  # as if its student had been erased since
+        eventually(lambda: faulty.id in pool.futures)
+        pool.futures.pop(faulty.id).set_result(faulty.result)
+        eventually(lambda: faulty.id in pool.futures and queue.backlog == 1)
+
+
 def test_a_grader_error_costs_nothing_and_only_instructors_see_why(own_server):
     reference = own_server.course.settings.packs[0] / "reference" / "coin.py"
     working = reference.read_text("utf-8")
@@ -96,10 +110,17 @@ def test_edits_of_the_settings_apply_at_once_unless_they_are_wrong(own_server):
     path.write_text(settings + "dew = 1\n", "utf-8")
     assert student.get("/assignments/secret").status == 404
     assert "Did you mean due?" in teacher.get("/teach").text
+    path.write_text(settings + "weights = { 'sketch.none' = 0 }\n", "utf-8")
+    assert student.get("/assignments/secret").status == 404
     path.write_text(settings, "utf-8")
     assert student.get("/assignments/secret").status == 200
     assert points(student.graded(receipt["id"])) == 4
     assert "not in force" not in teacher.get("/teach").text
+
+    numbers = own_server.course.draws.stored("held")
+    path.write_text(settings.replace("assignments.held", "assignments.renamed"), "utf-8")
+    assert "bayeslab rename held" in teacher.read("/teach")
+    assert own_server.course.draws.stored("renamed") == numbers
 
 
 def test_behind_a_proxy_the_cookie_is_secure_and_links_keep_the_path(own_server):
