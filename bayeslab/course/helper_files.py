@@ -4,14 +4,21 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import accumulate
 
 from bayeslab.errors import UserError
 from bayeslab.work import read_work
 
 MOST_HELPERS = 200
 MOST_HELPER_BYTES = 20_000_000  # for one piece of work
+TOO_MANY = (
+    f"It is past the limit of {MOST_HELPERS} files or {MOST_HELPER_BYTES // 10**6} MB "
+    "for the modules and data that one piece of work uses."
+)
 COPY_NUMBER = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\))(?=\.|$)")
-IMPORT = re.compile(r"(?:^|[;:])[ \t]*((?:from|import|%run)[ \t][^\n#;]*)", re.MULTILINE)
+IMPORT = re.compile(
+    r"(?:(?:^|[;:])[ \t]*(?:from|import|%run)[ \t]|\bimport_module\()([^\n#;]*)", re.MULTILINE
+)
 QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
 MODULES = (".py", ".ipynb")
 
@@ -28,17 +35,22 @@ def helpers_of(name: str, code: str, files: Mapping[str, bytes]) -> dict[str, st
     sources = [code] if nearby else []
     for source in sources:
         for path, helper in _used_by(source, nearby):
-            if path not in found and len(found) < MOST_HELPERS:
+            if path not in found:
                 found[path] = helper
-                if path.endswith(MODULES):
+                if path.endswith(MODULES) and len(sources) <= MOST_HELPERS:
                     with suppress(UserError):
                         sources.append(read_work(path, files[helper]).code)
-    kept, room = {}, MOST_HELPER_BYTES
-    for path, helper in sorted(found.items(), key=lambda pair: (len(files[pair[1]]), pair)):
-        room -= len(files[helper])
-        if room >= 0:
-            kept[path] = helper
-    return kept
+    return found
+
+
+def within_limits(helpers: Mapping[str, str], files: Mapping[str, bytes]) -> dict[str, str]:
+    """The smallest go first, so that a heap of data can't crowd a module out."""
+    ranked = sorted(helpers, key=lambda path: (len(files[helpers[path]]), path))[:MOST_HELPERS]
+    totals = accumulate(len(files[helpers[path]]) for path in ranked)
+    fitting = (
+        path for path, total in zip(ranked, totals, strict=True) if total <= MOST_HELPER_BYTES
+    )
+    return {path: helpers[path] for path in fitting}
 
 
 def _nearby(name: str, files: Mapping[str, bytes]) -> dict[str, str]:
@@ -62,10 +74,7 @@ def _used_by(code: str, nearby: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     for path in sorted(nearby, key=lambda path: (path.count("/"), path), reverse=True):
         stem, suffix = posixpath.splitext(path)
         top, base = stem.partition("/")[0], posixpath.basename(path)
-        if suffix in MODULES:
-            wanted = top in imported or top in named
-        else:
-            wanted = bool(suffix) and suffix in patterns
+        wanted = top in imported if suffix in MODULES else suffix in patterns - {""}
         if suffix not in MODULES:
             by_base[base] = nearby[path]
         if top != ".." and (wanted or base in named or ("/" in path and top in texts)):

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from bayeslab.course.helper_files import (
     COPY_NUMBER,
-    MOST_HELPER_BYTES,
+    TOO_MANY,
     copy_number,
     helpers_of,
+    within_limits,
 )
 from bayeslab.course.records import WorkFile
 from bayeslab.errors import UserError
@@ -36,6 +37,12 @@ class Sorted(NamedTuple):
     unused: list[Unused]
 
 
+class _Found(NamedTuple):
+    file: WorkFile
+    uses: dict[str, str]
+    has_header: bool
+
+
 def sort_unpacked(files: Files, items: Sequence[Item], place: Placing | None = None) -> Sorted:
     """`place` sees each file of work with its headers. It may divide it, or raise UserError."""
     readable: dict[str, bytes] = {}
@@ -54,8 +61,9 @@ def sort_unpacked(files: Files, items: Sequence[Item], place: Placing | None = N
         inside = (root for root in handouts if name.startswith(root))
         return next((root for root in inside if re.fullmatch(pattern, name[len(root) :])), None)
 
-    found: list[tuple[WorkFile, dict[str, str]]] = []
+    found: list[_Found] = []
     copies: Counter[str] = Counter()
+    left_out: dict[str, str] = {}
     repeats: Counter[bytes] = Counter()
     for name, data in readable.items():
         repeats[data] += 1
@@ -63,22 +71,24 @@ def sort_unpacked(files: Files, items: Sequence[Item], place: Placing | None = N
             continue
         try:
             held, code, headers = _begun(data, items)
-            used = helpers_of(name, code, readable) if copies[held[0]] <= MAX_COPIES else {}
-            helpers = {path: readable[helper] for path, helper in used.items()}
-            if any((file.data, file.helpers) == (data, helpers) for file, _ in found):
-                continue
             room = [exercise for exercise in held if copies[exercise] < MAX_COPIES]
             if not room:
                 raise UserError(f"It is past the limit of {MAX_COPIES} files for {held[0]}.")
+            wanted = helpers_of(name, code, readable)
+            used = within_limits(wanted, readable)
+            left_out |= {wanted[path]: TOO_MANY for path in wanted.keys() - used.keys()}
+            helpers = {path: readable[helper] for path, helper in used.items()}
+            if any((file.data, file.helpers) == (data, helpers) for file, *_ in found):
+                continue
             file = WorkFile(name, data, room, helpers=helpers)
             for placed in place(file, headers) if place else [file]:
                 copies.update(placed.exercises)
-                found.append((placed, used))
+                found.append(_Found(placed, used, bool(headers)))
         except UserError as error:
             if handout_of(name, r"exercises/[^/]*") is None:
                 reasons[name] = str(error)
-    reasons |= {root.rstrip("/") or HANDOUT_MARK: HANDOUT for root in handouts}
-    helping = {helper for _, used in found for helper in used.values()}
+    reasons |= left_out | {root.rstrip("/") or HANDOUT_MARK: HANDOUT for root in handouts}
+    helping = {helper for each in found for helper in each.uses.values()}
     unused = [Unused(name, reason) for name, reason in reasons.items() if name not in helping]
     return Sorted(_in_copy_order(_without_own_helpers(found)), unused)
 
@@ -87,29 +97,21 @@ def _begun(data: bytes, items: Sequence[Item]) -> tuple[list[str], str, dict[str
     """The items on which the file holds work, its code and its headers."""
     if not data.strip():
         raise UserError("It is empty.")
-    try:
-        work = read_work("It", data)
-        held = held_in(work, items) or recognise("It", data, items)  # which says why not
-    except UserError as error:
-        if len(data) > MOST_HELPER_BYTES and not data.lstrip().startswith(b"{"):
-            raise UserError(
-                f"It is not work, and is over the limit of {MOST_HELPER_BYTES // 10**6} MB for "
-                "files that work uses."
-            ) from error
-        raise
+    work = read_work("It", data)
+    held = held_in(work, items) or recognise("It", data, items)  # which says why not
     begun = [item.name for item in items if item.name in held and not is_untouched(work, item)]
     if not begun:
         raise UserError(STARTER)
     return begun, work.code, work.headers
 
 
-def _without_own_helpers(found: list[tuple[WorkFile, dict[str, str]]]) -> list[WorkFile]:
+def _without_own_helpers(found: list[_Found]) -> list[WorkFile]:
     """A module from which an attempt imports its functions is not another attempt."""
     files = []
-    for file, own in found:
+    for file, own, has_header in found:
         users = [
             other
-            for other, used in found
+            for other, used, _ in ([] if has_header else found)
             if other.name not in own.values()
             and any(path.endswith(".py") and name == file.name for path, name in used.items())
         ]

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from bayeslab.course import intake
+from bayeslab.course import helper_files, intake
 from bayeslab.course.batch import take_in
 from bayeslab.course.handouts import class_handout
 from bayeslab.course.helper_files import helpers_of
@@ -125,6 +125,12 @@ def test_a_helper_is_kept_and_a_change_in_it_alone_is_new_work(course):
     assert [work.result.score for work in course.gradebook.work_of("first", "ada")] == [0, 2]
 
 
+def test_a_file_named_after_the_exercise_is_not_taken_for_a_helper(course):
+    course, begun = configure(course, ""), starter(course) + coin_code(0).encode()
+    upload(course, {"draft.py": begun, "coin.py": coin_code(4)})
+    assert [work.helpers for work in course.gradebook.work_of("first", "ada")] == ["", ""]
+
+
 def test_a_module_that_an_attempt_imports_is_not_a_second_attempt(course):
     main = "from mine import coin_update\ndef coin_mean(k, n, a, b):\n    return 1\n"
     upload(course, {"a.py": main, "mine.py": coin_code(2)})
@@ -146,6 +152,13 @@ def test_a_module_that_an_attempt_imports_is_not_a_second_attempt(course):
 def test_helpers_are_found_at_the_paths_that_the_work_uses(code, names, expected):
     files = {name: b"import b" if name == "a.py" else b"" for name in names}
     assert helpers_of("hw.py", code, files) == expected
+
+
+def test_a_helper_past_the_limit_is_named(course, monkeypatch):
+    monkeypatch.setattr(helper_files, "MOST_HELPER_BYTES", 50)
+    files = {"a.py": USES_HELPER + "open('big.csv')", "tools.py": "add = 1", "big.csv": "1," * 24}
+    [unused] = upload(course, files).unused
+    assert (unused.name, unused.reason) == ("big.csv", helper_files.TOO_MANY)
 
 
 def test_the_stored_limit_counts_unpacked_bytes_and_is_never_passed(course, monkeypatch):
