@@ -19,7 +19,7 @@ class ItemProgress(Struct, frozen=True):
     worth: float = 0  # of the assignment's total
 
 
-class Progress(Struct, frozen=True):
+class AssignmentProgress(Struct, frozen=True):
     name: str
     title: str
     due: str
@@ -42,7 +42,7 @@ class Overview(Struct, frozen=True):
     student: str
     name: str
     upload_bytes: int
-    assignments: list[Progress]
+    assignments: list[AssignmentProgress]
 
 
 class Unused(Struct, frozen=True):
@@ -52,7 +52,7 @@ class Unused(Struct, frozen=True):
     reason: str
 
 
-class Piece(Struct, frozen=True):
+class ReceiptItem(Struct, frozen=True):
     """One exercise of a submission."""
 
     id: int
@@ -71,6 +71,6 @@ class Receipt(Struct, frozen=True):
     late: str
     held_until: str
     waiting: bool  # for feedback that will be shown
-    pieces: list[Piece]
+    pieces: list[ReceiptItem]
     unused: list[Unused]
     ask_again_in: float = 0  # seconds

@@ -3,7 +3,7 @@ import msgspec
 
 from bayeslab.learner.linking import linked_server
 from bayeslab.learner.workspace import Workspace
-from bayeslab.receipts import Progress
+from bayeslab.receipts import AssignmentProgress
 from bayeslab.terminal import points, say, warn
 
 
@@ -26,7 +26,7 @@ def score(earned: float | None, most: float, otherwise: str) -> str:
     return otherwise.lower() if earned is None else f"{points(earned)} of {points(most)}"
 
 
-def show(assignment: Progress) -> None:
+def show(assignment: AssignmentProgress) -> None:
     say()
     total = score(assignment.total, assignment.max_total, assignment.label)
     say(f"{assignment.name}: {total}", bold=True)

@@ -14,8 +14,8 @@ from bayeslab.server.context import (
     visible_assignment,
     visible_submission,
 )
-from bayeslab.server.limits import UPLOAD_BYTES
 from bayeslab.server.progress import progress, receipt
+from bayeslab.server.quotas import UPLOAD_BYTES
 from bayeslab.server.roles import open_to
 
 views = Blueprint("api", __name__, url_prefix="/api")

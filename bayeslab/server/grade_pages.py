@@ -67,4 +67,5 @@ def export(name: str, target: str) -> Response:
     if target == "parts":
         return download(f"{name}-parts.csv", parts_csv(standings(course, assignment)))
     upload = lms_upload(course, assignment, target) if target in WRITERS else abort(404)
+    course.gradebook.note_shown(name)
     return download(upload.file_name, upload.data)

@@ -13,7 +13,7 @@ from bayeslab.server.context import is_instructor, me, now, site
 from bayeslab.server.roles import admission_of
 
 
-class Link(NamedTuple):
+class MenuEntry(NamedTuple):
     label: str
     endpoint: str
     when: Callable[..., object] = lambda *_: True  # a tab's is given the assignment
@@ -36,21 +36,21 @@ def _has_corrections(assignment: Assignment) -> bool:
 
 
 SITE = [
-    Link("Assignments", "student.home"),
-    Link("Assignments", "teaching.home"),
-    Link("Practice", "quizzes.topics", lambda: site().practice_quizzes(me(), now())),
-    Link("Your grade", "grades.own", lambda: site().course.settings.has_course_grade),
-    Link("Course grades", "grades.of_class", lambda: site().course.settings.has_course_grade),
-    Link("People", "staffing.people", lambda: _has_sections() or assistants(site().course)),
-    Link("Set-up", "student.setup"),
-    Link("LMS", "lms.status", lambda: Links(site().course).platforms()),
+    MenuEntry("Assignments", "student.home"),
+    MenuEntry("Assignments", "teaching.home"),
+    MenuEntry("Practice", "quizzes.topics", lambda: site().practice_quizzes(me(), now())),
+    MenuEntry("Your grade", "grades.own", lambda: site().course.settings.has_course_grade),
+    MenuEntry("Course grades", "grades.of_class", lambda: site().course.settings.has_course_grade),
+    MenuEntry("People", "staffing.people", lambda: _has_sections() or assistants(site().course)),
+    MenuEntry("Set-up", "student.setup"),
+    MenuEntry("LMS", "lms.status", lambda: Links(site().course).platforms()),
 ]
 TABS = [
-    Link("Class report", "teaching.report"),
-    Link("Students", "teaching.students", _lists_students),
-    Link("Marking", "marking.questions"),
-    Link("Grades", "grades.downloads"),
-    Link("Corrections", "class_changes.corrections", _has_corrections),
+    MenuEntry("Class report", "teaching.report"),
+    MenuEntry("Students", "teaching.students", _lists_students),
+    MenuEntry("Marking", "marking.questions"),
+    MenuEntry("Grades", "grades.downloads"),
+    MenuEntry("Corrections", "class_changes.corrections", _has_corrections),
 ]
 
 
@@ -58,7 +58,7 @@ def may_open(endpoint: str) -> bool:
     return admission_of(endpoint).admits(g.visitor)
 
 
-def _shown(links: Sequence[Link], *about: Any, **values: Any) -> list[tuple[str, str]]:
+def _shown(links: Sequence[MenuEntry], *about: Any, **values: Any) -> list[tuple[str, str]]:
     return [
         (link.label, url_for(link.endpoint, **values))
         for link in links

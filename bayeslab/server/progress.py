@@ -12,7 +12,7 @@ from bayeslab.course.preview import preview
 from bayeslab.course.records import StoredWork, Student, Submission
 from bayeslab.course.scores import STATE_LABELS, ItemStanding, standing
 from bayeslab.course.settings import Assignment
-from bayeslab.receipts import ItemProgress, Piece, Progress, Receipt
+from bayeslab.receipts import AssignmentProgress, ItemProgress, Receipt, ReceiptItem
 
 LABELS = STATE_LABELS | {"held": "Handed in", "missing": "Not handed in", "queued": "Being graded"}
 
@@ -24,7 +24,9 @@ def held_until(course: Course, terms: Terms, now: datetime) -> str:
     return show_time(terms.held_until, course.settings.zone)
 
 
-def progress(course: Course, assignment: Assignment, student: Student, now: datetime) -> Progress:
+def progress(
+    course: Course, assignment: Assignment, student: Student, now: datetime
+) -> AssignmentProgress:
     current = standing(course, assignment, student)
     outlook = preview(course, assignment, student.id, now)
     terms, zone = current.terms, course.settings.zone
@@ -44,7 +46,7 @@ def progress(course: Course, assignment: Assignment, student: Student, now: date
             )
         )
     state = ("held" if current.latest else "missing") if held else current.state
-    return Progress(
+    return AssignmentProgress(
         name=assignment.name,
         title=assignment.title,
         due=show_time(terms.due, zone) if terms.due else "",
@@ -71,7 +73,7 @@ def receipt(
     held = "" if for_staff else held_until(course, current.terms, now)
     items = {item.name: item for item in current.items}
     pieces = [
-        Piece(
+        ReceiptItem(
             *(work.id, work.exercise, work.file_name, work.digest),
             result=None if held else work.result,
             caveat="" if held else _caveat(work, items.get(work.exercise)),

@@ -4,14 +4,14 @@ from flask import Response, g, make_response, request, url_for
 from werkzeug.exceptions import HTTPException
 
 from bayeslab.errors import PackError
-from bayeslab.server import limits
+from bayeslab.server import quotas
 from bayeslab.server.access import SIGNED_OUT, STALE_FORM, is_change, this_page, wants_json
 from bayeslab.server.context import page
 from bayeslab.server.roles import admission_of
 
 EXPLANATIONS = {
     404: "There is nothing at this address, or it has not been released yet.",
-    413: f"That is too large: an upload may be {limits.UPLOAD_BYTES // 10**6} MB at most.",
+    413: f"That is too large: an upload may be {quotas.UPLOAD_BYTES // 10**6} MB at most.",
     500: "The server failed. Whatever has a receipt is safe. Tell your instructor.",
 }
 BROKEN_PACK = "This exercise has a fault, which is not yours. Tell your instructor."
@@ -23,7 +23,7 @@ def refusal(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status = error.code or 500
         message = EXPLANATIONS.get(status, error.description or error.name)
-    elif isinstance(error, limits.TooOften):
+    elif isinstance(error, quotas.TooOften):
         status, headers = 429, {"Retry-After": str(error.seconds)}
     elif isinstance(error, PackError) and not (g.visitor and g.visitor.holder.role == "instructor"):
         status, message = 500, BROKEN_PACK  # its own message may quote a reference

@@ -15,9 +15,9 @@ from bayeslab.course.folder import Course
 from bayeslab.errors import UserError
 from bayeslab.judge.pool import JudgePool
 from bayeslab.server.app import create_app
-from bayeslab.server.limits import UPLOAD_BYTES
 from bayeslab.server.lti_status import syncing_with_lms
 from bayeslab.server.queue import GradingQueue
+from bayeslab.server.quotas import UPLOAD_BYTES
 from bayeslab.server.site import Site, build_keys
 
 THREADS = 8

@@ -20,7 +20,7 @@ from bayeslab.handout import build_wheel
 from bayeslab.handout.pictures import Picture, picture_of
 from bayeslab.keys import Key
 from bayeslab.pack import Exercise, Quiz
-from bayeslab.server import limits
+from bayeslab.server import quotas
 from bayeslab.server.queue import GradingQueue
 
 Files = Sequence[tuple[str, bytes]]
@@ -40,9 +40,9 @@ class Site:
     def __init__(self, course: Course, queue: GradingQueue, address: str) -> None:
         self.course, self.queue, self.address = course, queue, address
         self.settings_problem = ""
-        self.requests = limits.RateLimit(limits.REQUESTS_A_MINUTE, "requests")
-        self.uploads = limits.RateLimit(limits.UPLOADS_A_MINUTE, "uploads")
-        self.bad_tokens = limits.RateLimit(limits.BAD_TOKENS_A_MINUTE, "wrong links")
+        self.requests = quotas.RateLimit(quotas.REQUESTS_A_MINUTE, "requests")
+        self.uploads = quotas.RateLimit(quotas.UPLOADS_A_MINUTE, "uploads")
+        self.bad_tokens = quotas.RateLimit(quotas.BAD_TOKENS_A_MINUTE, "wrong links")
         self.large_files = threading.Lock()  # one is read at a time, which bounds the memory
         self._settings_stamp: tuple[int, int] | None = None
         self._reloading = threading.Lock()
@@ -120,7 +120,7 @@ class Site:
         """It is on disk when this returns."""
         self.uploads.charge(student)
         token = upload_token(self.course, assignment, student, files, now)
-        with self.large_files if limits.is_large(files) else nullcontext():
+        with self.large_files if quotas.is_large(files) else nullcontext():
             submission = receive(self.course, assignment, student, files, token=token, now=now)
         self.queue.wake()
         return submission

@@ -12,7 +12,7 @@ from bayeslab.errors import UserError
 from bayeslab.lms.table_writing import write_table
 from bayeslab.server import addresses
 from bayeslab.server.context import announce, forget_typed, page, site, visible_assignment
-from bayeslab.server.history import name_of
+from bayeslab.server.hand_ins import name_of
 from bayeslab.server.roles import open_to, staff_who_may
 
 views = Blueprint("staffing", __name__)

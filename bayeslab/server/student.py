@@ -10,7 +10,7 @@ from bayeslab.errors import UserError
 from bayeslab.reports.feedback import feedback_body
 from bayeslab.server import addresses
 from bayeslab.server.context import download, me, now, page, site, visible_assignment, visitor
-from bayeslab.server.history import hand_ins
+from bayeslab.server.hand_ins import hand_ins
 from bayeslab.server.progress import held_until, progress
 from bayeslab.server.roles import NOT_HANDED_IN, open_to
 from bayeslab.server.signing_in import start_session

@@ -19,7 +19,7 @@ from bayeslab.server.context import (
     visible_submission,
 )
 from bayeslab.server.forms import Field, answers_in, fields_of
-from bayeslab.server.history import name_of
+from bayeslab.server.hand_ins import name_of
 from bayeslab.server.progress import receipt
 from bayeslab.server.roles import STAFF, open_to
 from bayeslab.work import read_work

@@ -31,7 +31,7 @@ from bayeslab.server.context import (
     visible_student,
     visible_students,
 )
-from bayeslab.server.history import hand_ins
+from bayeslab.server.hand_ins import hand_ins
 from bayeslab.server.listings import listing_of
 from bayeslab.server.marking import save_override
 from bayeslab.server.reviews import comment_form

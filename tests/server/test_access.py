@@ -1,18 +1,20 @@
-"""Tokens, sign-ins, what stays text, and limits."""
+"""Tokens, sign-ins, what stays text, and quotas."""
 
 import http.client
 import io
 import re
 import zipfile
 from contextlib import closing
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
 from msgspec.structs import replace
 
 from bayeslab.course import tokens
-from bayeslab.server import limits
+from bayeslab.server import quotas
+from bayeslab.server.site import Site
 from support_course import coin_code, zipped
 from support_server import Client, field, sketch_code
 
@@ -81,16 +83,16 @@ def test_what_a_student_wrote_stays_text(server):
 
 def test_a_large_upload_is_refused_before_it_is_sent(server):
     with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
-        length = {"Content-Length": str(limits.UPLOAD_BYTES + 1)}
+        length = {"Content-Length": str(quotas.UPLOAD_BYTES + 1)}
         connection.request("POST", "/api/assignments/first/submissions", headers=length)
         assert connection.getresponse().status == 413
 
 
 def test_uploads_are_limited_for_each_student_alone(server):
     eager, other = server.student(), server.student()
-    tries = (eager.submit("first", "nothing") for _ in range(2 * limits.UPLOADS_A_MINUTE + 1))
+    tries = (eager.submit("first", "nothing") for _ in range(2 * quotas.UPLOADS_A_MINUTE + 1))
     refused = next(reply for reply in tries if reply.status == 429)
-    assert f"{limits.UPLOADS_A_MINUTE} uploads a minute" in refused.json["error"]
+    assert f"{quotas.UPLOADS_A_MINUTE} uploads a minute" in refused.json["error"]
     assert 0 < int(refused.headers["Retry-After"]) <= 60
     assert other.submit("first", coin_code(4)).status == 200
 
@@ -98,7 +100,7 @@ def test_uploads_are_limited_for_each_student_alone(server):
 def test_wrong_tokens_are_limited_without_locking_out_right_ones(own_server):
     student, guesser = own_server.start().student(), Client(own_server)
     guesser.token = "wrong"
-    tries = (guesser.get("/api/status") for _ in range(2 * limits.BAD_TOKENS_A_MINUTE + 1))
+    tries = (guesser.get("/api/status") for _ in range(2 * quotas.BAD_TOKENS_A_MINUTE + 1))
     assert any(reply.status == 429 for reply in tries)
     assert student.get("/api/status").status == 200
 
@@ -120,13 +122,13 @@ def test_behind_a_proxy_each_client_has_a_limit_of_its_own(server):
     [
         (b"x = 1", False),
         (zipped({"a.py": "x = 1"}), False),
-        (zipped({"a.ipynb": bytes(limits.LARGE_BYTES + 1)}), True),
+        (zipped({"a.ipynb": bytes(quotas.LARGE_BYTES + 1)}), True),
         (zipped({"a": zipped({"b.py": "x = 1"})}), True),
     ],
     ids=["script", "zip", "small but for unpacking", "nested"],
 )
 def test_an_upload_that_may_unpack_to_much_waits_its_turn(data, large):
-    assert limits.is_large([("work", data)]) == large
+    assert quotas.is_large([("work", data)]) == large
 
 
 def test_a_form_that_was_left_open_works_after_signing_in_again(server):
@@ -166,12 +168,21 @@ def test_a_sign_in_from_an_lms_expires(server, monkeypatch):
     assert tokens.visitor_with(server.course, token) is None
 
 
+def test_large_uploads_are_read_one_at_a_time(server, monkeypatch):
+    site = Site(server.course, SimpleNamespace(wake=lambda: None), server.address)
+    monkeypatch.setattr("bayeslab.server.site.receive", lambda *_, **__: site.large_files.locked())
+    first, student = server.course.assignment("first"), server.student().id
+    uploads = [[("w.zip", zipped({"a.py": bytes(size)}))] for size in (10, quotas.LARGE_BYTES)]
+    locked = [site.hand_in(first, student, files, datetime.now(UTC)) for files in uploads]
+    assert locked == [False, True]
+
+
 def test_a_rate_limit_lifts_after_a_minute():
     clock = [0.0]
-    limit = limits.RateLimit(1, "requests", lambda: clock[0])
+    limit = quotas.RateLimit(1, "requests", lambda: clock[0])
     limit.charge("ada")
     clock[0] = 45
-    with pytest.raises(limits.TooOften, match="again in 15 s"):
+    with pytest.raises(quotas.TooOften, match="again in 15 s"):
         limit.charge("ada")
     clock[0] = 60
     limit.charge("ada")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from bayeslab.server.limits import UPLOAD_BYTES
+from bayeslab.server.quotas import UPLOAD_BYTES
 from support_course import coin_code
 from support_server import sketch_code
 

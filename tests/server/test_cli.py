@@ -10,7 +10,9 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from click.testing import CliRunner
 
+from bayeslab.commands import main
 from bayeslab.errors import UserError
 from bayeslab.learner.remote import Remote, require_private
 from support_course import coin_code
@@ -89,6 +91,18 @@ def test_links_for_a_mail_merge(own_server, run, tmp_path):
     assert "Nobody is without" in run("-C", folder, "tokens", "issue").stdout
     assert run("-C", folder, "tokens").stdout.split()[5::3] == ["works", "revoked", "works"]
     assert Client(own_server, "ada", token).get("/api/status").json["student"] == "ada"
+
+
+def test_an_assistants_new_link_keeps_their_sections(server):
+    def tokens(*words):
+        return CliRunner().invoke(main, ["-C", str(server.course.folder), "tokens", *words]).output
+
+    assert "Sections: North, South" in tokens("issue", "--assistant", "Kit", "--section", "East")
+    tokens("issue", "--assistant", "Kit", "--section", "south")
+    kit = Client(server, "Kit", tokens("issue", "--assistant", "Kit").split("#")[1].split()[0])
+    assert "1 enrolled in South" in kit.read("/teach") and "assistant (South)" in tokens()
+    tokens("revoke", "--assistant", "Kit")
+    assert kit.get("/teach").status == 303
 
 
 def test_students_commands_do_not_import_the_server():

@@ -15,7 +15,7 @@ ANYONE = {"nobody", "student", "assistant", "instructor"}
 STAFF = {"assistant", "instructor"}
 # By endpoint, or else by blueprint. It is stated apart from the code, on purpose.
 OPEN_TO = {
-    **dict.fromkeys(["assets", "access"], ANYONE),
+    **dict.fromkeys(["assets", "access", "lti"], ANYONE),
     **dict.fromkeys(
         ["api", "student", "exercises", "quizzes", "grades.own", "reviews.ask"],
         frozenset({"student"}),
@@ -25,7 +25,7 @@ OPEN_TO = {
         ["teaching.home", "teaching.students", "teaching.student", "marking", "reviews"], STAFF
     ),
     **dict.fromkeys(
-        ["teaching", "grades", "class_changes", "staffing", "reviews.comment"],
+        ["teaching", "grades", "class_changes", "staffing", "reviews.comment", "lms"],
         frozenset({"instructor"}),
     ),
 }
@@ -79,6 +79,7 @@ def routes(server, owner):
             "topic": "coin",
             "target": "csv",
             "key": key,
+            "invitation": "none",
         },
     }
     course, essay = server.course, server.course.assignment("essay")

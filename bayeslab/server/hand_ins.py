@@ -11,7 +11,7 @@ from bayeslab.course.records import Submission
 from bayeslab.course.scores import Standing
 
 
-class Attempt(NamedTuple):
+class ListedAttempt(NamedTuple):
     title: str
     score: float | None  # None while it waits or is held
     max_score: float
@@ -24,7 +24,7 @@ class HandIn(NamedTuple):
     submission: Submission
     sender: str  # empty unless a teammate sent it
     lateness: Lateness
-    attempts: list[Attempt]
+    attempts: list[ListedAttempt]
 
 
 def hand_ins(course: Course, standing: Standing, *, held: bool) -> list[HandIn]:
@@ -39,7 +39,7 @@ def hand_ins(course: Course, standing: Standing, *, held: bool) -> list[HandIn]:
             score = replace(item, result=result).score if result else None
             settled = item.state == "graded" if counts else bool(result and result.settled)
             attempts[work.submission.id].append(
-                Attempt(item.title, score, item.max_score, settled, counts)
+                ListedAttempt(item.title, score, item.max_score, settled, counts)
             )
     return [
         HandIn(

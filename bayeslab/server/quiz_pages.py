@@ -11,7 +11,7 @@ from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
 from bayeslab.handout import fill_answers
 from bayeslab.server.context import forget_typed, me, now, page, site, visible_assignment
-from bayeslab.server.exercises import dealt, own_file
+from bayeslab.server.exercise_pages import dealt, own_file
 from bayeslab.server.forms import Field, answers_in, fields_of
 from bayeslab.server.progress import progress
 from bayeslab.server.roles import NOT_HANDED_IN, open_to
