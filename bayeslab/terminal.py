@@ -76,41 +76,84 @@ def print_json(results: list[dict[str, Any]], **more: Any) -> None:
     sys.stdout.write(json.dumps({"results": results, **more}) + "\n")
 
 
-def show_result(result: ExerciseResult, heading: str = "") -> None:
+def first_to_fix(result: ExerciseResult) -> PartResult | None:
+    """Parts come in the order in which they build on each other."""
+    return next((p for p in result.parts if p.status in ("failed", "error", "timeout")), None)
+
+
+def total_of(result: ExerciseResult) -> str:
+    waiting = sum(part.max_points for part in result.parts if part.status == "pending")
+    total = f"{points(result.score)} of {points(result.max_score)} points"
+    return total + f", {points(waiting)} pending" * bool(waiting)
+
+
+def details_of(part: PartResult) -> list[tuple[str, str, bool]]:
+    """What is said under a part: a label, its text, and whether that is code."""
+    details = [("", part.message, False)]
+    if part.answer and not part.written and part.status != "passed":
+        details.append(("you gave", part.answer * (part.answer not in part.message), True))
+    if part.location:
+        details.append((part.location.where, part.location.code, True))
+    if example := part.example:
+        news = example.problem.removeprefix("It ") not in part.message
+        details += [
+            ("call", example.call, True),
+            ("gave", example.got * (example.got != "nothing"), True),
+            ("problem", example.problem * news, False),
+            ("printed", "\n".join(example.printed.split("\n")[:5]), False),
+        ]
+    return [detail for detail in details if detail[1]]
+
+
+def show_result(result: ExerciseResult, heading: str = "", step: str = "") -> None:
+    echo(result_text(result, heading, step))
+
+
+def result_text(result: ExerciseResult, heading: str = "", step: str = "") -> str:
     """With click's styles, not rich's, which would add a tenth to the time of a check."""
     column = max(len(part.id) for part in result.parts)
-    lines = [style(result.title, bold=True) + style(f"  {heading or result.exercise}", dim=True)]
+    name = printable(heading or result.exercise)
+    lines = [style(printable(result.title), bold=True) + style(f"  {name}", dim=True)]
+    told: dict[str, str] = {}
+    if first := first_to_fix(result):
+        lines += [
+            style(f"  Fix this first: {first.id}", "red", bold=True),
+            *_explained(first, told),
+            "",
+        ]
     for part in result.parts:
-        colour = LOOKS[part.status][2]
-        earned = "–" if part.status in UNJUDGED else points(part.points)
-        lines.append(
-            style(f"  {sign(part.status)} ", colour)
-            + part.id.ljust(column + 2)
-            + style(part.status.replace("_", " ").ljust(14), colour)
-            + f"{earned}/{points(part.max_points)}".rjust(6)
-        )
-        for label, text, colour in _details(part):
-            lines += _hanging(f"      {label}", text, colour)
+        lines += [_row(part, column), *([] if part is first else _explained(part, told))]
     for note in result.notes:
         lines += _hanging("  note  ", note, "yellow")
-    waiting = sum(part.max_points for part in result.parts if part.status == "pending")
-    total = f"  {points(result.score)} of {points(result.max_score)} points"
-    lines.append(style(total + f", {points(waiting)} pending" * bool(waiting), bold=True))
-    echo("\n".join(lines) + "\n")
+    lines.append(style(f"  {total_of(result)}", bold=True))
+    return "\n".join(lines + _hanging("  ", step, None)) + "\n"
 
 
-def _details(part: PartResult) -> list[tuple[str, str, str | None]]:
-    details: list[tuple[str, str, str | None]] = [("", part.message, None)]
-    if part.location:
-        details.append((f"{part.location.where}:  ", part.location.code, "cyan"))
-    if example := part.example:
-        details.append(("call     ", example.call, "cyan"))
-        if example.got != "nothing":
-            details.append(("gave     ", example.got, None))
-        if example.problem.removeprefix("It ") not in part.message:
-            details.append(("problem  ", example.problem, None))
-        details.append(("printed  ", "\n".join(example.printed.split("\n")[:5]), None))
-    return details
+def part_text(part: PartResult) -> str:
+    return "\n".join([_row(part, len(part.id)), *_explained(part, {})])
+
+
+def _row(part: PartResult, column: int) -> str:
+    colour = LOOKS[part.status][2]
+    earned = "–" if part.status in UNJUDGED else points(part.points)
+    return (
+        style(f"  {sign(part.status)} ", colour)
+        + printable(part.id).ljust(column + 2)
+        + style(part.status.replace("_", " ").ljust(14), colour)
+        + f"{earned}/{points(part.max_points)}".rjust(6)
+    )
+
+
+def _explained(part: PartResult, told: dict[str, str]) -> list[str]:
+    """One fault in one place is explained once. `told` remembers under which part."""
+    fault = f"{part.message}{part.location}"
+    if part.location and told.setdefault(fault, part.id) != part.id:
+        return _hanging("      ", f"The same as for {told[fault]}.", None)
+    return [
+        line
+        for label, text, is_code in details_of(part)
+        for line in _hanging(f"      {label and f'{label:8} '}", text, "cyan" if is_code else None)
+    ]
 
 
 def _hanging(label: str, text: str, colour: str | None) -> list[str]:

@@ -1,16 +1,18 @@
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
 import click
 
-from bayeslab.learner.checking import Checked, check_files, paths_meant
+from bayeslab.learner.checking import Checked, Saved, check_files, paths_meant
 from bayeslab.learner.workspace import Workspace
-from bayeslab.terminal import points, print_json, show_result
+from bayeslab.terminal import points, print_json, say, show_result, warn
 
 
 def show(checked: Checked) -> None:
-    show_result(checked.result, checked.saved.path.name)
+    show_result(checked.result, checked.saved.path.name, checked.step)
 
 
 def show_briefly_if_untouched(checked: Checked) -> None:
@@ -35,12 +37,45 @@ def show_afresh(found: list[Checked]) -> None:
     click.secho("Watching for saves. Ctrl-C stops.", dim=True)
 
 
+def keep_watch(
+    files: list[Path], display: Callable[[list[Checked]], None], in_browser: bool
+) -> None:
+    from bayeslab.learner.watching import watch
+
+    if not in_browser:
+        watch(files, display, warn)
+        return
+    import webbrowser
+
+    from bayeslab.learner.live_page import live_page
+
+    def display_both(found: list[Checked]) -> None:
+        display(found)
+        say(f"The page is at {page.address}", err=display is print_as_json)
+        page.show(found)
+
+    def warn_both(message: str) -> None:
+        warn(message)
+        page.warn(message)
+
+    with live_page() as page:
+        say(f"The page is at {page.address}", err=display is print_as_json)
+        # Some browsers keep their caller waiting until they are closed.
+        Thread(target=webbrowser.open, args=[page.address], daemon=True).start()
+        watch(files, display_both, warn_both)
+
+
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path())
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@click.option(
+    "--open", "in_browser", is_flag=True, help="Watch, and keep the results on a typeset page."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 @click.option("--fresh", is_flag=True, help="Draw new practice cases first (not in a course).")
-def command(paths: tuple[str, ...], watch: bool, as_json: bool, fresh: bool) -> None:
+def command(
+    paths: tuple[str, ...], watch: bool, in_browser: bool, as_json: bool, fresh: bool
+) -> None:
     """Judge your work: files, folders or exercises by name, or else all that you fetched here.
 
     Exits with 0 if everything passed, 1 if something didn't, and 2 on a bad call or file.
@@ -48,15 +83,12 @@ def command(paths: tuple[str, ...], watch: bool, as_json: bool, fresh: bool) -> 
     files: list[Path] = paths_meant(paths)
     if fresh:
         Workspace.find(files[0].parent).draw_new_cases()
-    if watch:
-        from bayeslab.learner import watching
-
+    if watch or in_browser:
         with suppress(KeyboardInterrupt):
-            display = print_as_json if as_json else show_afresh
-            watching.watch(files, display, lambda message: click.echo(message, err=True))
+            keep_watch(files, print_as_json if as_json else show_afresh, in_browser)
         return
     each = show_briefly_if_untouched if len(files) > 1 else show
-    found = check_files(files, (lambda _: None) if as_json else each)
+    found = check_files([Saved.read(path) for path in files], (lambda _: None) if as_json else each)
     if as_json:
         print_as_json(found)
     sys.exit(0 if all(checked.result.faultless for checked in found) else 1)

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands._remote import tell, warn
 from bayeslab.errors import UserError
 from bayeslab.handout.bundle import handout_bytes
 from bayeslab.learner import linking
 from bayeslab.learner.fetching import Fetched, fetch_from_handout, fetch_to_learn
 from bayeslab.learner.workspace import Workspace
 from bayeslab.pack import Pack
+from bayeslab.terminal import say, warn
 
 
 @click.command()
@@ -81,13 +81,18 @@ def command(
             )
             names = names or tuple(exercise.name for exercise in added.exercises)
         fetched = list(fetch_to_learn(workspace, names, form, classic))
+    if fetched and not any(each.path for each in fetched):
+        raise UserError("\n".join(each.advice for each in fetched))
     for path, is_new, advice in fetched:
-        shown = os.path.relpath(path) if path.drive == Path.cwd().drive else path
-        click.echo(f"wrote  {shown}" if is_new else f"kept   {shown} (it is already there)")
+        if path:
+            shown = os.path.relpath(path) if path.drive == Path.cwd().drive else path
+            say(f"wrote  {shown}" if is_new else f"kept   {shown} (it is already there)")
         if advice:
             warn(f"Warning: {advice}")
     where = f" in {folder}" if folder else ""
-    if fetched:
+    if fetched and form == "ipynb":
+        click.echo("Open a notebook in Jupyter, VS Code or Colab, and run it from the top.")
+    elif fetched:
         click.echo(f"Fill them in, then run `bayeslab check`{where}.")
     else:
         click.echo(f"Nothing has been released yet. Run `bayeslab fetch`{where} later.")
@@ -108,5 +113,5 @@ def from_server(
     status = remote.status()
     if link:
         linking.link(workspace, remote, status.student)
-        tell(f"This folder is linked to {status.course}, as {status.name}.")
+        say(f"This folder is linked to {status.course}, as {status.name}.")
     return linking.fetch_from_server(workspace, remote, status, names, form)

@@ -2,9 +2,12 @@ import textwrap
 
 import click
 
-from bayeslab.errors import UserError
+from bayeslab.learner.hints import next_hint
 from bayeslab.learner.workspace import Workspace
 from bayeslab.markup import to_text
+from bayeslab.terminal import say
+
+WIDTH = 90
 
 
 @click.command()
@@ -12,26 +15,26 @@ from bayeslab.markup import to_text
 def command(name: str | None) -> None:
     """Give the next hint for a part.
 
-    NAME is a part or an exercise. With none, it is the first part that you have not passed.
+    NAME is a part or an exercise. With none, it is the first part that you have to fix.
     """
     workspace = Workspace.find()
     topic, part = workspace.topic_of(name) if name else (workspace.current(), None)
-    if not topic.exercise:
-        raise UserError("Quizzes have no hints.")
-    if not (part := part or workspace.next_part(topic)):
-        click.echo(f"Nothing in {topic.name} is failing. Name a part to see its hints.")
+    if not (hints := next_hint(workspace, topic, part)):
+        say(f"Nothing in {topic.name} is failing. Name a part to see its hints.")
         return
-    hints, given = topic.exercise.stub.hints(part), workspace.progress.hints.get(part, 0)
-    if not hints:
-        click.echo(f"{part} has no hints.")
+    if not hints.total and not hints.at_hand:
+        say(f"{hints.part} has no hints.")
         return
-    workspace.progress.hints[part] = count = min(given + 1, len(hints))
-    workspace.save()
-    click.secho(f"{part}: hint {count} of {len(hints)}", bold=True)
-    for number, hint in enumerate(hints[:count], 1):
-        text = textwrap.fill(
-            to_text(hint), 90, initial_indent=f"  {number}. ", subsequent_indent=" " * 5
-        )
-        click.secho(text, dim=number < count)
-    if given >= len(hints) and not topic.assignment:
-        click.echo(f"That is all of them. `bayeslab solution {part}` shows the answer.")
+    say(f"{hints.part}: {hints.heading}", bold=True)
+    if hints.at_hand:
+        say(_wrapped(hints.at_hand, "  "))
+    for number, hint in enumerate(hints.given, 1):
+        say(_wrapped(hint, f"  {number}. "), dim=number < len(hints.given))
+    if hints.used_up and not topic.assignment:
+        say(f"That is all of them. `bayeslab solution {hints.part}` shows the answer.")
+
+
+def _wrapped(text: str, label: str) -> str:
+    return textwrap.fill(
+        to_text(text), WIDTH, initial_indent=label, subsequent_indent=" " * len(label)
+    )

@@ -6,7 +6,7 @@ from bayeslab.terminal import points, say_table
 
 
 def _progress(workspace: Workspace, name: str) -> str:
-    statuses = list(workspace.statuses(name).values())
+    statuses = list(workspace.progress.statuses(name).values())
     if not set(statuses) - {"not_attempted"}:
         return "fetched" if name in workspace.progress.fetched else "–"
     checked = workspace.progress.checked[name]

@@ -1,19 +1,20 @@
 import re
+import sys
 from pathlib import Path
 
 import click
 
-from bayeslab.commands._remote import tell, warn
 from bayeslab.commands.check import show_briefly_if_untouched
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of, is_zip_holding
+from bayeslab.handout.passages import ONE_GUESS
 from bayeslab.learner import linking
-from bayeslab.learner.checking import check_files
+from bayeslab.learner.checking import Saved, check_files
 from bayeslab.learner.remote import Remote, Unreachable
 from bayeslab.learner.submitting import Parcel, files_to_submit, pack
 from bayeslab.learner.workspace import Workspace
-from bayeslab.receipts import RECEIPT, Receipt
-from bayeslab.terminal import show_result
+from bayeslab.receipts import RECEIPT, Overview, Receipt
+from bayeslab.terminal import say, show_result, warn
 
 ZIP_NAME = "submission.zip"
 
@@ -45,8 +46,9 @@ def warn_of_missing(parcel: Parcel) -> None:
 
 
 def write_zip(workspace: Workspace, names: tuple[str, ...], out: Path | None) -> None:
-    checked = check_files(files_to_submit(workspace, names), show_briefly_if_untouched)
-    parcel = pack(workspace, checked)
+    work = [Saved.read(path) for path in files_to_submit(workspace, names)]
+    parcel = pack(workspace, work)
+    check_files(work, lambda checked: show_briefly_if_untouched(checked._replace(step="")))
     warn_of_missing(parcel)
     label = "-".join(filter(None, [parcel.assignment, parcel.student, "submission"]))
     out = out or Path(re.sub(r"[^\w.@-]", "_", label) + ".zip")
@@ -54,6 +56,8 @@ def write_zip(workspace: Workspace, names: tuple[str, ...], out: Path | None) ->
     click.echo(f"Receipt {digest_of(parcel.data)[:16]}")
     for name, sha256 in parcel.digests.items():
         click.echo(f"  {sha256[:16]}  {name}")
+    if parcel.has_one_guess:
+        say(ONE_GUESS, fg="yellow")
     click.echo(f"Now upload {out} to your course. Nothing has been sent yet.")
 
 
@@ -68,6 +72,7 @@ def send(workspace: Workspace, names: tuple[str, ...]) -> None:
                 f"Your files are over the server's limit of {status.upload_bytes // 10**6} MB. "
                 "Clear your notebooks' outputs."
             )
+        announce(parcel, status)
         receipt = remote.submit(parcel.assignment, ZIP_NAME, parcel.data)
     except Unreachable as error:
         raise UserError(
@@ -76,18 +81,28 @@ def send(workspace: Workspace, names: tuple[str, ...]) -> None:
     show_receipt(receipt)
     if not names:
         warn_of_missing(parcel)
-    tell()
+    say()
     show_feedback(remote, receipt)
+
+
+def announce(parcel: Parcel, status: Overview) -> None:
+    """What handing in now would cost. A person at a terminal can still think again."""
+    terms = next((each for each in status.assignments if each.name == parcel.assignment), None)
+    for notice in [*parcel.notes, *(terms.notices if terms else [])]:
+        say(notice, fg="yellow")
+    final = terms and (terms.overdue or (parcel.has_one_guess and not terms.held_until))
+    if (final or parcel.notes) and sys.stdin.isatty():
+        click.confirm("Hand it in now?", default=True, abort=True)
 
 
 def show_receipt(receipt: Receipt) -> None:
     late = f" ({receipt.late})" if receipt.late else ""
     whose = f"{receipt.assignment} from {receipt.student}"
-    tell(f"Receipt {receipt.id}: {whose}, received {receipt.received}{late}", "bold")
+    say(f"Receipt {receipt.id}: {whose}, received {receipt.received}{late}", bold=True)
     for name, sha256 in {piece.file_name: piece.digest for piece in receipt.pieces}.items():
-        tell(f"  {sha256[:16]}  {own_name(name)}")
+        say(f"  {sha256[:16]}  {own_name(name)}")
     for file in receipt.unused:
-        tell(f"  Not used: {own_name(file.name)}. {file.reason}", "yellow")
+        say(f"  Not used: {own_name(file.name)}. {file.reason}", fg="yellow")
 
 
 def own_name(stored: str) -> str:
@@ -96,7 +111,7 @@ def own_name(stored: str) -> str:
 
 def show_feedback(remote: Remote, receipt: Receipt) -> None:
     if receipt.held_until:
-        tell(f"Your work is handed in. Feedback is held until {receipt.held_until}.")
+        say(f"Your work is handed in. Feedback is held until {receipt.held_until}.")
         return
     shown = 0
     try:
@@ -105,6 +120,8 @@ def show_feedback(remote: Remote, receipt: Receipt) -> None:
                 if not piece.result:
                     break
                 show_result(piece.result, own_name(piece.file_name))
+                if piece.caveat:
+                    say(piece.caveat, fg="yellow")
                 shown += 1
     except (UserError, KeyboardInterrupt) as error:
         warn(f"{error} Your work is handed in. `bayeslab status` will show its score.".strip())

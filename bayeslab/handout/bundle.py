@@ -58,12 +58,15 @@ def build_handout(
     )
     readme = templates().get_template("handout/readme.txt").render(assignment=assignment)
     files = {"README.txt": readme.encode(), MANIFEST: msgspec.json.encode(manifest)}
+    requires: list[str] = []
     for name in names:
-        files[f"keys/{name}.key"] = encode_key(keyring.practice(name))
         if exercise := keyring.library.exercises.get(name):
-            for path in (exercise.stub_path, exercise.grader_path):
+            exercise.require_files()
+            requires += exercise.requires
+            for path in exercise.public_paths:
                 files[path.relative_to(exercise.root).as_posix()] = path.read_bytes()
-    return zipped(files | installer_files(full=False))
+        files[f"keys/{name}.key"] = encode_key(keyring.practice(name).for_students())
+    return zipped(files | installer_files(full=False, requires=list(dict.fromkeys(requires))))
 
 
 def handout_bytes(path: Path) -> bytes:
@@ -90,11 +93,15 @@ def open_handout(data: bytes) -> tuple[Manifest, dict[str, bytes]]:
             names = manifest.items
             if not all(map(NAME.fullmatch, [manifest.assignment, *names])):
                 raise ValueError("it names something that can't be a file")
-            places = ("keys/{}.key", "exercises/{}.py", "graders/test_{}.py")
-            wanted = {place.format(name) for name in names for place in places}
-            files = {name: archive.read(name) for name in wanted & set(archive.namelist())}
+            files = {name: archive.read(name) for name in archive.namelist() if _is_needed(name)}
     except DAMAGE as error:
         raise UserError(
             f"That is not a bayeslab handout, or it is damaged ({error}). Download it again."
         ) from None
     return manifest, files
+
+
+def _is_needed(name: str) -> bool:
+    folder, *rest = name.split("/")
+    inside = all(piece and piece[0] != "." and not set(piece) & set("\\:") for piece in rest)
+    return folder in ("keys", "exercises", "graders", "files") and bool(rest) and inside

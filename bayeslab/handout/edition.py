@@ -4,12 +4,19 @@ import base64
 import hashlib
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from bayeslab.resources import DATA, PACKAGE, project, templates
 
-PACK_FILES = ("pack.toml", "exercises/*.py", "graders/*.py", "reference/*.py", "quizzes/*.py")
+PACK_FILES = (
+    "pack.toml",
+    "exercises/*.py",
+    "graders/*.py",
+    "reference/*.py",
+    "quizzes/*.py",
+    "files/**/*",
+)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -32,7 +39,7 @@ def _read(root: Path, pattern: str, prefix: str) -> dict[str, bytes]:
     }
 
 
-def build_wheel(full: bool) -> tuple[str, bytes]:
+def build_wheel(full: bool, requires: Sequence[str] = ()) -> tuple[str, bytes]:
     """The student edition is the engine and its templates. Only `full` adds the built-in pack."""
     about = project()
     version = about["version"] if full else f"{about['version']}+student"
@@ -46,7 +53,10 @@ def build_wheel(full: bool) -> tuple[str, bytes]:
             "Name: bayeslab",
             f"Version: {version}",
             f"Requires-Python: {about['requires-python']}",
-            *(f"Requires-Dist: {requirement}" for requirement in about["dependencies"]),
+            *(
+                f"Requires-Dist: {requirement}"
+                for requirement in [*about["dependencies"], *requires]
+            ),
         ],
         "WHEEL": [
             "Wheel-Version: 1.0",
@@ -66,9 +76,9 @@ def _hash(data: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
 
 
-def installer_files(full: bool) -> dict[str, bytes]:
-    """What makes `pip install` accept a zip that holds them."""
-    name, wheel = build_wheel(full)
+def installer_files(full: bool, requires: Sequence[str] = ()) -> dict[str, bytes]:
+    """What makes `pip install` accept a zip that holds them, and install `requires` too."""
+    name, wheel = build_wheel(full, requires)
     return {name: wheel} | {
         file: templates().get_template(f"handout/{Path(file).stem}.txt").render(wheel=name).encode()
         for file in ("installer.py", "pyproject.toml")

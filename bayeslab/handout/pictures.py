@@ -2,11 +2,12 @@
 
 import inspect
 import io
+import mimetypes
 from base64 import b64encode
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslab.keys import Key
-from bayeslab.keys.variants import as_given
 from bayeslab.pack import Exercise
 from bayeslab.pack.modules import blamed_on
 
@@ -25,8 +26,18 @@ class Picture(NamedTuple):
         return f"![A picture of the idea]({as_address(self.png)})\n\n*{self.caption}*"
 
 
-def as_address(png: bytes) -> str:
-    return f"data:image/png;base64,{b64encode(png).decode()}"
+def as_address(image: bytes, kind: str = "image/png") -> str:
+    return f"data:{kind};base64,{b64encode(image).decode()}"
+
+
+def images_in(files: Mapping[str, bytes]) -> dict[str, str]:
+    """For each image among an exercise's files, an address that holds it."""
+    kinds = {path: mimetypes.guess_type(path)[0] or "" for path in files}
+    return {
+        path: as_address(files[path], kind)
+        for path, kind in kinds.items()
+        if kind.startswith("image/")
+    }
 
 
 def picture_of(exercise: Exercise, key: Key, variant: int) -> Picture | None:
@@ -35,8 +46,9 @@ def picture_of(exercise: Exercise, key: Key, variant: int) -> Picture | None:
     from matplotlib.figure import Figure
 
     figure = Figure(INCHES, DOTS_PER_INCH, layout="constrained")
-    given = as_given(exercise, key.variants[variant].numbers) | {"figure": figure}
-    with blamed_on(exercise.root, f"The picture of {exercise.name} can't be drawn"):
+    given = exercise.stub.as_given(key.variants[variant].numbers) | {"figure": figure}
+    fault = f"The picture of {exercise.name} can't be drawn"
+    with blamed_on(exercise.root, fault), exercise.at_home(key.variants[variant].files):
         draw(**{name: given[name] for name in inspect.signature(draw).parameters})
         return Picture(_as_png(figure), " ".join((draw.__doc__ or "").split()))
 

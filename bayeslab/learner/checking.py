@@ -1,21 +1,27 @@
 """Judges a learner's saved files, by the path that grading takes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslab.errors import UserError
+from bayeslab.learner.next_steps import next_step
 from bayeslab.learner.workspace import SUFFIXES, Topic, Workspace
 from bayeslab.results import ExerciseResult
-from bayeslab.sandbox.host import Sandbox, libraries_named_in
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.libraries import libraries_named_in
 from bayeslab.work import Work, read_work, recognise
 
 if TYPE_CHECKING:
-    from bayeslab.judge.paper import Paper
-    from bayeslab.judge.session import Judge
+    from bayeslab.judge.grader import Grader
+    from bayeslab.keys import Key
+    from bayeslab.learner.gathering import Gathered
 
-T = TypeVar("T")
+OTHER_NUMBERS = (
+    "This file has other numbers than the ones dealt to you, so its typed answers will be held for"
+    " your instructor. Fetch again to get your own beside it."
+)
 START = "Go to the folder that holds your work, or start with `bayeslab fetch`."
 
 
@@ -36,6 +42,12 @@ class Checked(NamedTuple):
     saved: Saved
     result: ExerciseResult
     student: str | None
+    topic: Topic
+    key: "Key"
+    variant: int
+    helpers: list[str]  # the learner's other files that it uses
+    unjudged: list[str]  # the parts that are left for a second look
+    step: str  # what to do next
 
 
 def paths_meant(given: Sequence[str]) -> list[Path]:
@@ -75,73 +87,86 @@ def _recognisable_in(folder: Path, workspace: Workspace) -> Iterator[Path]:
 
 
 def topics_in(saved: Saved, workspace: Workspace) -> list[Topic]:
-    for name, header in saved.work.headers.items():
-        if header.assignment and not workspace.progress.fetched.get(name, {}).get("assignment"):
+    headers = saved.work.headers
+    for name, header in headers.items():
+        if header.assignment and not workspace.assignment_of(name):
             raise UserError(
                 f"{saved.path.name} belongs to the assignment {header.assignment!r}. In its folder,"
                 " run `bayeslab fetch --from HANDOUT.zip --student YOUR_ID`; your file is kept."
             )
-    topics = {name: workspace.topic(name) for name in workspace.names()}
+    named = {
+        n: h.assignment for n, h in headers.items() if h.assignment in workspace.assignments_of(n)
+    }
+    topics = {name: workspace.topic(name, named.get(name, "")) for name in workspace.names()}
     return [topics[name] for name in recognise(saved.path.name, saved.data, topics.values())]
 
 
+def gathered_for(saved: Saved, topic: Topic, key: "Key", variant: int) -> "Gathered":
+    from bayeslab.handout import own_files
+    from bayeslab.learner.gathering import Gathered
+
+    handed_out = own_files(topic.exercise, key, variant)
+    return Gathered(saved.path.parent, saved.path.name, saved.work.code, topic, handed_out)
+
+
 class Checker:
-    def __init__(self, judge: "Judge", sandbox: Sandbox) -> None:
-        self._judge, self._sandbox = judge, sandbox
-        self._papers: dict[tuple[Path, str, int], Paper] = {}
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._graders: dict[tuple[Path, str, str, int], Grader] = {}
         self._workspaces: dict[Path, Workspace] = {}
 
     def check(self, saved: Saved, quickly: bool = False) -> Iterator[Checked]:
-        """`quickly` leaves plots and simulations for a second look."""
-        from bayeslab.judge.session import sandboxed
+        """`quickly` leaves plots, simulations and samplers for a second look."""
+        from bayeslab.judge.grading import grade_file
 
         found = Workspace.find(saved.path.parent)
         workspace = self._workspaces.setdefault(found.root, found)
-        vars(workspace).pop("progress", None)  # another terminal may have asked for a hint
+        workspace.refresh()
         for topic in topics_in(saved, workspace):
             header = saved.work.headers.get(topic.name)
-            own = header and not topic.assignment
-            variant = header.variant if header and own else workspace.variant(topic.name)
-            paper = self._paper(workspace, topic, variant)
-            slow = [i.id for i in paper.key.outline if i.form in ("plot", "simulation")]
-            source = sandboxed(self._sandbox, paper, saved.work, variant)
-            result = self._judge.judge(paper, source, saved.work, variant, slow if quickly else ())
+            variant = workspace.variant(topic.name, topic.assignment)
+            variant = header.variant if header and not topic.assignment else variant
+            grader = self._grader(workspace, topic, variant)
+            later = grader.slow_parts(variant) if quickly else []
+            gathered = gathered_for(saved, topic, grader.key, variant)
+            result = grade_file(self._sandbox, grader, saved.work, variant, gathered.helpers, later)
+            result.notes.extend(gathered.notes())
             if header and header.variant != variant:
-                result.notes.append(
-                    "This file has other numbers than the ones dealt to you, so its typed answers"
-                    " will be held for your instructor. Fetch again to get your own beside it."
-                )
-            if not (quickly and slow):
-                workspace.record(result)
-            student = workspace.progress.fetched.get(topic.name, {}).get("student")
-            yield Checked(saved, result, student)
+                result.notes.append(OTHER_NUMBERS)
+            workspace.record(result, later)
+            yield Checked(
+                saved,
+                result,
+                workspace.progress.fetched.get(topic.name, {}).get("student"),
+                topic,
+                grader.key,
+                variant,
+                list(gathered.by_own_name),
+                later,
+                "" if later else next_step(workspace, topic),
+            )
 
-    def _paper(self, workspace: Workspace, topic: Topic, variant: int) -> "Paper":
-        from bayeslab.judge.paper import Paper
+    def _grader(self, workspace: Workspace, topic: Topic, variant: int) -> "Grader":
+        from bayeslab.judge.grader import Grader
 
-        name = workspace.root, topic.name, variant
-        if name not in self._papers:
-            self._papers[name] = Paper(topic.exercise, workspace.key(topic, variant))
-        return self._papers[name]
+        name = workspace.root, topic.name, topic.assignment, variant
+        if name not in self._graders:
+            self._graders[name] = Grader(topic.exercise, workspace.key(topic, variant))
+        return self._graders[name]
 
 
-def with_checker(preload: Sequence[str], body: Callable[[Checker], T]) -> T:
-    # The sandbox starts first, so that its imports run beside the judge's.
+@contextmanager
+def checker_with(preload: Sequence[str]) -> Iterator[Checker]:
+    """The sandbox starts before the judge is imported, so that their imports run side by side."""
     with closing(Sandbox(preload, [], own_code=True)) as sandbox:
-        from bayeslab.judge.session import with_judge
-
-        return with_judge(lambda judge: body(Checker(judge, sandbox)))
+        yield Checker(sandbox)
 
 
-def check_files(paths: Sequence[Path], show: Callable[[Checked], None]) -> list[Checked]:
-    files = [Saved.read(path) for path in paths]
-
-    def check_all(checker: Checker) -> list[Checked]:
-        found = []
+def check_files(files: Sequence[Saved], show: Callable[[Checked], None]) -> list[Checked]:
+    found = []
+    with checker_with(libraries_named_in("\n".join(f.work.code for f in files))) as checker:
         for saved in files:
             for checked in checker.check(saved):
                 show(checked)
                 found.append(checked)
-        return found
-
-    return with_checker(libraries_named_in("\n".join(f.work.code for f in files)), check_all)
+    return found

@@ -1,4 +1,4 @@
-"""Puts starter files into a workspace. It never overwrites one."""
+"""Puts starters and their data files into a workspace. It never overwrites work."""
 
 import secrets
 from collections.abc import Iterator, Sequence
@@ -7,20 +7,21 @@ from typing import Any, NamedTuple
 
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of, is_zip_holding, write_atomically
-from bayeslab.handout.bundle import MANIFEST, Manifest, open_handout
+from bayeslab.handout.bundle import MANIFEST
 from bayeslab.handout.edition import installer_files, zipped
-from bayeslab.handout.sheets import kit_name, render, statement
-from bayeslab.keys import CLASSIC
+from bayeslab.handout.starters import kit_name, own_files, render, statement
+from bayeslab.keys import CLASSIC, Key
 from bayeslab.keys.keyring import FIRST_LEARNER_VARIANT
-from bayeslab.learner.workspace import Workspace
+from bayeslab.learner.workspace import Topic, Workspace
 from bayeslab.pack.library import unknown_name
-from bayeslab.work import read_work
+from bayeslab.pack.requirements import advice
+from bayeslab.work import Header, read_work
 
 
 class Fetched(NamedTuple):
-    path: Path
+    path: Path | None  # None if a library has to be installed first
     is_new: bool
-    advice: str = ""  # why the work that was kept no longer fits, and what to do
+    advice: str = ""  # what is amiss, and what to do
 
 
 def fetch_to_learn(
@@ -45,23 +46,16 @@ def fetch_to_learn(
         known = workspace.progress.fetched.setdefault(name, {"variant": variant})
         if classic and not known.get("assignment"):
             known["variant"] = CLASSIC
-        yield _write(workspace, name, format)
+        yield from _write(workspace, name, format)
     if format == "ipynb":
         _write_new(workspace.root / kit_name(""), zipped(installer_files(full=True)))
-
-
-def install_handout(workspace: Workspace, data: bytes) -> Manifest:
-    manifest, files = open_handout(data)
-    for name, content in files.items():
-        write_atomically(workspace.handout_folder(manifest.assignment) / name, content)
-    return manifest
 
 
 def fetch_from_handout(
     workspace: Workspace, data: bytes, student: str, names: Sequence[str], format: str
 ) -> tuple[list[Fetched], bool]:
     """The files, and whether the roster knows the student."""
-    manifest = install_handout(workspace, data)
+    manifest = workspace.install_handout(data)
     variant, on_roster = manifest.variant_of(student)
     listed = manifest.items
     names = [name for name in names if name != manifest.assignment] or listed
@@ -70,9 +64,9 @@ def fetch_from_handout(
             f"{manifest.assignment} has no {unknown.pop()}. It has {', '.join(listed)}."
         )
     for name in names:
-        how = {"variant": variant, "student": student.strip(), "assignment": manifest.assignment}
-        workspace.progress.fetched.setdefault(name, {}).update(how)
-    fetched = [_write(workspace, name, format) for name in names]
+        workspace.progress.set_by_course(name, manifest.assignment, variant)
+        workspace.progress.fetched[name]["student"] = student.strip()
+    fetched = [each for name in names for each in _write(workspace, name, format)]
     if format == "ipynb":
         kit = workspace.root / kit_name(manifest.assignment)
         if not _write_new(kit, data) and is_zip_holding(kit, MANIFEST) and kit.read_bytes() != data:
@@ -80,33 +74,65 @@ def fetch_from_handout(
     return fetched, on_roster
 
 
-def _write(workspace: Workspace, name: str, format: str) -> Fetched:
+def place_files(
+    workspace: Workspace, topic: Topic, key: Key, variant: int, folder: Path
+) -> Iterator[Fetched]:
+    """An exercise's data and modules. Only a copy that is as it was written is ever replaced."""
+    files = own_files(topic.exercise, key, variant)
+    how = workspace.progress.fetched.get(topic.name, {})
+    for name, data in files.items():
+        path, written = folder / name, how.setdefault("files", {})
+        old = path.read_bytes() if path.is_file() else None
+        if old not in (None, data) and digest_of(old or b"") == written.get(name):
+            path.unlink()
+        if (is_new := _write_new(path, data)) or old == data:
+            written[name] = digest_of(data)
+            yield Fetched(path, is_new)
+        else:
+            yield Fetched(
+                path,
+                False,
+                f"{name} is not the file that {topic.name} is graded with. To get that one, move"
+                " yours away and fetch again, or fetch this exercise into another folder.",
+            )
+
+
+def _write(workspace: Workspace, name: str, format: str) -> list[Fetched]:
     how, topic = workspace.progress.fetched[name], workspace.topic(name)
-    key = workspace.key(topic, how["variant"])
-    data = render(
-        topic.exercise, key, how["variant"], format, how.get("student", ""), topic.assignment
-    )
+    workspace.save()
+    if topic.exercise and (missing := topic.exercise.missing_libraries()):
+        return [Fetched(None, False, f"{advice(name, missing)}\nThen fetch it again.")]
+    variant, student = how["variant"], how.get("student", "")
+    key = workspace.key(topic, variant)
+    data = render(topic.exercise, key, variant, format, student, topic.assignment, illustrated=True)
     path = workspace.root / f"{name}.{format}"
+    header = _header_of(path, name)
+    if header and header.assignment in how.get("earlier", {}):  # that file is another week's work
+        path = path.with_stem(f"{name}_{topic.assignment}")
     fetched = Fetched(path, _write_starter(workspace, path, data))
     if topic.assignment:
-        asked = digest_of(statement(topic.exercise, key, how["variant"]).encode())
+        asked = digest_of(statement(topic.exercise, key, variant).encode())
         if not fetched.is_new and (why := _misfit(path, name, how, asked)):
-            fresh = path.with_stem(f"{name}_new")
+            fresh = path.with_stem(f"{path.stem}_new")
             _write_starter(workspace, fresh, data)
-            advice = f"{why} Copy your work into {fresh.name}, then move {path.name} elsewhere."
-            fetched = Fetched(path, False, advice)
+            step = f"Copy your work into {fresh.name}, then move {path.name} elsewhere."
+            fetched = Fetched(path, False, f"{why} {step}")
         how.setdefault("asked", {})[path.name] = asked
+    beside = list(place_files(workspace, topic, key, variant, workspace.root))
     workspace.save()
-    return fetched
+    return [fetched, *beside]
+
+
+def _header_of(path: Path, name: str) -> Header | None:
+    try:
+        return read_work(path.name, path.read_bytes()).headers.get(name)
+    except (UserError, FileNotFoundError):
+        return None  # checking it will say what is wrong
 
 
 def _misfit(path: Path, name: str, how: dict[str, Any], asked: str) -> str:
     """Why a file that holds work is not what the course now asks of this student."""
-    try:
-        header = read_work(path.name, path.read_bytes()).headers.get(name)
-    except UserError:
-        return ""  # checking it will say what is wrong
-    if header and header.variant != how["variant"]:
+    if (header := _header_of(path, name)) and header.variant != how["variant"]:
         return f"{path.name} has other numbers than the ones dealt to you."
     if how.get("asked", {}).get(path.name, asked) != asked:
         return f"Your course has changed {name} since you fetched {path.name}."

@@ -82,20 +82,14 @@ def assignment_meant(workspace: Workspace, status: "Overview") -> list[str]:
 
 
 def parcel_for_server(workspace: Workspace, paths: Sequence[Path]) -> "Parcel":
-    """Nothing is run first, so that slow code can't make the upload late."""
-    from bayeslab.learner.checking import Checked, Saved, topics_in
+    from bayeslab.learner.checking import Saved
     from bayeslab.learner.submitting import pack
-    from bayeslab.results import ExerciseResult
 
-    unjudged = [
-        Checked(saved, ExerciseResult(topic.name, topic.title, "", []), None)
-        for saved in map(Saved.read, paths)
-        if digest_of(saved.data) not in workspace.progress.untouched
-        for topic in topics_in(saved, workspace)
-    ]
-    if not unjudged:
+    untouched = workspace.progress.untouched
+    work = [saved for saved in map(Saved.read, paths) if digest_of(saved.data) not in untouched]
+    if not work:
         raise UserError("Those files are just as they were fetched. Save your work, then submit.")
-    parcel = pack(workspace, unjudged)
+    parcel = pack(workspace, work)
     if not parcel.assignment:
         raise UserError("That is not work that your course has set. `bayeslab status` lists it.")
     return parcel

@@ -1,99 +1,235 @@
-"""`bayeslab.check` in a notebook cell. It judges the live names, so no file is needed."""
+"""bayeslab in a notebook's cells. It judges the live names, so no file is needed."""
 
 import inspect
-import signal
 import sys
-import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec
 
-from bayeslab.answers.arguments import restore
-from bayeslab.answers.plain import plain
+import click
+from msgspec.structs import replace
+
 from bayeslab.errors import UserError
+from bayeslab.handout import own_files
 from bayeslab.handout.bundle import handout_bytes
-from bayeslab.judge.paper import Paper
-from bayeslab.judge.session import with_judge
-from bayeslab.learner.fetching import install_handout
-from bayeslab.learner.workspace import Workspace
-from bayeslab.sandbox.runner import Fatal, OutOfTime, Runner
-from bayeslab.sandbox.session import Errand, Evidence
-from bayeslab.sandbox.wire import Outcome
-from bayeslab.terminal import show_result
+from bayeslab.judge.carrying import OpenReference
+from bayeslab.judge.grader import Grader
+from bayeslab.judge.grading import grade
+from bayeslab.judge.verdicts import GradingRun
+from bayeslab.learner.cards import card
+from bayeslab.learner.derivations import reveal, unseen_parts
+from bayeslab.learner.fetching import place_files
+from bayeslab.learner.gathering import Gathered
+from bayeslab.learner.hints import next_hint
+from bayeslab.learner.next_steps import hint_command, next_step
+from bayeslab.learner.progress import WRONG
+from bayeslab.learner.workspace import Topic, Workspace
+from bayeslab.markup import to_text
+from bayeslab.parts.tested import LocalCaller
+from bayeslab.results import ExerciseResult
+from bayeslab.sandbox.kernel import KernelSource
+from bayeslab.terminal import part_text, points, result_text, total_of
+from bayeslab.work import Work
+
+P = ParamSpec("P")
+SAVE_FIRST = "Grading runs the saved notebook from the top. Restart, run all, and save."
 
 
-def check(exercise: str, variant: int | None = None, handout: str | None = None) -> None:
-    """Judge the functions and answers that are defined now, and show the result."""
+@dataclass
+class _Kernel:
+    """What one cell leaves for the next, so that a check has nothing to load."""
+
+    exercise: str = ""  # that this notebook is about
+    assignment: str = ""
+    variants: dict[str, int] = field(default_factory=dict)
+    workspaces: dict[Path, Workspace] = field(default_factory=dict)
+    graders: dict[tuple[object, ...], Grader] = field(default_factory=dict)
+
+    def workspace(self) -> Workspace:
+        found = Workspace.find()
+        workspace = self.workspaces.setdefault(found.root, found)
+        workspace.refresh()
+        return workspace
+
+    def topic(self, workspace: Workspace, name: str | None) -> tuple[Topic, str | None]:
+        own = workspace.topic(self.exercise, self.assignment) if self.exercise else None
+        if name is None:
+            return own or workspace.current(), None
+        if not isinstance(name, str):  # bayeslab.check(posterior), without the quotes
+            if not hasattr(name, "__name__"):
+                raise UserError('Give the name of a part in quotes, as in bayeslab.check("NAME").')
+            name = name.__name__
+        if own and name in (own.name, *own.part_ids):
+            return own, None if name == own.name else name
+        return workspace.topic_of(name)
+
+    def variant(self, workspace: Workspace, topic: Topic) -> int:
+        return self.variants.get(topic.name, workspace.variant(topic.name))
+
+    def grader(self, workspace: Workspace, topic: Topic) -> Grader:
+        variant = self.variant(workspace, topic)
+        name = workspace.root, topic.name, topic.assignment, variant, workspace.progress.draw
+        if name not in self.graders:
+            self.graders[name] = Grader(topic.exercise, workspace.key(topic, variant))
+        if variant not in self.graders[name].key.variants:
+            raise UserError("This notebook's variant is not one of the course's. Fetch it again.")
+        return self.graders[name]
+
+
+_kernel = _Kernel()
+
+
+def _without_traceback(function: Callable[P, None]) -> Callable[P, None]:
+    @wraps(function)
+    def gently(*arguments: P.args, **named: P.kwargs) -> None:
+        try:
+            function(*arguments, **named)
+        except UserError as error:
+            print(error, file=sys.stderr)
+
+    return gently
+
+
+@_without_traceback
+def start(exercise: str, variant: int | None = None, handout: str | None = None) -> None:
+    """Say which exercise and numbers this notebook has, and put the exercise's files beside it."""
+    workspace = _kernel.workspace()
+    topic = _begin(workspace, exercise, variant, handout)
+    grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
+    for placed in place_files(workspace, topic, grader.key, variant, Path.cwd()):
+        if placed.advice:
+            print(placed.advice, file=sys.stderr)
+    workspace.save()
+    grader.parts(variant)  # loading them now makes the first check as quick as the rest
+    card(ExerciseResult(topic.name, topic.title, "", []), grader.key, "Ready.")
+
+
+def _begin(workspace: Workspace, exercise: str, variant: int | None, handout: str | None) -> Topic:
+    """On Colab, nothing has been fetched: the notebook and its zip are all that there is."""
+    assignment = Path(handout).stem if handout else ""
+    if handout and assignment not in workspace.assignments_of(exercise):
+        assignment = workspace.install_handout(handout_bytes(Path(handout))).assignment
+        workspace.progress.set_by_course(exercise, assignment, variant or 0)
+        workspace.save()
+    topic = workspace.topic(exercise, assignment)
+    _kernel.exercise, _kernel.assignment = topic.name, topic.assignment
+    if variant is not None:
+        _kernel.variants[topic.name] = variant
+    return topic
+
+
+@_without_traceback
+def check(
+    exercise: str | None = None, variant: int | None = None, handout: str | None = None
+) -> None:
+    """Judge one part, or a whole exercise, as it is defined now, and show the result."""
     frame = inspect.currentframe()
-    assert frame and frame.f_back
-    try:
-        workspace = Workspace.find()
-        if handout and not workspace.progress.fetched.get(exercise, {}).get("assignment"):
-            assignment = install_handout(workspace, handout_bytes(Path(handout))).assignment
-            workspace.progress.fetched[exercise] = {"variant": variant, "assignment": assignment}
-        topic = workspace.topic(exercise)
-        dealt = workspace.variant(exercise) if variant is None else variant
-        paper = Paper(topic.exercise, workspace.key(topic, dealt))
-        if dealt not in paper.key.variants:
-            raise UserError(
-                "This cell's variant is not one of the course's. Fetch the notebook again."
-            )
-        live = _Live(frame.f_back.f_globals, paper, dealt)
-        result = with_judge(lambda judge: judge.judge(paper, live, None, dealt))
-    except UserError as error:
-        print(error, file=sys.stderr)
+    while frame and frame.f_globals is globals():
+        frame = frame.f_back
+    assert frame
+    workspace, part = _kernel.workspace(), None
+    if exercise and (handout or variant is not None):
+        topic = _begin(workspace, exercise, variant, handout)
+    else:
+        topic, part = _kernel.topic(workspace, exercise)
+    grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
+    source = KernelSource(frame.f_globals, grader.load(Work([]), variant, {}))
+    later = _not_needed(part, topic, grader, source) if part else []
+    run = GradingRun(grader, None, variant, later)
+    result = grade(run, source, _reference(topic, grader, variant))
+    workspace.record(result, later)
+    if part:
+        _show_part(workspace, topic, grader, result, part)
         return
-    workspace.record(result)
     if topic.assignment:
-        result.notes.append(
-            "Grading runs the saved notebook from the top. Restart, run all, and save."
+        code = "\n".join(frame.f_globals.get("In", []))
+        handed_out = own_files(topic.exercise, grader.key, variant)
+        result.notes.extend(
+            [*Gathered(Path.cwd(), "", code, topic, handed_out).notes(), SAVE_FIRST]
         )
-    show_result(result)
+    step = next_step(workspace, topic, in_notebook=True)
+    html = card(result, grader.key, step, total=total_of(result))
+    _display(result_text(result, step=step), html=html)
 
 
-class _Live:
-    """The learner's own kernel stands in for the sandbox."""
+def _reference(topic: Topic, grader: Grader, variant: int) -> OpenReference | None:
+    """With it, a part that fails only because it calls a wrong one is judged again."""
+    exercise, dealt = topic.exercise, grader.key.variants[variant]
+    if not exercise or not exercise.reference_path.exists():
+        return None
 
-    leaves_traces = True
+    @contextmanager
+    def opened() -> Iterator[LocalCaller]:
+        with exercise.materials(dealt.numbers, dealt.files) as materials_of:
+            names = materials_of(topic.part_ids[0]).load_solution()
+        yield LocalCaller(names)
 
-    def __init__(self, namespace: dict[str, Any], paper: Paper, variant: int) -> None:
-        self._runner = Runner(namespace, reseed=lambda _: None)  # the generators are theirs
-        self._variables = [info.id for info in paper.key.outline if info.kind]
-        self._numbers = paper.numbers(variant)
-
-    def run(self, errands: Mapping[str, Sequence[Errand]]) -> Evidence:
-        evidence = Evidence(variables={name: self._runner.read(name) for name in self._variables})
-        for name, given in self._numbers.items():
-            found = self._runner.read(name)
-            if not found.fault and found.value != plain(restore(given)):
-                evidence.other_numbers[name] = found.value
-        for part, todo in errands.items():
-            outcomes = evidence.outcomes[part] = []
-            try:
-                for errand in todo:
-                    with _time_limit(errand.seconds):
-                        outcomes += self._runner.run(errand.job)
-            except Fatal as fatal:
-                calls = sum(len(errand.job.calls) for errand in todo)
-                outcomes += [Outcome(fault=fatal.fault)] * (calls - len(outcomes))
-        return evidence
+    return opened
 
 
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Where there are no timers, the notebook's stop button has to do."""
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
+def _not_needed(part: str, topic: Topic, grader: Grader, source: KernelSource) -> list[str]:
+    """A part's verdict depends on those that it builds on or calls, and on no others."""
+    with source.live() as kernel:
+        needed = {part, *kernel.evidence.reaches.get(part, [])}
+    needed.update(topic.exercise.foundations_of(part) if topic.exercise else [])
+    return [info.id for info in grader.key.outline if info.id not in needed]
+
+
+def _show_part(
+    workspace: Workspace, topic: Topic, grader: Grader, result: ExerciseResult, part: str
+) -> None:
+    verdict = next((each for each in result.parts if each.id == part), None)
+    if verdict is None:
+        raise UserError(f"{part} is judged at grading.")
+    step = f"If you are stuck, run `{hint_command(part, True)}`." * (verdict.status in WRONG)
+    if workspace.progress.is_finished(topic.name) and part == topic.part_ids[-1]:
+        step = next_step(workspace, topic, in_notebook=True)
+    so_far = workspace.progress.checked[topic.name]
+    total = f"{points(so_far['score'])} of {points(so_far['max_score'])} points so far"
+    total *= verdict.status != "not_attempted"
+    html = card(replace(result, notes=[]), grader.key, step, part, total)
+    _display("\n".join(filter(None, [part_text(verdict), total, step])), html=html)
+
+
+@_without_traceback
+def hint(name: str | None = None) -> None:
+    """Give the next hint for a part. With an exercise or nothing, for the first part to fix."""
+    workspace = _kernel.workspace()
+    topic, part = _kernel.topic(workspace, name)
+    if not (hints := next_hint(workspace, topic, part)):
+        text = "Nothing is failing. Name a part to see its hints."
+    elif not hints.total and not hints.at_hand:
+        text = f"`{hints.part}` has no hints."
+    else:
+        listed = "\n".join(f"{number}. {each}" for number, each in enumerate(hints.given, 1))
+        more = "Run this again for the next one." * (len(hints.given) < hints.total)
+        if not more and not topic.assignment:
+            more = f'That is all of them. `bayeslab.solution("{hints.part}")` shows the answer.'
+        text = f"**`{hints.part}`: {hints.heading}**\n\n{hints.at_hand}\n\n{listed}\n\n{more}"
+    _display(to_text(text), markdown=text)
+
+
+@_without_traceback
+def solution(name: str | None = None) -> None:
+    """Show the worked answer to a part or an exercise. Before a pass, it starts folded away."""
+    workspace = _kernel.workspace()
+    topic, part = _kernel.topic(workspace, name)
+    unseen = unseen_parts(workspace, topic, part)
+    worked = reveal(workspace, topic, part, _kernel.variant(workspace, topic))
+    text = f"**{worked.title}**\n\n{worked.derivation}\n\n```python\n{worked.code}\n```"
+    warning = f"You have not passed {part or topic.name} yet. Click to show it anyway."
+    folded = f"<details><summary>{warning}</summary>\n\n{text}\n\n</details>"
+    _display(to_text(text), markdown=folded if unseen else text)
+
+
+def _display(plain: str, **typeset: str) -> None:
+    """Outside IPython, as in a script, only the plain text can be shown."""
+    ipython: Any = sys.modules.get("IPython")
+    if not (ipython and ipython.get_ipython()):
+        click.echo(plain)
         return
-
-    def expire(*_: object) -> None:
-        raise OutOfTime
-
-    before = signal.signal(signal.SIGPROF, expire)
-    signal.setitimer(signal.ITIMER_PROF, seconds, 0.5)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)
+    forms = {f"text/{form}": text for form, text in typeset.items()}
+    ipython.display.display({"text/plain": click.unstyle(plain)} | forms, raw=True)

@@ -1,17 +1,18 @@
-"""Checks files again whenever they are saved."""
+"""Checks files again whenever they, or the files that they use, are saved."""
 
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bayeslab.errors import UserError
-from bayeslab.learner.checking import Checked, Checker, Saved, with_checker
-from bayeslab.sandbox.host import LIBRARIES
+from bayeslab.learner.checking import Checked, Saved, checker_with
+from bayeslab.sandbox.libraries import LIBRARIES
 
 POLL_SECONDS = 0.01
+Stamp = tuple[int, int, int] | None
 
 
-def _stamp(path: Path) -> tuple[int, int, int] | None:
+def _stamp(path: Path) -> Stamp:
     """Polled, because file events don't arrive under WSL2 or on network drives."""
     try:
         status = path.stat()
@@ -24,27 +25,28 @@ def watch(
     paths: Sequence[Path], show: Callable[[list[Checked]], None], warn: Callable[[str], None]
 ) -> None:
     """Until interrupted. Functions and typed answers are shown before plots and simulations."""
+    seen = {path: _stamp(path) for path in paths}
+    used_by = {path: path for path in paths}
 
-    def look(checker: Checker, path: Path) -> None:
+    def look(path: Path) -> None:
         try:
             saved = Saved.read(path)
-            first = list(checker.check(saved, quickly=True))
-            show(first)
-            if any(p.status == "pending" and not p.answer for c in first for p in c.result.parts):
+            show(found := list(checker.check(saved, quickly=True)))
+            for helper in (path.parent / name for each in found for name in each.helpers):
+                seen.setdefault(helper, _stamp(helper))
+                used_by[helper] = helper if helper in paths else path
+            if any(each.unjudged for each in found) and _stamp(path) == seen[path]:
                 show(list(checker.check(saved)))
         except (UserError, OSError) as error:
             warn(str(error))
 
-    def poll(checker: Checker) -> None:
-        seen = {path: _stamp(path) for path in paths}
-        look(checker, max(paths, key=lambda path: seen[path] or (0,)))
+    with checker_with(LIBRARIES) as checker:
+        look(max(paths, key=lambda path: seen[path] or (0,)))
         latest = dict(seen)
         while True:
             time.sleep(POLL_SECONDS)
-            for path in paths:
-                before, latest[path] = latest[path], _stamp(path)
+            for path in list(seen):
+                before, latest[path] = latest.get(path), _stamp(path)
                 if before and before == latest[path] != seen[path]:  # changed, and now at rest
                     seen[path] = before
-                    look(checker, path)
-
-    with_checker(LIBRARIES, poll)
+                    look(used_by[path])

@@ -1,39 +1,26 @@
 """The folder that a learner works in. Its state is in `.bayeslab` inside it."""
 
-import json
 import secrets
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of, write_atomically
+from bayeslab.learner.progress import Progress
 from bayeslab.pack import Exercise, Library
 from bayeslab.pack.library import unknown_name
 
 if TYPE_CHECKING:
+    from bayeslab.handout.bundle import Manifest
     from bayeslab.keys import Key
     from bayeslab.results import ExerciseResult
 
 STATE = ".bayeslab"
-FORMAT = 1
 SUFFIXES = (".py", ".ipynb")
-
-
-@dataclass
-class Progress:
-    format: int = FORMAT
-    packs: list[str] = field(default_factory=list)
-    draw: str = "first"  # names the practice cases in use
-    # For each fetched item: its variant, and the student and assignment if a course set it.
-    fetched: dict[str, dict[str, Any]] = field(default_factory=dict)
-    untouched: list[str] = field(default_factory=list)  # digests of files as they were fetched
-    # For each checked item: each part's status, with the score and its maximum.
-    checked: dict[str, dict[str, Any]] = field(default_factory=dict)
-    latest: str = ""
-    hints: dict[str, int] = field(default_factory=dict)  # how many were given, for each part
-    revealed: list[str] = field(default_factory=list)
+KEPT_HANDOUT = "handout.zip"
 
 
 class Topic(NamedTuple):
@@ -42,20 +29,23 @@ class Topic(NamedTuple):
     name: str
     title: str
     part_ids: list[str]
-    function_ids: list[str]
     exercise: Exercise | None
     assignment: str = ""
 
     @property
     def signatures(self) -> dict[str, list[str]]:
-        slots = self.exercise.stub.slots if self.exercise else {}
-        return {name: slots[name].parameters or [] for name in self.function_ids}
+        return self.exercise.signatures if self.exercise else {}
+
+    @property
+    def function_ids(self) -> list[str]:
+        return list(self.signatures)
 
 
 class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self.state = self.root / STATE
+        self._handed_out: dict[tuple[str, str], Exercise] = {}
 
     @classmethod
     def find(cls, start: Path | None = None) -> "Workspace":
@@ -66,64 +56,83 @@ class Workspace:
 
     @cached_property
     def progress(self) -> Progress:
-        path = self.state / "progress.json"
-        if not path.exists():
-            return Progress()
-        try:
-            stored = json.loads(path.read_bytes())
-            if stored["format"] > FORMAT:
-                raise UserError(f"{path} was written by a newer bayeslab. Upgrade to open it.")
-            return Progress(**stored)
-        except (ValueError, KeyError, TypeError) as error:
-            raise UserError(
-                f"{path} is damaged ({error}). Delete it and fetch again; your work is not in it."
-            ) from None
+        return Progress.read(self.state / "progress.json")
 
     def save(self) -> None:
-        write_atomically(self.state / "progress.json", json.dumps(asdict(self.progress)).encode())
+        self.progress.write(self.state / "progress.json")
+
+    def refresh(self) -> None:
+        """For a process that lives long: another may have fetched, checked or asked for a hint."""
+        vars(self).pop("progress", None)
+
+    def record(self, result: "ExerciseResult", unjudged: Collection[str] = ()) -> None:
+        self.refresh()
+        self.progress.record(result, unjudged)
+        self.save()
+
+    def secret(self) -> str:
+        """Makes the exams that are exported here, outside a course, this folder's own."""
+        write_atomically(self.state / "secret", secrets.token_hex(16).encode(), replace=False)
+        return (self.state / "secret").read_text()
 
     @cached_property
     def library(self) -> Library:
         return Library.open([Path(pack) for pack in self.progress.packs])
 
-    def handout_folder(self, assignment: str) -> Path:
-        return self.state / "handouts" / assignment
+    # What there is to work on.
 
     def names(self) -> list[str]:
         """What a course set comes first."""
         set_here = [name for name, how in self.progress.fetched.items() if how.get("assignment")]
         return list(dict.fromkeys([*set_here, *self.library.exercises]))
 
-    def exercise(self, name: str) -> Exercise | None:
+    def assignment_of(self, name: str) -> str:
+        """The one that it was last fetched for, if a course set it."""
+        assignment: str = self.progress.fetched.get(name, {}).get("assignment", "")
+        return assignment
+
+    def assignments_of(self, name: str) -> list[str]:
+        earlier = self.progress.fetched.get(name, {}).get("earlier", {})
+        return list(filter(None, [*earlier, self.assignment_of(name)]))
+
+    def variant(self, name: str, assignment: str = "") -> int:
+        how = self.progress.fetched.get(name, {})
+        variant: int = how.get("earlier", {}).get(assignment, how.get("variant", 0))
+        return variant
+
+    def exercise(self, name: str, assignment: str = "") -> Exercise | None:
         """The handout's copy, if a course set it. None for a quiz."""
-        if assignment := self.progress.fetched.get(name, {}).get("assignment"):
+        if assignment := assignment or self.assignment_of(name):
             exercise = Exercise(self.handout_folder(assignment), name)
+            exercise = self._handed_out.setdefault((assignment, name), exercise)
             return exercise if exercise.stub_path.exists() else None
         if name not in self.library.exercises:
             raise UserError(unknown_name(name, self.names()))
         return self.library.exercises[name]
 
-    def topic(self, name: str) -> Topic:
-        assignment = self.progress.fetched.get(name, {}).get("assignment", "")
-        if found := self.exercise(name):
-            return Topic(name, found.title, found.part_ids, found.function_ids, found, assignment)
-        key = self._handed_out(assignment, name)
-        return Topic(name, key.title, [info.id for info in key.outline], [], None, assignment)
-
-    def _handed_out(self, assignment: str, name: str) -> "Key":
-        from bayeslab.keys.model import decode_key
-
-        return decode_key((self.handout_folder(assignment) / "keys" / f"{name}.key").read_bytes())
+    def topic(self, name: str, assignment: str = "") -> Topic:
+        assignment = assignment or self.assignment_of(name)
+        if found := self.exercise(name, assignment):
+            return Topic(name, found.title, found.part_ids, found, assignment)
+        key = self._key_in_handout(assignment, name)
+        return Topic(name, key.title, [info.id for info in key.outline], None, assignment)
 
     def topic_of(self, name: str) -> tuple[Topic, str | None]:
-        """The topic that an exercise's, file's or part's name means, and the part if it is one."""
+        """The topic that an exercise's, file's or part's name means, and the part if it is one.
+
+        Where exercises share a part's name, it is the one being worked on. EXERCISE.PART says.
+        """
         name = Path(name).stem if name.endswith(SUFFIXES) else name
-        if name in self.names():
+        owner, _, part = name.rpartition(".")
+        if name in (names := self.names()):
             return self.topic(name), None
-        owners = {p: t for t in map(self.topic, reversed(self.names())) for p in t.part_ids}
-        if name not in owners:
-            raise UserError(unknown_name(name, [*self.names(), *owners]))
-        return owners[name], name
+        likely = [owner] if owner else [self.progress.latest, *self.progress.fetched, *names]
+        known = list(names)
+        for topic in (self.topic(each) for each in dict.fromkeys(likely) if each in names):
+            if part in topic.part_ids:
+                return topic, part
+            known += topic.part_ids
+        raise UserError(unknown_name(name, known))
 
     def current(self) -> Topic:
         """What the learner last checked, or else first fetched."""
@@ -131,15 +140,44 @@ class Workspace:
             raise UserError("Nothing has been fetched here. Start with `bayeslab fetch`.")
         return self.topic(name)
 
-    def variant(self, name: str) -> int:
-        variant: int = self.progress.fetched.get(name, {}).get("variant", 0)
-        return variant
+    # Its keys.
+
+    def handout_folder(self, assignment: str) -> Path:
+        return self.state / "handouts" / assignment
+
+    def install_handout(self, data: bytes) -> "Manifest":
+        import shutil
+
+        from bayeslab.handout.bundle import open_handout
+
+        manifest, files = open_handout(data)
+        folder = self.handout_folder(manifest.assignment)
+        shutil.rmtree(folder / "files", ignore_errors=True)  # the course may have withdrawn one
+        for name, content in (files | {KEPT_HANDOUT: data}).items():
+            write_atomically(folder / name, content)
+        self._handed_out.clear()
+        return manifest
+
+    def _key_in_handout(self, assignment: str, name: str) -> "Key":
+        """A damaged one is taken from the handout again, if that is still here."""
+        from bayeslab.keys.model import decode_key
+
+        folder = self.handout_folder(assignment)
+        for handout in (None, folder / KEPT_HANDOUT, self.root / f"{assignment}.zip"):
+            with suppress(OSError, ValueError, UserError):
+                if handout:
+                    self.install_handout(handout.read_bytes())
+                return decode_key((folder / "keys" / f"{name}.key").read_bytes())
+        raise UserError(
+            f"This folder's copy of {assignment} is damaged. Fetch the handout again with"
+            " `bayeslab fetch --from`. Your work is kept."
+        )
 
     def key(self, topic: Topic, variant: int) -> "Key":
         from bayeslab.keys import Keyring
 
         if topic.assignment:
-            return self._handed_out(topic.assignment, topic.name)
+            return self._key_in_handout(topic.assignment, topic.name)
         keyring = Keyring.for_learner(self.library, self.state / "keys", variant)
         return keyring.key(topic.name, self.progress.draw, answers=True)
 
@@ -150,8 +188,13 @@ class Workspace:
         self.progress.draw = secrets.token_hex(8)
         self.save()
 
-    def candidates(self) -> dict[str, list[Path]]:
-        """The files here for each fetched item. An untouched one counts only if it is alone."""
+    # The learner's own files.
+
+    def candidates(self, assignment: str = "") -> dict[str, list[Path]]:
+        """The files here for each fetched item. An untouched one counts only if it is alone.
+
+        An item that was set twice is taken for `assignment`, or else for the later one.
+        """
         from bayeslab.work import read_work
 
         worked: dict[str, list[Path]] = {name: [] for name in self.progress.fetched}
@@ -159,39 +202,17 @@ class Workspace:
         for path in sorted(self.root.iterdir()):
             if path.suffix.lower() not in SUFFIXES or path.name[0] == "." or not path.is_file():
                 continue
-            data = path.read_bytes()
-            try:
-                held = list(read_work(path.name, data).headers) or [path.stem]
-            except UserError:
-                held = [path.stem]  # checking it will say what is wrong
-            for name in set(held) & set(worked):
-                pile = untouched if digest_of(data) in self.progress.untouched else worked
-                pile.setdefault(name, []).append(path)
+            data, held = path.read_bytes(), {path.stem: ""}
+            with suppress(UserError):  # checking it will say what is wrong
+                headers = read_work(path.name, data).headers
+                held = {name: header.assignment for name, header in headers.items()} or held
+            for name in held.keys() & worked.keys():
+                others = set(self.assignments_of(name)) - {assignment or self.assignment_of(name)}
+                if held[name] not in others:
+                    pile = untouched if digest_of(data) in self.progress.untouched else worked
+                    pile.setdefault(name, []).append(path)
         found = {name: paths or untouched.get(name, [])[:1] for name, paths in worked.items()}
         return {name: paths for name, paths in found.items() if paths}
 
     def files(self) -> dict[str, Path]:
         return {name: paths[0] for name, paths in self.candidates().items()}
-
-    def record(self, result: "ExerciseResult") -> None:
-        self.progress.checked[result.exercise] = {
-            "parts": {part.id: part.status for part in result.parts},
-            "score": result.score,
-            "max_score": result.max_score,
-        }
-        if any(part.status != "not_attempted" for part in result.parts) and (
-            not result.faultless or not self.progress.latest
-        ):
-            self.progress.latest = result.exercise
-        self.save()
-
-    def statuses(self, name: str) -> dict[str, str]:
-        statuses: dict[str, str] = self.progress.checked.get(name, {}).get("parts", {})
-        return statuses
-
-    def next_part(self, topic: Topic) -> str | None:
-        """The first part that was tried and went wrong, or else the first that is still to do."""
-        statuses = self.statuses(topic.name)
-        to_do = [part for part in topic.part_ids if statuses.get(part) not in ("passed", "pending")]
-        tried = [part for part in to_do if statuses.get(part, "not_attempted") != "not_attempted"]
-        return next(iter(tried + to_do), None)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from bayeslab.errors import UserError
+from bayeslab.handout.passages import ONE_GUESS
 from bayeslab.keys import Key
 from bayeslab.quiz.dialogue import Stop, listen, pose, say
 from bayeslab.quiz.sheet import read_answers, write_answer
@@ -21,16 +22,19 @@ def fill_in(sheet: Path, key: Key, variant: int) -> None:
     given, dealt = read_answers(sheet), key.variants[variant]
     say(key.title, "bold")
     say(f"This quiz is graded, so it shows no verdicts. Your answers go into {sheet.name}.")
+    if any(part.guessable for part in key.outline):
+        say(ONE_GUESS)
     say("Press Enter to leave a question as it is, or type quit to stop.", "dim")
     try:
         for number, part in enumerate(key.outline, 1):
-            assert part.kind, "every part of a quiz is typed"
+            kind = key.kind_of(variant, part.id)
+            assert kind, "every part of a quiz is typed"
             options = dealt.options.get(part.id, [])
             heading = f"Question {number} of {len(key.outline)}"
-            pose(heading, dealt.prompts[part.id], part.kind, options)
+            pose(heading, dealt.prompts[part.id], kind, options)
             if part.id in given:
                 say(f"Your answer so far: {given[part.id]}")
-            typed = listen(part.kind, options, PASS)
+            typed = listen(kind, options, PASS)
             if typed not in PASS:
                 write_answer(sheet, part.id, typed)
                 say("Saved.", "dim")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bayeslab.errors import UserError
 from bayeslab.files import write_atomically
-from bayeslab.handout.sheets import fill_answers
+from bayeslab.handout.editing import fill_answers
 from bayeslab.work import Cell, read_work
 
 

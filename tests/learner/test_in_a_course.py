@@ -102,7 +102,7 @@ def last_output(notebook, folder, *code):
     """Runs the notebook in a kernel, with no notebook file anywhere."""
     notebook.cells[-1:-1] = [nbformat.v4.new_code_cell(source) for source in code]
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": folder}}).execute()
-    return "".join(output.get("text", "") for output in notebook.cells[-1].outputs)
+    return "".join(output["data"]["text/plain"] for output in notebook.cells[-1].outputs)
 
 
 @pytest.mark.filterwarnings("ignore")  # the notebook client's own

@@ -100,7 +100,7 @@ def test_bad_calls_name_their_cause(tmp_path, run, words, told):
 
 def test_without_fork_utf8_or_posix_modules(home, tmp_path):
     """As near to Windows as this machine gets."""
-    append(home / "coin.py", RIGHT + "coin_odds = lambda *_: print('θ')\n")
+    append(home / "coin.py", RIGHT + "def coin_odds(k, n, a, b): print('θ')\n")
     (home / "coin.py").write_bytes((home / "coin.py").read_bytes().replace(b"\n", b"\r\n"))
     absent = ["resource", "fcntl", "termios", "pwd", "grp", "landlock", "pyseccomp"]
     code = f"import os, sys; sys.modules.update(dict.fromkeys({absent})); del os.fork"
@@ -129,7 +129,9 @@ def test_watch_sees_plain_and_atomic_saves(home):
             assert score() == 0
             append(home / "coin.py", RIGHT)
             assert score() == 5
-            (home / "draft").write_bytes((home / "coin.py").read_bytes() + b"coin_odds = 3\n")
+            (home / "draft").write_bytes(
+                (home / "coin.py").read_bytes() + b"def coin_odds(k, n, a, b): return 3\n"
+            )
             (home / "coin.py").unlink()
             (home / "draft").rename(home / "coin.py")
             assert score() == 4

@@ -31,7 +31,7 @@ def test_no_exercise_gives_its_options_away(name):
 
 def test_every_topic_has_questions_with_their_own_ids():
     ids = [name for quiz in QUIZZES.values() for name in quiz.part_ids]
-    assert len(QUIZZES) == 15
+    assert len(QUIZZES) == len(Library.open().exercises)
     assert all(len(quiz.part_ids) >= 4 for quiz in QUIZZES.values())
     assert len(set(ids)) == len(ids) >= 70
     assert all(name.startswith("q_") for name in ids)

@@ -24,7 +24,10 @@ class Formula(TypedKind, frozen=True):
         return f"a formula in {', '.join(self.domain)}" if self.domain else "a formula"
 
     def how_to_type(self) -> str:
-        return "Type it like 2*sqrt(x) / (1 + y^2), or in LaTeX. Any equivalent form is right."
+        return (
+            "A formula may be typed as 2 * sqrt(x) / (1 + y^2), or in LaTeX. It may use exp, log,"
+            " abs, min, max, gamma and pi, and any equivalent form is right."
+        )
 
     def read(self, typed: Any, options: Sequence[str] = ()) -> str:
         if isinstance(typed, bool) or not isinstance(typed, str | int | float):

@@ -39,9 +39,9 @@ class Number(TypedKind, frozen=True):
         return f"{what}, right to {count} {unit}{'s' * (count != 1)} or more"
 
     def how_to_type(self) -> str:
-        commas = "Put commas between the numbers. " * (self.size > 1)
-        forms = "" if self.whole else "You may type 0.25, 1/4, 25%, 2.5e-1 or sqrt(1/16)."
-        return (commas + forms).strip()
+        if self.size > 1:
+            return "Put commas between the numbers of a list."
+        return "" if self.whole else "A number may be typed as 0.25, 1/4, 25% or 2.5e-1."
 
     def tolerance(self, value: float) -> float:
         """Half a unit of the last figure that is asked for."""

@@ -16,7 +16,7 @@ class Written(TypedKind, frozen=True):
         return "your answer in words, which a person marks"
 
     def how_to_type(self) -> str:
-        return "You may use Markdown, with maths between dollar signs."
+        return "A written answer may use Markdown, with maths between dollar signs."
 
     def widget(self) -> Widget:
         return "textarea"
