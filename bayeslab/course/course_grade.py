@@ -13,8 +13,6 @@ from bayeslab.course.settings import Category
 
 Cell = str | float | None
 BY_POINTS = {"": Category(weight=100)}  # for a course with no categories
-HANDED_IN = """SELECT 1 FROM submissions s JOIN work w ON w.submission = s.id
-    WHERE s.assignment = ? AND NOT s.withdrawn LIMIT 1"""
 
 
 class AssignmentLine(Struct, frozen=True):
@@ -56,10 +54,13 @@ def course_standing(
             continue
         # Until the class's work has been given to `grade`, nobody's is known to be missing.
         is_due = terms.due is None or now > terms.due
-        counted = found.state != "missing" or bool(is_due and course.db.value(HANDED_IN, name))
+        state = found.state
+        if state == "missing" and course.roster.has_anonymous_work(name):
+            state = "queued"
+        counted = state != "missing" or (is_due and course.gradebook.has_work(name))
         lines[name] = AssignmentLine(
-            *(name, assignment.title, assignment.category or "", found.state),
-            total=0 if counted and found.state == "missing" else found.total,
+            *(name, assignment.title, assignment.category or "", state),
+            total=0 if counted and state == "missing" else found.total,
             max_total=found.max_total,
             counted=counted,
             dropped=False,

@@ -8,9 +8,6 @@ from bayeslab.course.settings import Assignment, mistake
 if TYPE_CHECKING:
     from bayeslab.course.folder import Course
 
-HAS_WORK = """SELECT 1 FROM submissions s JOIN work w ON w.submission = s.id
-    WHERE s.assignment = ? AND w.exercise = ? AND NOT s.withdrawn LIMIT 1"""
-
 
 class Draws:
     def __init__(self, course: "Course") -> None:
@@ -58,7 +55,8 @@ class Draws:
             self.fix(name, dict.fromkeys(dealt.intersection(assignment.items), ""))
 
     def _share(self, assignment: Assignment, item: str, draw: str) -> None:
-        if item in self.stored(assignment.name) and self.db.value(HAS_WORK, assignment.name, item):
+        name = assignment.name
+        if item in self.stored(name) and self.course.gradebook.has_work(name, item):
             raise mistake(
                 f"assignments.{assignment.name}.same_numbers_as",
                 f"work on {item} has been handed in on other numbers. Remove this line.",

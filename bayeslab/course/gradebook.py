@@ -140,6 +140,11 @@ class Gradebook:
         """Theirs and their group's, but for any that was withdrawn."""
         return self._work(THEIRS, assignment, student)
 
+    def has_work(self, assignment: str, exercise: str | None = None) -> bool:
+        sql = f"""SELECT 1 FROM {JOINED} WHERE s.assignment = ? AND NOT s.withdrawn
+            AND coalesce(w.exercise = ?, 1) LIMIT 1"""
+        return bool(self.db.value(sql, assignment, exercise))
+
     def queue(self, assignment: str | None = None, *, faulty_too: bool = False) -> list[int]:
         """The ids of work with no verdict (or, if asked, with a grader error), oldest first."""
         rows = self.db.rows(

@@ -1,6 +1,5 @@
 """Work that is stored under a name which course.toml no longer has."""
 
-from bayeslab.course.draws import HAS_WORK
 from bayeslab.course.folder import Course
 from bayeslab.course.settings import SETTINGS_FILE, Assignment
 from bayeslab.errors import UserError
@@ -23,7 +22,7 @@ def carry_over(course: Course, old: str, assignment: Assignment) -> None:
             advice = f" Choose from: {', '.join(known)}." * bool(known)
             raise UserError(f"Nothing is stored under {old!r}.{advice}")
         for item, draw in course.draws.stored(new).items():
-            if draws.get(item, draw) != draw and db.value(HAS_WORK, new, item):
+            if draws.get(item, draw) != draw and course.gradebook.has_work(new, item):
                 raise UserError(
                     f"{new} has work of its own on {item}, done on other numbers than {old}'s, so "
                     "the two can't be joined. Withdraw that work first."

@@ -30,6 +30,13 @@ class Roster:
         found = self._students(f"enrolled OR id IN ({holders})", assignment)
         return [each for each in found if each.enrolled or "anonymous" in each.identity]
 
+    def has_anonymous_work(self, assignment: str) -> bool:
+        """While it has, a student who seems to have handed nothing in may have."""
+        held = """SELECT 1 FROM submissions
+            WHERE assignment = ? AND student = students.id AND NOT withdrawn"""
+        found = self._students(f"NOT enrolled AND EXISTS ({held})", assignment)
+        return any("anonymous" in student.identity for student in found)
+
     def get(self, student: str) -> Student | None:
         """By their exact id."""
         return next(iter(self._students("id = ?", student)), None)

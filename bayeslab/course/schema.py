@@ -64,6 +64,7 @@ ALTER TABLE course ADD COLUMN just_upgraded INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE course ADD COLUMN secret_digest TEXT;
 ALTER TABLE course ADD COLUMN highest_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE students ADD COLUMN sections TEXT NOT NULL DEFAULT '[]';
+CREATE INDEX students_not_enrolled ON students (id) WHERE NOT enrolled;
 ALTER TABLE submissions ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE submissions ADD COLUMN download TEXT NOT NULL DEFAULT '';
 ALTER TABLE submissions ADD COLUMN searched_for TEXT NOT NULL DEFAULT '[]';

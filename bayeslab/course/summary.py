@@ -29,8 +29,10 @@ class Summary(Struct):
 
 
 def summarise(course: Course, assignment: Assignment) -> Summary:
-    summary = Summary()
+    summary, anonymous = Summary(), course.roster.has_anonymous_work(assignment.name)
     for standing in standings(course, assignment):
+        if anonymous and standing.state == "missing":
+            continue
         summary.students += 1
         summary.max_total = max(summary.max_total, standing.max_total)
         if standing.state == "missing":

@@ -11,6 +11,7 @@ from bayeslab.course.course_grade import course_standing, course_table
 from bayeslab.course.enrolment import update_roster
 from bayeslab.course.intake import receive
 from bayeslab.course.policy import terms_for
+from bayeslab.course.records import Student
 from bayeslab.course.staff import Staff, appoint, assistant
 from bayeslab.errors import UserError
 from bayeslab.handout.bundle import open_handout
@@ -177,6 +178,13 @@ def test_the_course_grade_weighs_drops_and_adds_extra_credit(course):
     early = course_standing(course, course.roster.get("ada"), day(8), as_student=True)
     assert "w4" not in [line.name for line in early.lines]
     assert early.percent == 100 * (5 + 1) / 5 + 2  # w3 is not due, so w2 is dropped
+
+
+def test_nobody_gets_a_zero_while_work_is_anonymous(course):
+    course.roster.save(Student("anonymous-1", enrolled=False, identity={"anonymous": {}}))
+    add_result(course, "anonymous-1", FULL)
+    assert [row[-2:] for row in course_table(course, NOW)[1]] == [[None, "first (queued)"]] * 3
+    assert "1 of 1 student with a grade" in command(course, "grade", "first")
 
 
 @pytest.mark.parametrize("seed", range(5))
