@@ -158,7 +158,7 @@ def _mathml(latex: str, display: bool) -> str:
     # Commands can nest without braces, and the serializer recurses.
     if tree is None or sum(1 for _ in tree.iter("mrow")) > MAX_ROWS:
         return f"<code>{escape(latex)}</code>"
-    for row in list(tree.iter("mrow")):
+    for row in [*tree.iter("mrow"), *tree.iter("mtd")]:
         # Browsers would set "log x" as "logx".
         for place in range(len(row) - 1, 0, -1):
             if _needs_gap(row[place - 1], row[place]):

@@ -1,12 +1,11 @@
 """An exercise as one student gets it: the statement, the starter and its files."""
 
-import mimetypes
-from base64 import b64encode
-
 from flask import Blueprint, Response, abort, url_for
 
 from bayeslab.course.preview import preview
 from bayeslab.handout import grading_rules, own_files, render, statement_cells
+from bayeslab.handout.edition import zipped
+from bayeslab.handout.pictures import images_in
 from bayeslab.keys import Key
 from bayeslab.keys.parts import parts_in
 from bayeslab.pack import Exercise, Item
@@ -28,7 +27,11 @@ def dealt(name: str, item: str) -> tuple[Item, Key, int]:
 
 
 def own_file(name: str, item: str, form: str) -> bytes:
-    return render(*dealt(name, item), form, me().id, name)
+    found, key, variant = dealt(name, item)
+    if form == "ipynb" and isinstance(found, Exercise) and site().picture(found, key, variant):
+        with site().drawing:
+            return render(found, key, variant, form, me().id, name, illustrated=True)
+    return render(found, key, variant, form, me().id, name)
 
 
 @views.get("/exercises/<item>")
@@ -51,16 +54,11 @@ def statement(name: str, item: str) -> str:
         parts=parts,
         options=key.variants[variant].options,
         files={path: (links[path], len(data)) for path, data in files.items()},
-        addresses={path: _inline(path, data) or links[path] for path, data in files.items()},
+        addresses=links
+        | images_in(files),  # which go into the page, as files are served only to save
         rules=grading_rules(exercise, key, in_browser=True),
         docstring_html=docstring_html,
     )
-
-
-def _inline(path: str, data: bytes) -> str:
-    """An image goes into the page itself, since files are served only as bytes to save."""
-    kind = mimetypes.guess_type(path)[0] or ""
-    return f"data:{kind};base64,{b64encode(data).decode()}" if kind.startswith("image/") else ""
 
 
 @views.get("/exercises/<item>/<path:path>")
@@ -74,6 +72,13 @@ def data_file(name: str, item: str, path: str) -> Response:
 @open_to("student")
 def starter(name: str, item: str, form: str) -> Response:
     return download(f"{item}.{form}", own_file(name, item, form))
+
+
+@views.get("/files/<item>.zip")
+@open_to("student")
+def data_files(name: str, item: str) -> Response:
+    """A zip keeps their folders, which single downloads lose."""
+    return download(f"{item}-files.zip", zipped(own_files(*dealt(name, item))))
 
 
 @views.get("/handout")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from copy import copy
 from datetime import datetime
-from functools import cached_property
+from functools import lru_cache
 
 from bayeslab.course.draws import Draws
 from bayeslab.course.folder import Course
@@ -34,6 +34,11 @@ def build_keys(course: Course) -> None:
                 course.blank(name)
                 course.keyring_for(assignment).grading(name)
                 course.keyring_for(assignment).practice(name)
+
+
+@lru_cache(maxsize=1)
+def _edition(requires: tuple[str, ...]) -> tuple[str, bytes]:
+    return build_wheel(full=False, requires=requires)
 
 
 class Site:
@@ -87,9 +92,16 @@ class Site:
         taught = {name for a in self.released(student, now).values() for name in a.exercises}
         return {t: quiz for t, quiz in self.course.library.quizzes.items() if t in taught - graded}
 
-    @cached_property
+    @property
     def edition(self) -> tuple[str, bytes]:
-        return build_wheel(full=False)
+        """Installing it brings the libraries that the course's exercises need."""
+        names = {
+            name for each in self.course.settings.assignments.values() for name in each.exercises
+        }
+        exercises = self.course.library.exercises
+        return _edition(
+            tuple(sorted({need for name in names for need in exercises[name].requires}))
+        )
 
     def handout(self, assignment: Assignment) -> bytes:
         groups = self.course.gradebook.groups(assignment.name)

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from click.testing import CliRunner
 
-from bayeslab.commands import main
+from bayeslab.commands import program
 from bayeslab.errors import UserError
 from bayeslab.learner.remote import Remote, require_private
 from support_course import coin_code
@@ -95,7 +95,9 @@ def test_links_for_a_mail_merge(own_server, run, tmp_path):
 
 def test_an_assistants_new_link_keeps_their_sections(server):
     def tokens(*words):
-        return CliRunner().invoke(main, ["-C", str(server.course.folder), "tokens", *words]).output
+        return (
+            CliRunner().invoke(program, ["-C", str(server.course.folder), "tokens", *words]).output
+        )
 
     assert "Sections: North, South" in tokens("issue", "--assistant", "Kit", "--section", "East")
     tokens("issue", "--assistant", "Kit", "--section", "south")

@@ -1,6 +1,8 @@
 """What the pages say to students, and the instructors' corrections."""
 
+import io
 import re
+from zipfile import ZipFile
 
 import pytest
 from msgspec.structs import replace
@@ -117,6 +119,8 @@ def test_a_statement_shows_its_images_and_offers_its_files(server):
     assert 'src="data:image/svg+xml;base64,' in page
     assert page.count(f'href="{path}/data/ends.csv"') == 2
     assert student.get(f"{path}/data/ends.csv").text == "x,y\n0,0\n"
+    with ZipFile(io.BytesIO(student.get("/assignments/essay/files/sketch.zip").data)) as files:
+        assert sorted(files.namelist()) == ["data/ends.csv", "ends.svg"]
     assert student.get(f"{path}/../../reference/sketch.py").status == 404
 
 
