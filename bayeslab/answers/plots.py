@@ -157,9 +157,14 @@ def _rebins_to(histogram: Histogram, curve: Array) -> bool:
     if len(x) < 2 or x[1] <= x[0] or not np.allclose(np.diff(x), x[1] - x[0]):
         return False
     edges = np.append(x, 2 * x[-1] - x[-2]) - (x[1] - x[0]) / 2
-    hair = 1e-9 * (x[1] - x[0])  # the edges are worked out anew, and a value may lie on one
-    edges = np.append(edges[:-1] - hair, edges[-1] + hair)
-    return _proportional(heights, histogram.counts(edges))
+    # The edges are worked out anew, so a value that lies on one may count on either side.
+    hair = 1e-9 * (x[1] - x[0])
+    edges[[0, -1]] += [-2 * hair, 2 * hair]
+    least, most = (histogram.counts(edges + shift).cumsum() for shift in (-hair, hair))
+    if min(heights.sum(), most[-1]) <= 0:
+        return False
+    wanted, slack = heights.cumsum() * most[-1] / heights.sum(), 1e-6 * most[-1]
+    return bool(((least - slack <= wanted) & (wanted <= most + slack)).all())
 
 
 def _draws(points: Array, curve: Array, joined: bool = True) -> bool:

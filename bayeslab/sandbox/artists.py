@@ -8,6 +8,8 @@ import numpy as np
 from bayeslab.answers.plain import MAX_VALUES
 from bayeslab.answers.plots import Drawing, Histogram, Series, Surface
 
+MOST_OUTLINES = 100  # a 3-D surface is thousands of them
+
 
 def surface_of(args: tuple[Any, ...], extent: Any) -> list[Surface]:
     """From the arguments of `contour` and its like."""
@@ -58,7 +60,7 @@ def _add(drawing: Drawing, points: Any, joined: bool, marked: bool, label: objec
 
 
 def _read_lines(axes: Any, drawing: Drawing) -> None:
-    from matplotlib.collections import LineCollection, PathCollection
+    from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 
     for line in axes.lines:
         if line.get_visible():
@@ -72,6 +74,9 @@ def _read_lines(axes: Any, drawing: Drawing) -> None:
     for collection in axes.collections:
         if isinstance(collection, PathCollection):
             _add(drawing, collection.get_offsets(), False, True, collection.get_label())
+        elif isinstance(collection, PolyCollection):  # the outline of a filled band
+            for path in collection.get_paths()[:MOST_OUTLINES]:
+                _add(drawing, path.vertices, joined=False, marked=False)
         elif isinstance(collection, LineCollection):
             segments = [segment for segment in collection.get_segments() if len(segment)]
             for segment in segments:

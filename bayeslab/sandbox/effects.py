@@ -267,7 +267,7 @@ class Inspector:
         for name in arguments - self.bound:  # a function that is handed on may be given the rest
             if (handed := self._surroundings.function_called(name)) and handed.changed_parameters:
                 effects.risks |= arguments
-        root, path = node.func, []
+        root, path = node.func, list[str]()
         while isinstance(root, ast.Attribute):
             path.insert(0, root.attr)
             root = root.value

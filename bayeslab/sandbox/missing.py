@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from importlib.util import find_spec
 
 from bayeslab.sandbox.wire import Fault, Load, Step
@@ -15,6 +16,7 @@ HOME_MADE = re.compile(
     r"|(hw|homework|ex|exercise|lab|week|assignment|task|part|problem|sheet|q|ps|pset)_?\d\w*)",
     re.IGNORECASE,
 )
+EVERYDAY = ("math", "matplotlib", "numpy", "pandas", "random", "scipy")
 MOST_PATH = 200
 
 
@@ -40,7 +42,9 @@ class Shortages:
             if self._is_home_made(absent):
                 fault.missing_file = f"{absent}.py" * self._spells(absent)
             elif re.search(rf"\b(from|import)\b.*\b{absent}\b", self._code()):
-                fault.missing_library = "" if _is_installed(absent) else absent
+                fault.missing_library = (
+                    "" if _is_installed(absent) or _is_misspelt(absent) else absent
+                )
 
     def charge(self, fault: Fault, name: str, failed: Sequence[Step]) -> None:
         """Notes what the graded `name` lacked, if that is why it has this fault."""
@@ -83,6 +87,12 @@ def _failures_binding(names: Iterable[str], failed: Sequence[Step]) -> list[Step
 def _add(found: list[str], name: str) -> None:
     if name and name not in found:
         found.append(name)
+
+
+def _is_misspelt(module: str) -> bool:
+    """No installing would help, so the fault stays the student's."""
+    swapped = any(sorted(module.lower()) == sorted(name) for name in EVERYDAY)
+    return swapped or bool(get_close_matches(module.lower(), EVERYDAY, cutoff=0.88))
 
 
 def _is_installed(module: str) -> bool:

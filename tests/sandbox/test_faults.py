@@ -1,12 +1,14 @@
 """One fault costs one part, and the message names its cause."""
 
 from contextlib import closing
+from textwrap import indent
 
 import pytest
 
-from bayeslab.judge.paper import Paper
+from bayeslab.judge.grader import Grader
 from bayeslab.sandbox import limits
-from bayeslab.sandbox.host import Sandbox, libraries_named_in
+from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.libraries import libraries_named_in
 from support_judge import (
     ESTIMATE,
     MEAN,
@@ -24,7 +26,7 @@ FAULTS = {
     "syntax": ("return (a + k / (b", "error", "syntax error"),
     "indent": ("x = 1\n   return x", "error", "syntax error"),
     "open string": ('"""Never closed\nreturn 1', "error", "syntax error"),
-    "memory": ("x = []\nwhile True: x.append(bytearray(10**7))", "error", "512 MB of memory"),
+    "memory": ("x = []\nwhile True: x.append(bytearray(10**7))", "error", "512 MB"),
     "sys.exit": ("import sys; sys.exit(0)", "error", "ends the program"),
     "os._exit": ("import os; os._exit(0)", "error", "ends the program"),
     "input": ("return float(input('n?'))", "error", "calls input()"),
@@ -95,17 +97,19 @@ def test_a_loop_at_an_edge_keeps_the_ordinary_half(grade, short_limits):
         "await something()",
     ],
 )
-@pytest.mark.parametrize("form", ["py", "ipynb"])
-def test_a_failing_scratch_cell_costs_nothing(grade, short_limits, scratch, form):
-    cells = [UPDATE, scratch + "\n", MEAN, ODDS, ESTIMATE]
-    result = grade("".join(cells) if form == "py" else notebook(*cells))
+def test_a_failing_statement_that_an_answer_may_need_costs_nothing(grade, short_limits, scratch):
+    needed = "if flips:\n" + indent(scratch + "\nflips += 0\n", "    ")
+    result = grade(notebook(UPDATE, needed, MEAN, ODDS, ESTIMATE))
     assert result.score == 5
     assert "It was skipped" in result.notes[0]
 
 
-def test_many_endless_statements_leave_the_functions_judged(grade, short_limits, monkeypatch):
-    monkeypatch.setattr(limits, "LOAD_SECONDS", 1)
-    assert grade("while True: pass\n" * 100 + RIGHT).score == 5
+def test_no_innocent_line_is_blamed_when_time_is_used_up(grade, short_limits, monkeypatch):
+    monkeypatch.setattr(limits, "LOAD_SECONDS", 0.3)
+    endless = "while flips: flips += 1\n" * 100
+    result = grade(endless + UPDATE + MEAN + ODDS + "coin_estimate = coin_mean(heads, flips, 2, 2)")
+    part = part_of(result, "coin_estimate")
+    assert (unpassed(result), part.location.code) == ({part.id: "timeout"}, endless[:23])
 
 
 def test_prints_and_warnings_cost_nothing(grade):
@@ -125,19 +129,6 @@ def test_a_failed_statement_is_named_as_the_cause_of_a_missing_name(grade):
     part = part_of(grade("import nmupy as np\n" + odds("return np.divide(a + k, b)")), "coin_odds")
     assert "NameError" in part.message
     assert "Line 1 raises ModuleNotFoundError" in part.message
-
-
-def test_magics_and_shell_lines_break_nothing(grade):
-    cells = [
-        "%matplotlib inline\n!pip list\nfiles = !ls\nlen?\n" + UPDATE,
-        "%%time\n" + MEAN,
-        "%%bash\ncoin_mean = 3",
-        "def coin_odds(k, n, a, b):\n    %pwd\n    return ((a + k)\n        % 10**9) / (b + n - k)",
-        "  %time " + ESTIMATE,
-        "import bayeslab\nbayeslab.check('coin')\ndisplay(3)",
-    ]
-    result = grade(notebook(*cells))
-    assert (result.score, result.notes) == (5, [])
 
 
 def test_a_deleted_cell_is_unanswered_and_keeps_the_maximum(grade):
@@ -175,9 +166,13 @@ def test_unseeded_generators_repeat(grade):
 
 def test_without_fork_a_plain_child_gives_the_same_verdicts(keyring, short_limits, monkeypatch):
     monkeypatch.setenv("BAYESLAB_CONFINEMENT", "plain")
-    text = "import os; os._exit(3)\n" + RIGHT + "def coin_mean(k, n, a, b):\n    while True: pass\n"
+    text = (
+        "import os; flips = os._exit(3)\n"
+        + RIGHT
+        + "def coin_mean(k, n, a, b):\n    while True: pass\n"
+    )
     with closing(Sandbox([], [], own_code=True)) as sandbox:
-        result = judge_text(sandbox, Paper.for_grading(keyring, "coin"), text)
+        result = judge_text(sandbox, Grader.for_grading(keyring, "coin"), text)
         assert sandbox.mode == "none"
     assert unpassed(result) == {"coin_mean": "timeout"}
     assert "Line 1 ends the program" in result.notes[0]

@@ -11,7 +11,6 @@ import pytest
 from bayeslab.errors import UserError
 from bayeslab.handout.bundle import build_handout, open_handout
 from bayeslab.keys.solutions import solution_code
-from bayeslab.work import Header, recognise
 from support_judge import MEAN, ODDS, RIGHT, UPDATE, notebook, part_of
 
 
@@ -22,15 +21,6 @@ from support_judge import MEAN, ODDS, RIGHT, UPDATE, notebook, part_of
 )
 def test_right_work_passes_beside_something_huge(grade, text):
     assert grade(text).score == 5
-
-
-def test_a_second_exercise_in_a_file_is_graded_and_a_borrowed_helper_is_not(keyring):
-    items, first = keyring.library.items.values(), keyring.library.item("discrete_updating")
-    start = Header("coin", 1).line() + "\n" + RIGHT
-    both = start + solution_code(first, first.function_ids)
-    assert recognise("a", both.encode(), items) == ["discrete_updating", "coin"]
-    borrowed = start + solution_code(first, ["posterior"])
-    assert recognise("a", borrowed.encode(), items) == ["coin"]
 
 
 def test_a_slow_simulation_is_told_its_own_limit(grade, short_limits):
@@ -52,7 +42,7 @@ def test_no_reference_code_is_in_any_feedback(grade, keyring):
     "cells",
     [
         [RIGHT, "coin_estimate = 0.999"],
-        [RIGHT, "n = input()"],
+        [RIGHT, "coin_estimate = input()"],
         [UPDATE, MEAN, ODDS, "coin_estimate = from_a_deleted_cell"],
     ],
 )

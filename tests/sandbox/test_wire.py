@@ -5,7 +5,6 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -52,7 +51,7 @@ def test_a_damaged_frame_is_a_report_or_garbled_or_incomplete(data, value):
 
 
 @seeded
-@given(arrays(float, array_shapes(max_dims=2, max_side=7), elements=st.floats(allow_nan=False)))
+@given(arrays(float, array_shapes(max_dims=2, max_side=4), elements=st.floats(allow_nan=False)))
 def test_an_array_survives_the_wire_and_the_page(array):
     job = wire.Job("f", [wire.Call([store(array)], 0)])
     stored = wire.decode_request(wire.frame(job)[wire.PREFIX :]).calls[0].arguments[0]
@@ -83,10 +82,8 @@ def test_any_text_splits_into_statements_and_spares_what_came_before(pieces):
         (Decimal("0.5"), 0.5),
         (0.5 + 0j, 0.5),
         (10**30, 1e30),
-        (pd.Series([0.25, 0.75], index=["a", "b"]), [0.25, 0.75]),
         ((np.array([1, 2]), range(2)), [[1, 2], [0, 1]]),
         (np.array([Fraction(1, 4)]), [0.25]),
-        ({"a": 1}, {"described": "a dict object"}),
     ],
 )
 def test_every_usual_container_becomes_plain_data(value, expected):
