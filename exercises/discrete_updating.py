@@ -64,6 +64,16 @@ after_one_defect = ...  # the three machines' probabilities once the first part 
 # 1. The numerator of Bayes' rule is one number for each hypothesis. Work out all K of them first.
 # 2. The denominator is the same for every hypothesis. How is it related to the numerators?
 
+# %% hints posterior divided_by_likelihood_sum
+# 1. Add up what you return. The denominator has to be the total of the very numbers that it
+#    divides.
+
+# %% hints posterior prior_ignored
+# 1. Try the prior [1, 0]. No observation should change it: does yours?
+
+# %% hints posterior not_normalized
+# 1. Add up what you return. Which one number would you divide by to make that total 1?
+
 # %% hints after_one_defect
 # 1. The observation is "this part is defective". How likely is that under each machine?
 
@@ -103,9 +113,22 @@ after_two_defects = ...  # the three machines' probabilities once the first two 
 # 1. Keep a list of rows. What is in it before any observation arrives?
 # 2. For each row of likelihoods, update the latest row of your list, not the original prior.
 
+# %% hints sequential_posteriors every_row_final
+# 1. Look for *= or /= on the array that you append. They change it in every row that holds it.
+
+# %% hints sequential_posteriors prior_row_missing
+# 1. Count your rows. What should your list hold before the loop begins?
+
+# %% hints sequential_posteriors restarts_from_prior
+# 1. Inside your loop, look at what you pass as the prior. Does that variable ever change?
+
 # %% hints batch_posterior
 # 1. How do you get the probability that several independent things all happen?
 # 2. Reduce the (m, K) table to K numbers, one for each column, and use the prior just once.
+
+# %% hints batch_posterior wrong_axis
+# 1. Print the shape of your product. It should be (K,): the axis that you name is the one that
+#    goes.
 
 # %% hints after_two_defects
 # 1. This is a table of likelihoods with two equal rows.
@@ -137,6 +160,12 @@ defects_to_blame = ...  # how many defective parts in a row you need to blame th
 # 1. Update again and again, counting as you go, until the probability is high enough.
 # 2. Test before the first update too: the prior alone may be enough.
 # 3. A probability equal to the threshold is not above it, so carry on in that case.
+
+# %% hints observations_needed one_too_many
+# 1. Print your counter beside each probability. The prior should stand beside 0.
+
+# %% hints observations_needed prior_never_tested
+# 1. Try a prior that is already above the threshold. How many times does your loop run?
 
 # %% hints defects_to_blame
 # 1. Python counts from 0, so the third machine has index 2.

@@ -74,11 +74,21 @@ fixed_successes_p = ...  # Ben's p-value
 # 1. Which numbers of successes are at least as low as k? The one that was seen counts too.
 # 2. Add up their probabilities with math.comb, or use a cumulative function from scipy.stats.
 
+# %% hints binomial_p_value result_seen_left_out
+# 1. Try k = 0. Yours gives 0, although that result can happen. Where does range(k) stop?
+
 # %% hints negative_binomial_p_value
 # 1. The tail is infinite, but its complement is not. Or ask what must have happened in the first
 #    n - 1 trials for trial n to be needed at all.
 # 2. Trial n is needed just when those n - 1 trials held fewer than k successes.
 # 3. If you use scipy.stats.nbinom, note that it counts failures, and that sf(x) leaves out x.
+
+# %% hints negative_binomial_p_value strictly_longer
+# 1. Try n = k. Every run is at least that long, so the result should be 1.
+
+# %% hints negative_binomial_p_value trials_as_failures
+# 1. A run of n trials with k successes holds how many failures? That is what scipy.stats.nbinom
+#    counts.
 
 # %% hints fixed_trials_p
 # 1. Use the claimed rate, not the rate that was observed.
@@ -147,6 +157,9 @@ why_capped_is_harder = ...  # why does the cap make more work for a frequentist 
 # 1. A run that ends before the cap ends just as it would have without one.
 # 2. A run can end at n_max in two ways: with success r on that very trial, or without reaching r.
 
+# %% hints capped_design_pmf cap_ignored
+# 1. Add up your probabilities. At which length do the missing runs end?
+
 # %% hints capped_posterior
 # 1. Write down the probability of the sequence that Cara saw. Does the cap appear in it?
 
@@ -189,6 +202,9 @@ bayes_error_rate = ...  # if the claim is true, how often does the posterior rul
 #    counts. Then apply both rules to that same k and n.
 # 2. The posterior probability that θ < theta0 is a Beta distribution's cdf at theta0.
 # 3. For speed, collect every run's k and n first. SciPy's cdf functions take whole arrays.
+
+# %% hints simulate_error_rates never_stops_early
+# 1. Print the successes and trials of a few runs. None should have more than r successes.
 
 # %% hints bayes_error_rate
 # 1. At level 0.2, simulate 100,000 runs with r = 2 and n_max = 6, for theta0 = 0.55, 0.6 and 0.7.

@@ -168,14 +168,29 @@ good_grid_interval = ...  # its 95% interval, [lower, upper]; compare all four w
 # 1. It does no harm if a negligible weight underflows. Which weight must survive?
 # 2. Shift the logs so that the largest is 0. Only then leave the log scale, and rescale.
 
+# %% hints normalize_log_weights shifted_by_smallest
+# 1. Try [-2000.0, 0.0], and print the entries after your shift. None should be above 0.
+
+# %% hints normalize_log_weights not_shifted
+# 1. Try np.exp(-1000.0). What could you add to every entry so that at least one exponential is 1?
+
 # %% hints grid_posterior
 # 1. What does prior times likelihood become on the log scale?
 # 2. Evaluate both functions on the grid, and stay in logs until normalize_log_weights takes over.
+
+# %% hints grid_posterior leaves_logs_too_soon
+# 1. You have already written a function that leaves the log scale safely. Hand it the logs.
 
 # %% hints grid_summary
 # 1. The mean is a weighted sum. np.argmax gives the position of the mode, not the mode itself.
 # 2. An interval at level 0.8 leaves 0.1 in each tail, so its ends are the 0.1 and 0.9 quantiles.
 # 3. np.cumsum gives the cumulative weights, and np.searchsorted finds where they reach a value.
+
+# %% hints grid_summary index_for_mode
+# 1. np.argmax tells you where in the array the peak is. Look that place up in the grid.
+
+# %% hints grid_summary tails_not_halved
+# 1. At level 0.8, add up the weight between your two ends. How much is left out on each side?
 
 # %% hints good_grid_centre
 # 1. Take logs on paper, of the Gamma density and of the likelihood, and pass them as functions.
@@ -236,3 +251,6 @@ def diagnose_grid(grid, weights):
 # 1. Test the ends first: both of them, each against the largest weight.
 # 2. The variance is the weighted mean of squared distances from the weighted mean. np.std knows
 #    nothing of the weights.
+
+# %% hints diagnose_grid variance_for_sd
+# 1. If the grid is in metres, what unit has the number that you compare its step with?

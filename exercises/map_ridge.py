@@ -73,6 +73,13 @@ offset_maps = ...  # your five MAP estimates, one for each tau2 in offset_prior_
 # 1. The log posterior has one squared term for each reading, and one more for the prior.
 # 2. The result is the sample mean times a factor between 0 and 1, which grows with len(x).
 
+# %% hints map_normal variances_swapped
+# 1. Try a huge tau2. A prior that says next to nothing should leave the sample mean alone.
+
+# %% hints map_normal sample_size_dropped
+# 1. Give your function the same readings a hundred times over. The estimate should move towards
+#    their mean.
+
 # %% hints offset_maps
 # 1. Only the number of readings and their mean matter, so np.full can stand in for the data.
 
@@ -123,10 +130,17 @@ def ridge_map(X, y, sigma2, tau2):
 # 1. Minus the log posterior has a sum of squares and a penalty, each with a constant in front.
 # 2. Scaling an objective doesn't move its minimum. Scale it so that the sum of squares stands bare.
 
+# %% hints ridge_penalty penalty_for_log_likelihood
+# 1. Multiply your whole objective by the constant that leaves the sum of squares bare. What happens
+#    to the penalty?
+
 # %% hints ridge_map
 # 1. Set the gradient of the ridge objective to zero. That gives p linear equations.
 # 2. They are the normal equations of least squares, except that λ joins each coefficient's own
 #    term. np.eye and np.linalg.solve will help.
+
+# %% hints ridge_map penalty_on_every_entry
+# 1. Adding a number to a matrix adds it everywhere. np.eye gives a matrix with only a diagonal.
 
 # %% [markdown]
 # ## Is shrinking worth it?
@@ -160,6 +174,9 @@ bias_variance_trade = ...  # when the true mu is not 0, how does the MAP compare
 # 1. For each data set, draw n readings and record both estimates' squared distances from mu.
 # 2. rng.normal takes a standard deviation, not a variance.
 # 3. With size=(reps, n), each row is a data set and mean(axis=1) gives every MLE at once.
+
+# %% hints simulate_mse variance_as_sd
+# 1. Read what the second argument of rng.normal means, and compare that with what sigma2 is.
 
 # %% hints offset_map_mses
 # 1. The MAP is a constant times the sample mean. What does that do to its mean and its variance?

@@ -78,9 +78,18 @@ prior_size_meaning = ...  # alpha + beta is the prior's "effective sample size".
 # 1. The mean of the posterior is a fraction with two terms on top. Split it into two fractions.
 # 2. Multiply and divide the fraction that holds k by n, so that k / n appears.
 
+# %% hints data_weight weight_on_prior
+# 1. Try n = 0, and then a huge n. How much should the data count in each case?
+
 # %% hints posterior_mean
 # 1. The posterior is a Beta distribution too, so the rule for a Beta's mean applies to it.
 # 2. Or use data_weight and your weighted average. The two ways must agree.
+
+# %% hints posterior_mean weights_swapped
+# 1. Try a million trials. Your result should then be very close to k / n.
+
+# %% hints posterior_mean mode_for_mean
+# 1. With no successes under Beta(1, 1), yours gives 0. Can an average over (0, 1) be 0?
 
 # %% hints sprout_data_weight
 # 1. Here n is the number of seeds sown, whether they sprouted or not.
@@ -113,6 +122,12 @@ seeds_for_99 = ...  # under your prior, the fewest seeds in all that give a weig
 # %% hints n_for_weight
 # 1. Either count upwards until the weight is enough, or solve the inequality for n.
 # 2. If you solve it, think which way to round. A weight equal to the target is enough.
+
+# %% hints n_for_weight strictly_above
+# 1. Try the target 0.5 under Beta(1, 7), and work out the weight at one less than your n.
+
+# %% hints n_for_weight rounded_down
+# 1. Put your n back into data_weight. Is the result at least the target?
 
 # %% hints n_for_99_formula
 # 1. Set your formula for w equal to 99/100, and collect the terms in n on one side.

@@ -157,3 +157,16 @@ def test_chain_grid_gap(got, want):
 test_lighthouse_mean = ask("Your lighthouse's posterior mean", Number(within=0.05))
 test_lighthouse_chance_beyond = ask("The chance that it lies further on", Number(within=0.03))
 test_high_acceptance_meaning = ask("What a very high acceptance rate suggests", Choice())
+
+
+def picture(figure, flashes, walker_at, walker_proposal):
+    """Your coast from above. A lighthouse at the walker's position, or at the proposed one, would
+    send its flashes along these lines. The more slanted a line, the less likely its flash."""
+    axes = figure.subplots()
+    axes.axhspan(-0.2, 0, color="wheat")
+    for colour, name, theta in (("C0", "walker", walker_at), ("C1", "proposal", walker_proposal)):
+        axes.plot([np.full(len(flashes), theta), flashes], [1, 0], color=colour, alpha=0.5)
+        axes.plot(theta, 1, "*", color=colour, markersize=14, label=name)
+    axes.plot(flashes, np.zeros(len(flashes)), "o", color="black", label="flashes")
+    axes.set(xlabel="position along the coast (km)", ylim=(-0.2, 1.15), yticks=[])
+    axes.legend(loc="upper right")

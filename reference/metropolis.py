@@ -1,23 +1,49 @@
 r"""**Why it works.** The proposal is symmetric: $q(y \mid x) = q(x \mid y)$. If the walker is
 distributed as $p$, the flow from $x$ to $y$ is
 $p(x) \, q(y \mid x) \min(1, p(y) / p(x)) = q(y \mid x) \min(p(x), p(y))$, and the flow from $y$ to
-$x$ is the same. Every exchange balances, so a step leaves $p$ unchanged, and a chain that can
-reach everywhere settles into it.
+$x$ is the same. Every exchange balances, so a step leaves $p$ unchanged, and a chain that can reach
+everywhere settles into it.
 
-**Logs.** A ratio of densities is a *difference* of logs, so the acceptance probability is
+## acceptance_probability
+A ratio of densities is a *difference* of logs, so the acceptance probability is
 $\exp(\min(0, \ell(y) - \ell(x)))$. Taking the minimum first avoids overflow, and an impossible
-proposal gets $e^{-\infty} = 0$. For the Gamma target the difference is
-$(a - 1) \log(y / x) - b (y - x)$: the constant $b^a / \Gamma(a)$ is gone, which is why the sampler
+proposal gets $e^{-\infty} = 0$.
+
+## walker_acceptance
+Evaluate the lighthouse's log posterior, prior included, where the walker is and where it is asked
+to go. Those two numbers are all that the acceptance probability needs.
+
+## gamma_log_ratio
+The log density is $(a - 1) \log x - b x$ plus a constant, so the difference is
+$(a - 1) \log(y / x) - b (y - x)$. The constant $b^a / \Gamma(a)$ is gone, which is why the sampler
 never needs the evidence.
 
-**Rejections are part of the sample.** Proposals are refused most often where the density is high,
-and the repeats are what gives those places their weight. If you drop them, or try again until a
-proposal is accepted, you sample $p(x)$ times the chance of leaving $x$, which is too flat.
+## metropolis_step
+Make one proposal, and accept it if a uniform draw falls below its acceptance probability. Otherwise
+stay. If you try again until a proposal is accepted, you sample $p(x)$ times the chance of leaving
+$x$, which is too flat.
 
-**Checking.** In one dimension a grid is almost exact, so it can test the sampler. The states are
-correlated, and the chain is worth fewer independent draws than it has steps. Tiny steps are nearly
-always accepted but go nowhere, and huge steps are nearly always refused. For one parameter, steps
-of about 2.4 posterior standard deviations do best, and some 44% of them are accepted.
+## metropolis_chain
+Record the state after every step, whether or not the walker moved. Proposals are refused most often
+where the density is high, and the repeats are what gives those places their weight.
+
+## chain_grid_gap
+In one dimension a grid is almost exact, so it can test the sampler. At each grid point, compare the
+share of the kept states at or below it with the running total of the weights, and take the largest
+absolute difference.
+
+## lighthouse_mean
+Average the states after the burn-in, repeats included. The states are correlated, so the chain is
+worth fewer independent draws than it has steps, and its average differs a little from the grid's.
+
+## lighthouse_chance_beyond
+A posterior probability is the share of the kept states for which the statement holds, or the total
+weight of the grid points for which it does.
+
+## high_acceptance_meaning
+Tiny steps are nearly always accepted but go nowhere, and huge steps are nearly always refused. For
+one parameter, steps of about 2.4 posterior standard deviations do best, and some 44% of them are
+accepted.
 """
 
 import numpy as np

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bayeslab.answers import Posed, judge_typed
-from bayeslab.answers.typed import confusion, deal_options, expect
+from bayeslab.answers.typed import confusion
 from bayeslab.answers.wordings import is_countable
 from bayeslab.errors import UserError
 from bayeslab.keys.model import VARIANTS
-from bayeslab.keys.variants import as_given, deal
+from bayeslab.keys.variants import deal
 from bayeslab.pack import Exercise, Quiz
 from bayeslab.quiz.guessing import CLASS_SIZE, CLASSES, giveaways, shown
 
@@ -32,17 +32,10 @@ def audit_options(exercise: Exercise) -> list[str]:
         for name, kind in kinds.items()
         if kind.has_options and callable(exercise.reference.solution(name))
     }
-    given = [
-        as_given(exercise, deal(exercise, str(seed)).variant.numbers)
-        for seed in range(VARIANTS if kinds else 0)
-    ]
+    dealt = [deal(exercise, str(seed)) for seed in range(VARIANTS if kinds else 0)]
     problems = []
     for name, kind in kinds.items():
-        sample = []
-        for seed, numbers in enumerate(given):
-            answer = exercise.reference.answer(name, numbers)
-            options = deal_options(kind, answer, str(seed))
-            sample.append(Posed("", kind, options, expect(kind, answer, options), ""))
+        sample = [Posed("", kind, d.variant.options[name], d.answers[name], "") for d in dealt]
         if is_countable(sample):
             problems.append(
                 f"{name}: counting the wordings in a class's files shows the right option."

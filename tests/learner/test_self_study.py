@@ -103,7 +103,7 @@ def test_without_fork_utf8_or_posix_modules(home, tmp_path):
     append(home / "coin.py", RIGHT + "def coin_odds(k, n, a, b): print('θ')\n")
     (home / "coin.py").write_bytes((home / "coin.py").read_bytes().replace(b"\n", b"\r\n"))
     absent = ["resource", "fcntl", "termios", "pwd", "grp", "landlock", "pyseccomp"]
-    code = f"import os, sys; sys.modules.update(dict.fromkeys({absent})); del os.fork"
+    code = f"import os, psutil, sys; sys.modules.update(dict.fromkeys({absent})); del os.fork"
     code += "; import bayeslab.sandbox.child; from bayeslab.commands import main; main()"
     plain = {"BAYESLAB_CONFINEMENT": "plain", "LC_ALL": "C", "PYTHONUTF8": "0"}
     environment = os.environ | plain | {"PYTHONCOERCECLOCALE": "0"}
