@@ -62,14 +62,16 @@ class AnswerGroup(NamedTuple):
 
     key: str
     entries: list[Entry]
+    waits: bool
+
+    @classmethod
+    def of(cls, entries: list[Entry]) -> "AnswerGroup":
+        entries.sort(key=lambda entry: entry.student.id)
+        return cls(entries[0].key, entries, any(entry.waits for entry in entries))
 
     @property
     def first(self) -> Entry:
         return self.entries[0]
-
-    @property
-    def waits(self) -> bool:
-        return any(entry.waits for entry in self.entries)
 
     @property
     def mark(self) -> Mark | None:
@@ -94,6 +96,7 @@ class AnswerIndex:
         self._lock = threading.RLock()
         self._stamp = ""
         self._entries: dict[str, list[Entry]] = {}
+        self._views: dict[tuple[str, ...], dict[str, list[AnswerGroup]]] = {}  # by sections
         self._outputs: dict[tuple[str, str], dict[str, tuple[str, bool]]] = {}
 
     @property
@@ -102,15 +105,22 @@ class AnswerIndex:
 
     def questions(self, staff: Staff) -> dict[str, list[AnswerGroup]]:
         """In the assignment's order. Answers are ordered by key, which says nothing of names."""
+        with self._lock:
+            self._follow_changes()
+            if (sections := tuple(staff.sections)) not in self._views:
+                self._views[sections] = self._view(staff)
+            return self._views[sections]
+
+    def _view(self, staff: Staff) -> dict[str, list[AnswerGroup]]:
         found: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-        for entries in self._current():
+        for entries in self._entries.values():
             if entries and staff.sees(entries[0].student):
                 for entry in entries:
                     found[entry.question][entry.key].append(entry)
         blanks = filter(None, map(self.course.blank, self.assignment.items))
         order = [f"{blank.exercise}.{part.id}" for blank in blanks for part in blank.parts]
         return {
-            question: [AnswerGroup(key, found[question][key]) for key in sorted(found[question])]
+            question: [AnswerGroup.of(found[question][key]) for key in sorted(found[question])]
             for question in order
             if question in found
         }
@@ -124,23 +134,18 @@ class AnswerIndex:
     def outputs(self, entry: Entry) -> list[Output]:
         return self._read_outputs(entry.work, [entry.verdict.id]).get(entry.verdict.id, [])
 
-    def _current(self) -> list[list[Entry]]:
-        with self._lock:
-            stamp, changed = changed_since(self.course, self._stamp)
-            if stamp.partition("/")[0] != self._stamp.partition("/")[0]:  # the settings or a pack
-                self._wordings = Wordings(self.course, self.assignment)
-            for student_id in changed:
-                student = self.course.roster.get(student_id)
-                if student and student.enrolled:
-                    self._entries[student_id] = list(self._read(student))
-                else:
-                    self._entries.pop(student_id, None)
-            if stamp != self._stamp:  # those who were dropped or erased may not be listed
-                enrolled = self.course.db.rows("SELECT id FROM students WHERE enrolled")
-                for gone in self._entries.keys() - {student for (student,) in enrolled}:
-                    del self._entries[gone]
-            self._stamp = stamp
-            return list(self._entries.values())
+    def _follow_changes(self) -> None:
+        stamp, changed = changed_since(self.course, self._stamp)
+        if stamp == self._stamp:
+            return
+        if stamp.partition("/")[0] != self._stamp.partition("/")[0]:  # the settings or a pack
+            self._wordings = Wordings(self.course, self.assignment)
+        enrolled = {id for (id,) in self.course.db.rows("SELECT id FROM students WHERE enrolled")}
+        for gone in self._entries.keys() - enrolled:
+            del self._entries[gone]
+        for student in filter(None, map(self.course.roster.get, enrolled.intersection(changed))):
+            self._entries[student.id] = list(self._read(student))
+        self._stamp, self._views = stamp, {}
 
     def _read(self, student: Student) -> Iterator[Entry]:
         attempts = self.course.gradebook.work_of(self.name, student.id)

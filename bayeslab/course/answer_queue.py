@@ -57,9 +57,8 @@ class AnswerQueue:
         with self.index.transaction():  # so that none is marked and let go in between
             self._read()
             taken = self.reservations.of_others(self.question)
-            free = [answer for answer in self.waiting if taken.isdisjoint(answer.senders)]
-            chosen = next((answer for answer in free if answer.key > after), None)
-            chosen = chosen or next(iter(free), None)
+            in_turn = sorted(self.waiting, key=lambda answer: answer.key <= after)
+            chosen = next((each for each in in_turn if taken.isdisjoint(each.senders)), None)
             self.reservations.take(self.question, chosen.senders if chosen else ())
         return chosen
 
@@ -81,7 +80,7 @@ class AnswerQueue:
 
     def share_marks(self) -> None:
         """An answer that arrives after an identical one was marked gets the same mark."""
-        if not any(answer.mark for answer in self.waiting):
+        if not any(entry.mark for answer in self.waiting for entry in answer.entries):
             return
         with self.index.transaction():
             self._read()

@@ -4,6 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
 from bayeslab.course.marks import history
 from bayeslab.results import PartResult
@@ -234,3 +235,15 @@ def test_held_feedback_is_not_probed_by_asking(course, visitor):
         "/assignments/first/requests", part="double", comment="?"
     )
     assert reply.status_code == 404
+
+
+def test_the_queue_follows_the_roster_and_withdrawals(course, four, visitor, cli):
+    tom = visitor("assistant", "Tom", "A")
+    assert "2 of 2 waiting" in tom.get("/teach/first/marking").text
+    course.roster.save(replace(course.roster.get("cy"), sections=["A"]))
+    assert "3 of 3 waiting" in tom.get("/teach/first/marking").text
+    page = tom.get(NEXT)
+    cli("withdraw", "first", "ada", "--yes")
+    cli("roster", "--erase", "bob", "--yes")
+    assert "1 of 1 waiting" in tom.get("/teach/first/marking").text
+    assert tom.mark(page, points="1").status_code == 200
