@@ -18,7 +18,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 
 from bayeslab.course.scores import standings
-from bayeslab.server import limits
+from bayeslab.server import quotas
 from support_course import command
 from support_marking import (
     QUESTION,
@@ -48,7 +48,7 @@ def measure(size: int, folder: Path) -> None:
             write_essay(course, student.id, *answer)
     for item in range(1, 6):
         command(course, "rubric", "first", "why", "--add", 0.5, f"Point {item}")
-    limits.REQUESTS_A_MINUTE = 10 * MOVES
+    quotas.REQUESTS_A_MINUTE = 10 * MOVES
     marker = Visitor(make_app(course), token_for(course, "instructor", "Marker"))
     start = f"/teach/first/marking/{QUESTION}"
 

@@ -119,6 +119,8 @@ def show_waiting(course: Course, assignment: Assignment) -> None:
         heading = f"{entry.student.id} {part.id} (out of {points(part.max_points)}): {part.title}"
         say(heading, bold=True)
         text = (part.answer or "") + "".join(f"  ({note})" for note, so in notes.items() if so)
+        if entry.other_mark:
+            text += f"\nOn another draft, {told(course, entry.other_mark)}"
         say(textwrap.indent(text, "    ") + "\n")
     if waiting:
         start = f"mark {assignment.name}"

@@ -34,6 +34,7 @@ LONGEST_TABLE = 200
     help="The folder to write. [default: reports/ASSIGNMENT in the course]",
 )
 @figures_option
+@click.option("--unconfined", is_flag=True, hidden=True, expose_value=False)  # it runs no code
 def command(name: str | None, out: Path | None, figures: bool) -> None:
     """Show the class table, and write the class report, a CSV and each student's feedback page."""
     course = open_course()

@@ -58,7 +58,7 @@ def feedback_body(course: Course, standing: Standing, *, figures: bool = True) -
     return Markup(render("feedback.html", **values, unused=unused))
 
 
-def result_body(result: ExerciseResult, _: object = None) -> Markup:
+def result_body(result: ExerciseResult) -> Markup:
     """The grader's own verdicts on one exercise."""
     return _listed(map(PartRow, result.parts), result.notes)
 

@@ -12,7 +12,6 @@ from bayeslab.markup import to_html
 from bayeslab.resources import templates
 from bayeslab.terminal import points
 
-STATES = STATE_LABELS
 STATUSES = {
     "passed": "Right",
     "failed": "Not right",
@@ -50,11 +49,6 @@ def page_name(student: str) -> str:
 def lateness_note(standing: Standing) -> str:
     notes = (item.lateness.note for item in standing.items if item.lateness.note)
     return "; ".join(dict.fromkeys(notes))
-
-
-def printable(text: str) -> str:
-    """Without the control characters that would let a name act on a terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def some(names: Sequence[str]) -> str:

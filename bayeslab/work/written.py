@@ -18,7 +18,7 @@ _DRESS = r"[ \t#>*_`]{0,12}"  # whatever emphasis is left around the words
 _PART = r"[`*]{0,3}(?P<part>[^\W\d_][\w\\]{0,200}?)"
 OPENING = re.compile(
     rf"^{_DRESS}your answer to {_PART}"
-    r"(?:`[*_]{0,2}:?|[*_]{0,2}:|[*_ ]*$)(?:[*_]{1,2}(?!\S))?",
+    r"`?(?:[*_]{0,2}:|[*_ ]*$)(?:[*_]{1,2}(?!\S))?",
     re.IGNORECASE | re.MULTILINE,
 )
 CLOSING = re.compile(

@@ -40,6 +40,7 @@ def script(*cells):
         [f"### your answer to why\\_so\n{SAID}", END],
         [START, SAID, END],
         [SAID, END],
+        [START, SAID, END, "Your answer to `why_so` is marked by a person."],
         [f"{SAID}\n\n{END}"],
         [f"{START}\n{SAID}"],
         [START, SAID],
