@@ -65,6 +65,11 @@ def csrf_token() -> str:
     return hashlib.sha256(f"forms {seed}".encode()).hexdigest()[:32]
 
 
+def browser_id() -> str:
+    """It tells apart people who share a link."""
+    return str(session.setdefault("browser", secrets.token_hex(8)))
+
+
 def presenting(token: str) -> Visitor | None:
     found = visitor_with(site().course, token)
     if not found:

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from bayeslab.course import tokens
 from bayeslab.course.staff import appoint, assistant
 from bayeslab.course.tokens import Holder
-from bayeslab.server.access import BAD_LINK, presenting
+from bayeslab.server.access import BAD_LINK, browser_id, presenting
 from bayeslab.server.context import page, site
 from bayeslab.server.roles import ANYONE, open_to
 
@@ -31,7 +31,9 @@ def welcome(holder: Holder, destination: str, sections: Sequence[str] = ()) -> R
 
 
 def start_session(holder: Holder, token: str) -> None:
+    browser = browser_id()
     session.clear()
+    session["browser"] = browser
     # The token itself and not its hash, so that a stolen backup can't be made into a cookie.
     session["token"] = token
     session.permanent = holder.role == "student"  # staff often sign in at a lectern

@@ -43,8 +43,10 @@ def show(number: int) -> str:
     works = {work.id: work for work in course.gradebook.work_in(number)}
     bodies, questions = {}, {}
     for piece in found.pieces:
-        if piece.exercise in assignment.items and piece.exercise not in assignment.exercises:
-            questions[piece.id] = _answered(assignment, works[piece.id], piece.result)
+        work = works[piece.id]
+        is_quiz = piece.exercise in assignment.items and piece.exercise not in assignment.exercises
+        if is_quiz and work.draw is None:  # else it answers another assignment's questions
+            questions[piece.id] = _answered(assignment, work, piece.result)
         elif piece.result and piece.exercise in course.library.items:
             bodies[piece.id] = result_body(piece.result)
     team = course.gradebook.teammates(assignment.name, submission.student)

@@ -3,6 +3,9 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from bayeslab.handout import fill_answers
 from support_course import coin_code, zipped
 from support_server import field, points
 
@@ -85,6 +88,16 @@ def test_a_graded_quiz_keeps_its_attempt_and_its_answers_after_a_slip(server):
     assert field("answer.graded_sum", again) == answers["answer.graded_sum"]
     assert "Count on by one" not in again
     assert "no attempts left" in student.post(QUIZ, {"answer.graded_claim": "False"}).text
+
+
+@pytest.mark.parametrize("assignment", ["late", "shown"])
+def test_more_uploads_after_a_verdict_earn_no_more_guesses(server, assignment):
+    student = server.student()
+    sheet = student.get(f"/assignments/{assignment}/files/quiz_graded.py").text
+    for guess in ("False", "True", "yes"):
+        receipt = student.hand_in(assignment, fill_answers(sheet, {"graded_claim": guess}))
+    assert points(receipt) == 1 and "counts" in receipt["pieces"][0]["caveat"]
+    assert student.progress(assignment)["items"][-1]["score"] == 0
 
 
 def test_practice_explains_what_was_answered_and_offers_only_safe_quizzes(server):
