@@ -118,6 +118,9 @@ class Erasure:
         db.execute(f"DELETE FROM work WHERE id IN ({THEIR_WORK})", student)
         for table in db.columns_called("student"):
             db.execute(f"DELETE FROM {table} WHERE student = ?", student)
+        for row, doubt in db.rows("SELECT rowid, doubt FROM lti_doubts"):
+            if self.traces.mentioned_by(doubt):
+                db.execute("DELETE FROM lti_doubts WHERE rowid = ?", row)
         db.execute("DELETE FROM students WHERE id = ?", student)
         db.execute(f"DELETE FROM files WHERE digest NOT IN ({FILES_IN_USE})")
         book.touch()

@@ -282,11 +282,6 @@ class Gradebook:
         fields = Extension.__struct_fields__
         return [msgspec.convert(dict(zip(fields, row, strict=True)), Extension) for row in rows]
 
-    add = add_extension
-
-    def history(self, _: object, assignment: str, student: str | None = None) -> list[Extension]:
-        return self.extensions(assignment, student)
-
     def _keep(self, data: bytes) -> str:
         digest = digest_of(data)
         self.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", digest, data)

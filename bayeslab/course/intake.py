@@ -17,7 +17,6 @@ from bayeslab.lms.archives import entry_of, unpack
 from bayeslab.receipts import Unused
 from bayeslab.work import Header
 
-__all__ = ["MADE_FOR", "STORED_BYTES", "receive", "sort_for", "sort_unpacked"]
 STORED_BYTES = 250_000_000  # of uploads, for one student or group and one assignment
 MADE_FOR = "It was fetched for another assignment"
 

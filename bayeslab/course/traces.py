@@ -48,6 +48,9 @@ class Traces:
         either = "|".join(map(re.escape, words)) or "(?!)"
         self._mention = re.compile(rf"(?<![a-z0-9])({either})(?![a-z0-9])".encode(), re.IGNORECASE)
 
+    def mentioned_by(self, data: bytes) -> bool:
+        return bool(self._mention.search(data))
+
     def mentioned_in(self, path: Path) -> bool:
         if not path.stat().st_size:
             return False

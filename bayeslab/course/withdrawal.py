@@ -10,7 +10,7 @@ from bayeslab.course.records import Submission
 from bayeslab.course.settings import Assignment
 
 
-class Download(NamedTuple):
+class GradedDownload(NamedTuple):
     """What one run of `grade` stored."""
 
     stored_at: datetime
@@ -41,12 +41,12 @@ def submissions_of(
     return [found for (number,) in rows if (found := course.gradebook.submission(number))]
 
 
-def downloads_of(course: Course, assignment: Assignment) -> list[Download]:
+def downloads_of(course: Course, assignment: Assignment) -> list[GradedDownload]:
     """Oldest first."""
     sql = """SELECT stored_at, download, group_concat(id), sum(withdrawn) FROM submissions
         WHERE assignment = ? AND source != 'server' GROUP BY stored_at ORDER BY min(id)"""
     return [
-        Download(
+        GradedDownload(
             datetime.fromisoformat(at), paths.splitlines(), list(map(int, ids.split(","))), out
         )
         for at, paths, ids, out in course.db.rows(sql, assignment.name)
