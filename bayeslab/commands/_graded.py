@@ -11,8 +11,8 @@ import msgspec
 from bayeslab.commands._course import command_line, count
 from bayeslab.course.batch import Intake
 from bayeslab.course.folder import Course
-from bayeslab.course.grading import outdated
 from bayeslab.course.intake import MADE_FOR
+from bayeslab.course.judging import outdated
 from bayeslab.course.records import Student
 from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment

@@ -11,7 +11,7 @@ from bayeslab.commands._course import (
 )
 from bayeslab.commands._graded import print_json, show_intake, show_summary
 from bayeslab.course.batch import take_in
-from bayeslab.course.grading import grade_queue
+from bayeslab.course.judging import grade_queue
 from bayeslab.course.summary import summarise
 from bayeslab.terminal import say
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import read_result
-from bayeslab.course.grading import Judged, Progress, Verdicts, judge
+from bayeslab.course.judging import Judged, Progress, Verdicts, judge
 from bayeslab.course.records import StoredWork, Student
 from bayeslab.course.scores import Standing, standing
 from bayeslab.course.settings import Assignment
