@@ -13,10 +13,9 @@ from bayeslab.course.records import Student
 from bayeslab.course.review_requests import requests_for
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
-from bayeslab.files import digest_of
 from bayeslab.reports.pages import typeset
 from bayeslab.reports.written import answer_body
-from bayeslab.server.access import csrf_token, wants_json
+from bayeslab.server.access import browser_id, wants_json
 from bayeslab.server.context import announce, forget_typed, page, site, staff, visible_assignment
 from bayeslab.server.roles import STAFF, open_to
 
@@ -30,13 +29,8 @@ def index_of(assignment: Assignment) -> AnswerIndex:
     return indexes.setdefault(assignment.name, AnswerIndex(site().course, assignment.name))
 
 
-def marker() -> str:
-    """One for each browser, since several people may share a link."""
-    return digest_of(csrf_token().encode())[:16]
-
-
 def _queue(name: str, question: str) -> AnswerQueue:
-    queue = AnswerQueue(index_of(visible_assignment(name)), question, staff(), marker())
+    queue = AnswerQueue(index_of(visible_assignment(name)), question, staff(), browser_id())
     return queue if queue.answers or request.method == "POST" else abort(404)
 
 

@@ -21,6 +21,7 @@ from bayeslab.course.wording import Wording, Wordings, rubric_of
 from bayeslab.errors import UserError
 from bayeslab.reports.behaviours import BehaviourGroup
 from bayeslab.reports.written import reviewed_body
+from bayeslab.server.access import browser_id
 from bayeslab.server.context import (
     ROW_ID,
     announce,
@@ -33,7 +34,6 @@ from bayeslab.server.context import (
     visible_assignment,
     visible_student,
 )
-from bayeslab.server.marking import marker
 from bayeslab.server.roles import STAFF, open_to, staff_who_may
 
 views = Blueprint("reviews", __name__)
@@ -71,7 +71,7 @@ def _onward(assignment: Assignment, after: int) -> ResponseReturnValue:
     course, name = site().course, assignment.name
     waiting = [asked for asked in requests_for(course, assignment, staff()) if asked.waits]
     for asked in sorted(waiting, key=lambda asked: asked.id <= after):
-        if asked.reserve(Reservations(course, name, marker())):
+        if asked.reserve(Reservations(course, name, browser_id())):
             return redirect(url_for("reviews.review", name=name, number=asked.id), 303)
     announce("Other markers have the rest open." if waiting else "Every request is answered.")
     return redirect(url_for("marking.questions", name=name), 303)
@@ -115,7 +115,7 @@ def _review_page(assignment: Assignment, asked: ReviewRequest, waiting: int, pro
         wording=Wordings(course, assignment).of(item.work, part.id) if item.work else Wording(),
         body=reviewed_body(course, item, part),
         rubric=rubric_of(course, assignment, item.name, part),
-        is_mine=asked.reserve(Reservations(course, assignment.name, marker())),
+        is_mine=asked.reserve(Reservations(course, assignment.name, browser_id())),
         seen=seen,
         problem=problem,
     )

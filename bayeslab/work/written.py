@@ -27,6 +27,7 @@ CLOSING = re.compile(
 )
 UNFILLED = re.compile("|".join(rf"[*_]?{sentence}\.?[*_]?" for sentence in INVITATION))
 SCRIPT_CELL = re.compile(r"^#[ \t]*(%%.*|In ?\[[ \d]*\]:[ \t]*)$\n?", re.MULTILINE)
+TITLE = re.compile(r"\([\d.]+ points?\)\.\*\*")  # the end of the line above an answer's cell
 HEADING = re.compile(r"\s*#{1,6} ")
 
 
@@ -57,12 +58,19 @@ def answer_pieces(work: Work) -> dict[str, list[Piece]]:
     """What each answer is made of. Of two copies of one, the last that was filled in counts."""
     if not any("answer to" in cell.source.lower() for cell in (*work.prose, *work.cells)):
         return {}
-    found = {}
-    for part, pieces in _stretches([p for cell in _cells(work) for p in _split(cell)]):
-        cleared = (piece._replace(text=UNFILLED.sub("", piece.text)) for piece in pieces)
+    found, pieces = {}, [piece for cell in _cells(work) for piece in _split(cell)]
+    for part, stretch in _stretches(pieces):
+        cleared = (piece._replace(text=UNFILLED.sub("", piece.text)) for piece in stretch)
         if filled := [piece for piece in cleared if piece.text.strip()]:
             found[part] = filled
-    return found
+    return dict(_under_closing_lines(pieces)) | found
+
+
+def _under_closing_lines(pieces: list[Piece]) -> Iterator[tuple[str, list[Piece]]]:
+    """Text that was typed into the wrong one of the two cells."""
+    for before, line, text in zip(pieces, pieces[1:], pieces[2:], strict=False):
+        if (line.kind, text.kind) == ("closing", "prose") and before.cell != line.cell == text.cell:
+            yield line.text, [text]
 
 
 def _stretches(pieces: list[Piece]) -> Iterator[tuple[str, list[Piece]]]:
@@ -86,8 +94,11 @@ def _unclosed(pieces: list[Piece], cell: int) -> Iterator[Piece]:
 
 
 def _unopened(pieces: list[Piece]) -> list[Piece]:
-    """The cell that was typed over, and the code between it and the closing line."""
+    """What follows the part's title, or failing that the last prose and any code after it."""
     prose = [n for n, piece in enumerate(pieces) if piece.kind == "prose"]
+    for n in reversed(prose):
+        if TITLE.search(pieces[n].text):
+            return pieces[n + 1 :]
     return pieces[prose[-1] :] if prose else []
 
 

@@ -9,7 +9,16 @@ from msgspec.structs import replace
 from bayeslab.course.marks import history
 from bayeslab.results import PartResult
 from support_course import add_result, standing_of
-from support_marking import QUESTION, figure, totals, value_of, write_essay
+from support_marking import (
+    QUESTION,
+    Visitor,
+    figure,
+    make_app,
+    token_for,
+    totals,
+    value_of,
+    write_essay,
+)
 
 NEXT = f"/teach/first/marking/{QUESTION}"
 JSON = {"Accept": "application/json"}
@@ -79,6 +88,11 @@ def test_markers_at_once_never_get_the_same_answer(course, four, visitor):
         pages = list(threads.map(lambda marker: marker.get(NEXT), markers))
     busy = [page for page in pages if "Other markers have the last 4 open" not in page.text]
     assert len(busy) == len(set(map(shown, busy))) == 4
+
+
+def test_two_people_with_one_link_get_different_answers(course, four):
+    app, token = make_app(course), token_for(course, "instructor", "Staff")
+    assert shown(Visitor(app, token).get(NEXT)) != shown(Visitor(app, token).get(NEXT))
 
 
 def test_an_abandoned_answer_goes_to_another_marker(course, visitor, monkeypatch):

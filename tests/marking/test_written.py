@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from bayeslab.handout import render
 from bayeslab.work import read_work
 from bayeslab.work.written import answer_cell, closing_cell, written_answers
 
@@ -40,6 +41,7 @@ def script(*cells):
         [f"### your answer to why\\_so\n{SAID}", END],
         [START, SAID, END],
         [SAID, END],
+        [START, f"{END}\n\n{SAID}"],
         [START, SAID, END, "Your answer to `why_so` is marked by a person."],
         [f"{SAID}\n\n{END}"],
         [f"{START}\n{SAID}"],
@@ -71,3 +73,19 @@ def test_code_between_the_two_cells_is_part_of_the_answer(file):
 def test_a_script_may_hold_the_answer_outside_comments(typed):
     text = f"# %% [markdown]\n# **Your answer to `why_so`:**\n{typed}\n# %% [markdown]\n# {END}\n"
     assert written_answers(read_work("a.py", text.encode())) == {"why_so": SAID}
+
+
+def test_in_a_real_starter_an_answer_that_was_typed_over_is_found_whole(course):
+    key = course.keyring.practice("essay")
+    starter = render(course.library.item("essay"), key, 1, "ipynb")
+    cells = [
+        CODE * (cell["cell_type"] == "code") + "".join(cell["source"])
+        for cell in json.loads(starter)["cells"]
+    ]
+    at = cells.index(answer_cell("why"))
+    assert written_answers(notebook(*cells)) == {}
+    assert written_answers(notebook(*cells[:at], *cells[at + 1 :])) == {}
+    cells[at : at + 1] = ["First.", f"{CODE}plot()", "Second."]
+    assert written_answers(notebook(*cells)) == {
+        "why": "First.\n\n~~~~python\nplot()\n~~~~\n\nSecond."
+    }
