@@ -3,7 +3,7 @@
 import click
 
 from bayeslab.course.folder import Course
-from bayeslab.course.grading import outdated
+from bayeslab.course.judging import outdated
 from bayeslab.course.server_uploads import senders
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError

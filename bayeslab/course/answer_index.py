@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from bayeslab.course.changes import changed_since
 from bayeslab.course.folder import Course
 from bayeslab.course.marks import Mark, history, mark_for, plain
-from bayeslab.course.overrides import verdict_in
+from bayeslab.course.overrides import is_superseded, verdict_in
 from bayeslab.course.records import StoredWork, Student
 from bayeslab.course.scores import ItemStanding, standing
 from bayeslab.course.settings import Assignment
@@ -158,11 +158,10 @@ class AnswerIndex:
                 made = [m for m in marks if (m.exercise, m.part) == (item.name, counted.id)]
                 drafts = _drafts(item, counted, own, made)
                 for work, verdict, mark in drafts:
-                    later = (verdict_in(w, verdict.id) for w in own if w.order > work.order)
                     others = [m for _, v, m in drafts if m and v is not verdict]
                     wording = self._wordings.of(work, verdict.id)
                     outputs, sketch = self._beside(work, verdict)
-                    shown = digest_of(f"{plain(verdict.answer)}\0{outputs}".encode())[:32]
+                    shown = self._shown(work, verdict)
                     alone = not verdict.written or (mark and not mark.shared)
                     alike = shown, sketch, wording[:2], work.submission.student if alone else ""
                     yield Entry(
@@ -172,12 +171,23 @@ class AnswerIndex:
                         has_outputs=bool(outputs or sketch),
                         sketch=sketch,
                         wording=wording,
-                        mark=mark,
+                        mark=mark and self._with_shown(mark, own),
                         newest_mark=max((m.id for m in made), default=0),
                         through=max(attempt.id for attempt in attempts),
-                        superseded=any(v and v.answer and not _same(v, verdict) for v in later),
+                        superseded=is_superseded(work, verdict, own),
                         other_mark=max(others, key=lambda m: m.id, default=None),
                     )
+
+    def _shown(self, work: StoredWork, verdict: PartResult) -> str:
+        return digest_of(f"{plain(verdict.answer)}\0{self._beside(work, verdict)[0]}".encode())[:32]
+
+    def _with_shown(self, mark: Mark, attempts: list[StoredWork]) -> Mark:
+        """A mark that was made on a student's own page knows only its file."""
+        if mark.answer is not None and not mark.shown:
+            for work in attempts:
+                if work.content == mark.digest and (verdict := verdict_in(work, mark.part)):
+                    return replace(mark, shown=self._shown(work, verdict))
+        return mark
 
     def _beside(self, work: StoredWork, verdict: PartResult) -> tuple[str, str | None]:
         """A digest of the answer's outputs, and any sketch that stands in for a figure."""
@@ -203,10 +213,6 @@ class AnswerIndex:
 
 def _needs_person(verdict: PartResult) -> bool:
     return verdict.status == "pending"
-
-
-def _same(one: PartResult, other: PartResult) -> bool:
-    return plain(one.answer) == plain(other.answer)
 
 
 def _drafts(

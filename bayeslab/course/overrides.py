@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
-from bayeslab.course.marks import Mark, changed_under, history, keep_marks, mark_for
+from bayeslab.course.marks import Mark, changed_under, history, keep_marks, mark_for, plain
 from bayeslab.course.points import read_points, require_within
 from bayeslab.course.records import StoredWork, Student
 from bayeslab.course.rubrics import Rubric, RubricLine, checked_comment
@@ -116,6 +116,13 @@ def verdict_in(work: StoredWork | None, part: str) -> PartResult | None:
     return next((verdict for verdict in parts if verdict.id == part), None)
 
 
+def is_superseded(work: StoredWork, part: PartResult, attempts: Sequence[StoredWork]) -> bool:
+    """Whether the student has handed in another answer since."""
+    later = (w for w in attempts if w.exercise == work.exercise and w.order > work.order)
+    answers = (verdict.answer for w in later if (verdict := verdict_in(w, part.id)))
+    return any(answer and plain(answer) != plain(part.answer) for answer in answers)
+
+
 def state_of(course: Course, assignment: Assignment, student: Student) -> str:
     """Take this before showing a student's work, and give it to `mark` as `seen`."""
     work = course.gradebook.work_of(assignment.name, student.id)
@@ -138,38 +145,36 @@ def mark(
 ) -> Mark:
     """Give a part points and rubric items, before weights and penalties. Neither clears it."""
     rubric = rubric_of(course, assignment, *named_part(course, assignment, part))
+    question, judgement = rubric.question, Judgement.read(rubric, points, comment, items)
     with course.db.transaction():
         item, counted = find_part(course, assignment, student, part)
-        question = rubric.question
-        judgement = Judgement.read(rubric, points, comment, items)
         marks = history(course, assignment.name, student.id)
         attempts = course.gradebook.work_of(assignment.name, student.id)
-        work = item.work
+        work, through = item.work, max((attempt.id for attempt in attempts), default=0)
+        own, unseen = [made for made in marks if made.question == question], []
+        work_seen, _, mark_seen = (seen or "").partition("/")
         if seen is not None:
-            work_seen, _, mark_seen = seen.partition("/")
-            newest_seen = int(mark_seen) if mark_seen.isdecimal() and len(mark_seen) < 18 else 0
-            since = [made for made in marks if made.id > newest_seen]
+            known = int(mark_seen) if mark_seen.isdecimal() and len(mark_seen) < 18 else 0
+            unseen = [made for made in marks if made.id > known]
+        elif read := _last_read(course, assignment, student, question, author, attempts):
+            unseen = [made for made in own if made.id > read[1] and made.author != author]
+            work, through = (read[0], read[0].id) if counted.written else (work, through)
         else:
-            own = [made for made in marks if made.question == question]
-            work, newest_seen = _last_read(course, assignment, student, question, author) or (
-                _newest_marked(item, counted.id, attempts, own),
-                marks[-1].id if marks else 0,
-            )
-            since = [made for made in own if made.id > newest_seen and made.author != author]
-        if since and since[-1].question == question and judgement.is_said_by(since[-1]):
-            return since[-1]  # a second click
+            work = _newest_marked(item, counted.id, attempts, own)
+
+        if unseen and unseen[-1].question == question and judgement.is_said_by(unseen[-1]):
+            return unseen[-1]  # a second click
         if seen and work_seen != state_of(course, assignment, student).partition("/")[0]:
             raise UserError("Their work changed while the page was open. Read it again first.")
-        if not since:
-            guessed_in = item.guesses.get(counted.id, work)
-            verdict = verdict_in(guessed_in, counted.id) or replace(counted, points=0)
-            through = max((attempt.id for attempt in attempts), default=0)
+        if not unseen:
+            verdict = verdict_in(item.guesses.get(counted.id, work), counted.id)
+            verdict = verdict or replace(counted, points=0)
             made = judgement.on(assignment, student, item.name, verdict, work, through, author)
             keep_marks(course, [made])
             return made
-        if seen is None and work:
+        if seen is None and work:  # the refusal shows them the mark
             note_reading(course, assignment, student, question, author, work)
-    raise AlreadyMarked(course, since[-1])
+    raise AlreadyMarked(course, unseen[-1])
 
 
 def note_reading(
@@ -190,13 +195,18 @@ def note_reading(
 
 
 def _last_read(
-    course: Course, assignment: Assignment, student: Student, question: str, reader: str
-) -> tuple[StoredWork | None, int] | None:
+    course: Course,
+    assignment: Assignment,
+    student: Student,
+    question: str,
+    reader: str,
+    attempts: Sequence[StoredWork],
+) -> tuple[StoredWork, int] | None:
+    """The attempt that a terminal last showed this reader, and the newest mark at that time."""
     sql = """SELECT work, newest_mark FROM readings
         WHERE assignment = ? AND student = ? AND question = ? AND reader = ?"""
-    for work, newest in course.db.rows(sql, assignment.name, student.id, question, reader):
-        return course.gradebook.work(work), newest
-    return None
+    newest = dict(course.db.rows(sql, assignment.name, student.id, question, reader))
+    return next(((work, newest[work.id]) for work in attempts if work.id in newest), None)
 
 
 def _newest_marked(

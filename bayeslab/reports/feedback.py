@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
+from bayeslab.course.overrides import is_superseded
 from bayeslab.course.review_requests import ReviewRequest, requests_of
 from bayeslab.course.scores import ItemStanding, Standing
 from bayeslab.course.settings import Assignment
@@ -32,6 +33,7 @@ class PartRow(NamedTuple):
     items: tuple[tuple[float, str], ...] = ()
     requests: tuple[ReviewRequest, ...] = ()
     weight: float = 1
+    is_draft: bool = False
 
 
 def feedback_page(course: Course, standing: Standing, *, figures: bool = True) -> str:
@@ -83,6 +85,9 @@ def _row(
             question=wording.question if is_quiz else "",
             chosen=tuple(f"({x}) {text}" for x, text in lettered if x in letters.split(", ")),
         )
+    if work and part.written and part.answer and item.attempts > 1:
+        attempts = course.gradebook.work_of(assignment.name, work.submission.student)
+        row = row._replace(is_draft=is_superseded(work, part, attempts))
     if (mark := item.marks.get(part.id)) and mark.items:
         listed = mark.items_in_words(part.max_points)
         row = row._replace(

@@ -71,6 +71,15 @@ def test_a_new_figure_under_a_mark_comes_back_and_the_mark_stays(course, visitor
     assert "Every answer is marked" in marker.mark(page, points="3").text
 
 
+def test_a_new_figure_under_a_personal_mark_is_listed(course, cli):
+    write_essay(course, "ada", "So.", [figure("AA")])
+    cli("mark", "first", "ada", "why", 0)
+    write_essay(course, "ada", "So.", [figure("BB")])
+    assert "changed after it was marked" in cli("mark", "first") and totals(course)["ada"] == 2
+    cli("mark", "first", "ada", "why", 0)
+    assert "Nothing is waiting" in cli("mark", "first")
+
+
 def test_a_personal_mark_is_neither_shared_nor_overwritten(course, visitor, cli):
     for student in ("ada", "bob"):
         write_essay(course, student, "So.")
@@ -111,6 +120,7 @@ def test_a_second_click_or_marker_never_reaches_the_unread_draft(course, visitor
     grace.mark(page, points="3/4", comment="Close")
     draft = grace.mark(page, points="3/4", comment="Close")
     assert shown(draft) == "DRAFT" and "This is an earlier draft" in draft.text
+    assert "This is an earlier draft" in grace.get("/teach/first/student?id=ada").text
     refused = alan.mark(also, points="100%")
     assert "Grace gave why 3 of 4" in refused.text and 'value="100%"' in refused.text
     assert [(m.answer, m.points) for m in history(course, "first", "ada")] == [("FINAL", 3)]
