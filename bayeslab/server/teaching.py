@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline
-from bayeslab.course.grading import outdated
+from bayeslab.course.judging import outdated
 from bayeslab.course.marks import history
 from bayeslab.course.overrides import state_of
 from bayeslab.course.records import Student
