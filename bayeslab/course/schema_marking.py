@@ -44,6 +44,10 @@ CREATE TABLE review_requests (
     reply TEXT, author TEXT
 );
 CREATE INDEX review_requests_by_student ON review_requests (assignment, student);
+CREATE TABLE explanations (
+    work INTEGER PRIMARY KEY REFERENCES work ON DELETE CASCADE, verdict TEXT NOT NULL,
+    parts BLOB NOT NULL
+);
 CREATE TABLE behaviour_comments (
     assignment TEXT NOT NULL, question TEXT NOT NULL, behaviour TEXT NOT NULL,
     comment TEXT NOT NULL, author TEXT NOT NULL, PRIMARY KEY (assignment, question, behaviour)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from bayeslab.course.deadlines import show_time
+from bayeslab.course.explanations import with_explanation
 from bayeslab.course.folder import Course
 from bayeslab.course.overrides import is_superseded
 from bayeslab.course.review_requests import ReviewRequest, requests_of
@@ -50,7 +51,8 @@ def feedback_body(course: Course, standing: Standing, *, figures: bool = True) -
         arrival = item.work.submission.arrived_at if item.work else None
         parts = Markup()
         if item.result:
-            rows = (_row(course, assignment, item, part, asked) for part in item.result.parts)
+            result = with_explanation(course, item.work, item.result) if item.work else item.result
+            rows = (_row(course, assignment, item, part, asked) for part in result.parts)
             parts = _listed(rows, item.result.notes, figures)
         arrived = show_time(arrival, course.settings.zone) if arrival else ""
         sections.append(ItemSection(item, arrived, parts))
