@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from bayeslab.answers.expected import Answer, Expected, Wrong
-from bayeslab.answers.expected import Verdict as Verdict
+from bayeslab.answers.expected import Answer, Expected, Verdict, Wrong
 from bayeslab.answers.kinds import Kind
-from bayeslab.answers.kinds.number import entries as entries
 
 
 class Question(NamedTuple):
@@ -60,10 +58,6 @@ def confusion(kind: Kind, expected: Expected, options: Sequence[str]) -> str | N
             if kind.confusable(value, other):
                 return f"{name} can't be told from {other_name}"
     return None
-
-
-def as_typed(kind: Kind, value: Any) -> Any:
-    return kind.as_typed(value)
 
 
 def judge_typed(kind: Kind, typed: Any, expected: Expected, options: Sequence[str]) -> Verdict:

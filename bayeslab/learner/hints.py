@@ -35,7 +35,8 @@ def next_hint(workspace: Workspace, topic: Topic, part: str | None) -> Hints | N
     given = progress.hints.get(counter, 0 if particular else progress.hints.get(part, 0))
     progress.hints[counter] = count = min(given + 1, len(hints))
     workspace.save()
-    return Hints(part, _at_hand(finding), hints[:count], len(hints), given >= len(hints))
+    at_hand = "" if particular else _at_hand(finding)
+    return Hints(part, at_hand, hints[:count], len(hints), given >= len(hints))
 
 
 def _at_hand(finding: dict[str, str]) -> str:

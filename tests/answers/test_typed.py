@@ -19,7 +19,7 @@ from bayeslab.answers import (
     judge_typed,
 )
 from bayeslab.answers.expressions import parse, value_at
-from bayeslab.answers.kinds import read_number
+from bayeslab.answers.kinds.number import read_number
 from bayeslab.answers.typed import confusion, deal_options, expect
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)

@@ -1,8 +1,13 @@
 """What the built-in exercises teach with: pictures, derivations, and notes on the textbook."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from bayeslab.answers import judge_typed
+from bayeslab.handout.pictures import picture_of
+from bayeslab.learner.derivations import derivation
+from bayeslab.keys.variants import deal
 from bayeslab.keys import CLASSIC, Keyring
 from bayeslab.pack import Library
 
@@ -35,3 +40,12 @@ def test_a_misprint_is_explained_to_a_reader_of_the_textbook_alone(keyring, name
 def test_the_first_five_name_their_place_in_the_textbook():
     for number, exercise in enumerate(list(LIBRARY.exercises.values())[:5], 1):
         assert f"Exercise {number} of Section 5.1" in exercise.stub.text_of("markdown")
+
+
+@pytest.mark.parametrize("name", LIBRARY.exercises)
+def test_every_exercise_has_a_picture_and_every_part_a_derivation(name):
+    exercise = LIBRARY.exercises[name]
+    key = SimpleNamespace(variants={CLASSIC: deal(exercise, "", classic=True).variant})
+    picture = picture_of(exercise, key, CLASSIC)
+    assert picture.png.startswith(b"\x89PNG") and picture.caption
+    assert [part for part in exercise.part_ids if not derivation(exercise, part)] == []

@@ -2,11 +2,11 @@
 
 from bayeslab.answers.kinds.choice import Choice
 from bayeslab.answers.kinds.formula import Formula
-from bayeslab.answers.kinds.number import Number, read_number
+from bayeslab.answers.kinds.number import Number
 from bayeslab.answers.kinds.true_false import TrueFalse
 from bayeslab.answers.kinds.written_answer import Written
 
 # Keys store a kind under its class's name, and are decoded through this union.
 Kind = Number | Formula | Choice | TrueFalse | Written
 
-__all__ = ["Choice", "Formula", "Kind", "Number", "TrueFalse", "Written", "read_number"]
+__all__ = ["Choice", "Formula", "Kind", "Number", "TrueFalse", "Written"]
