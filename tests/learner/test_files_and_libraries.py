@@ -1,4 +1,4 @@
-"""Exercises with data files, libraries and written answers, and students with files of their own."""
+"""Exercises with data, libraries and written answers, and students with files of their own."""
 
 import io
 import json
@@ -107,7 +107,13 @@ def test_a_starter_states_its_limits_and_its_one_guess_and_has_an_answer_cell(fe
     fetch()
     fetch("--format", "ipynb")
     script = " ".join((here / "rain.py").read_text("utf-8").replace("#", "").split())
-    for words in ("45 s in all", "700 MB", "needs packaging", "You have one guess", "Your answer to"):
+    for words in (
+        "45 s in all",
+        "700 MB",
+        "needs packaging",
+        "You have one guess",
+        "Your answer to",
+    ):
         assert words in script
     assert "meaning = ..." not in script
     cells = json.loads((here / "rain.ipynb").read_bytes())["cells"]
@@ -142,7 +148,7 @@ def test_check_and_submit_use_the_same_files_and_say_what_the_course_lacks(fetch
     work = "import tools\ndef total(path):\n    return tools.total(path) * tools.SCALE\n"
     append(here / "rain.py", work + "import hypothesis\nnotes = '../outside.txt'\n")
     said = cli("submit")
-    assert "total passed" in said
+    assert "passes the public tests" in said
     for note in ("Grading uses the original", "can't read ../outside.txt", "not have hypothesis"):
         assert note in said
     assert "allows one guess" in said and "not have tools" not in said
@@ -156,7 +162,7 @@ def test_a_notebook_alone_with_its_zip_gets_its_files(here, handout, keyring, ca
     variant = keyring.variant_of("ada")
     cells = f"import bayeslab\nbayeslab.start('rain', variant={variant}, handout='week.zip')\n"
     exec(cells + TOTAL + "bayeslab.check('total')", {})
-    assert "passed" in capsys.readouterr().out
+    assert "passes the public tests" in capsys.readouterr().out
     assert (here / "mine.txt").read_bytes() == keyring.practice("rain").variants[variant].files[
         "mine.txt"
     ]

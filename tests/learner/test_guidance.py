@@ -18,7 +18,9 @@ from bayeslab.results import ExerciseResult, Location, PartResult
 from bayeslab.terminal import printable, result_text
 
 WEIGHT = "def data_weight(n, alpha, beta):\n    return n / (n + alpha + beta)\n"
-MODE = "def posterior_mean(k, n, alpha, beta):\n    return (alpha + k - 1) / (alpha + beta + n - 2)\n"
+MODE = (
+    "def posterior_mean(k, n, alpha, beta):\n    return (alpha + k - 1) / (alpha + beta + n - 2)\n"
+)
 BAD_PLOT = """
 import matplotlib.pyplot as plt
 def plot_shrinkage(proportion, priors, n_max):
@@ -97,7 +99,7 @@ def test_hints_and_solutions_are_typeset_and_an_unearned_one_is_folded(cell):
 
 def test_a_failed_plot_stands_beside_the_expected_one(cell):
     html = cell(BAD_PLOT + "bayeslab.check('plot_shrinkage')")[1]
-    assert html.count("<svg") == 2 and "<script>" not in html
+    assert html.count("<figure>") == 2 and "<script>" not in html
 
 
 def test_a_course_never_shows_the_one_picture_that_is_graded(script, here):

@@ -6,9 +6,9 @@ import pytest
 
 from bayeslab.answers import judge_typed
 from bayeslab.handout.pictures import picture_of
-from bayeslab.learner.derivations import derivation
-from bayeslab.keys.variants import deal
 from bayeslab.keys import CLASSIC, Keyring
+from bayeslab.keys.variants import deal
+from bayeslab.learner.derivations import derivation
 from bayeslab.pack import Library
 
 LIBRARY = Library.open()
