@@ -23,13 +23,19 @@ if TYPE_CHECKING:
     from bayeslab.answers.values import as_array as as_array
     from bayeslab.answers.values import assert_close as assert_close
     from bayeslab.learner.notebook import check as check
+    from bayeslab.learner.notebook import hint as hint
+    from bayeslab.learner.notebook import solution as solution
+    from bayeslab.learner.notebook import start as start
     from bayeslab.pack.quizzes import question as question
     from bayeslab.parts.asked import ask as ask
     from bayeslab.parts.base import Attempt as Attempt
     from bayeslab.parts.base import Grade as Grade
     from bayeslab.parts.base import Part as Part
     from bayeslab.parts.called import CalledPart as CalledPart
+    from bayeslab.parts.chain import chain as chain
+    from bayeslab.parts.draws.quadrature import Density as Density
     from bayeslab.parts.function import function as function
+    from bayeslab.parts.model import model as model
     from bayeslab.parts.plot import plot as plot
     from bayeslab.parts.reference import expects as expects
     from bayeslab.parts.reference import fair as fair
@@ -50,7 +56,10 @@ _HOMES = {
     "parts.asked": ("ask",),
     "parts.base": ("Attempt", "Grade", "Part"),
     "parts.called": ("CalledPart",),
+    "parts.chain": ("chain",),
+    "parts.draws.quadrature": ("Density",),
     "parts.function": ("function",),
+    "parts.model": ("model",),
     "parts.plot": ("plot",),
     "parts.reference": ("expects", "fair", "mistake", "route", "rubric"),
     "parts.simulation": ("simulation",),

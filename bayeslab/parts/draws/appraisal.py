@@ -1,0 +1,125 @@
+"""Measures a sampler's draws against a target, and decides whether they pass."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+from scipy import special
+
+from bayeslab.answers.laws import FALSE_ALARM
+from bayeslab.answers.values import Array
+from bayeslab.parts.draws import mixing
+from bayeslab.parts.draws.target import Target
+
+# An effective sample size is itself an estimate, and is trusted only to within this factor.
+DOUBT = 3
+CLAIM_HELD = 0.5
+MOST_TIGHTENING = 20  # times the effective sample size that is asked for
+ALIKE = 0.4  # two departures are the same if they differ by less than this share of their size
+
+
+class Signature(Struct):
+    """How a sampler departs from the target, which is what a key keeps of a known mistake."""
+
+    departures: list[list[float]]
+    constant: list[bool]  # for each column
+    mixes: bool
+    size: float  # the independent draws that it was worth
+
+
+@dataclass(frozen=True)
+class Worth:
+    """The effective sample sizes of one column."""
+
+    bulk: float
+    tail: float
+    distinct: float
+    evident: float  # the least of those, or less if long stretches show that they flatter it
+
+
+def worth_of(chains: Array) -> Worth:
+    bulk, tail = mixing.bulk_size(chains), mixing.tail_size(chains)
+    if mixing.on_a_grid(chains):
+        # No number of draws reduces the error of the grid itself.
+        return Worth(bulk, tail, np.inf, 0)
+    distinct, batch = mixing.distinct_size(chains), mixing.batch_size(chains)
+    least = min(bulk, tail, distinct)
+    return Worth(bulk, tail, distinct, batch if batch < least / DOUBT else least)
+
+
+class Appraisal:
+    """`columns` has the shape (columns, chains, draws). `ess` is what the statement asks for."""
+
+    def __init__(self, columns: Array, target: Target, ess: float) -> None:
+        self.columns, self.target, self.ess = columns, target, ess
+        self.pooled = columns.reshape(len(columns), -1)
+        self.constant: list[bool] = (np.ptp(self.pooled, axis=1) == 0).tolist()
+        self.worths = [worth_of(chains) for chains in columns]
+        self.shares = target.shares_of(self.pooled)
+        # On this scale a share of n independent draws has a standard error of 1 / sqrt(n).
+        self.departures = _angle(self.shares) - _angle(np.array(target.shares))
+
+    @cached_property
+    def sizes(self) -> list[float]:
+        """What each column is worth. The tails' figure is too noisy to fail anyone by."""
+        found = zip(self.constant, self.worths, strict=True)
+        return [1 if constant else min(w.bulk, w.distinct) for constant, w in found]
+
+    @property
+    def mixes(self) -> bool:
+        return min(self.sizes) >= self.ess / DOUBT
+
+    @cached_property
+    def held_to(self) -> float:
+        """The number of independent draws whose accuracy is required.
+
+        It is never below what was asked for, so a sticky chain can't widen its tolerance. Draws
+        that claim to be worth far more, as a shuffled chain does, are held to half of the claim.
+        """
+        claimed = min(worth.evident for worth in self.worths)
+        return min(max(self.ess, CLAIM_HELD * claimed), MOST_TIGHTENING * self.ess)
+
+    @cached_property
+    def tolerance(self) -> float:
+        return self._tolerance(self.target.size)
+
+    def _tolerance(self, reference_size: float) -> float:
+        deviate = -special.ndtri(FALSE_ALARM / 2 / self.departures.size)
+        return float(deviate * np.sqrt(1 / self.held_to + 1 / reference_size))
+
+    @property
+    def used(self) -> float:
+        """The largest departure, as a share of the tolerance."""
+        return float(np.abs(self.departures).max() / self.tolerance)
+
+    @property
+    def passes(self) -> bool:
+        return self.mixes and self.used <= 1
+
+    def fails_clearly(self) -> bool:
+        """Whether another run of the same sampler is all but sure to fail too."""
+        excess = (self.used - 1) * self.tolerance * np.sqrt(min(self.sizes))
+        return bool(excess > 4.5 or min(self.sizes) < self.ess / DOUBT**2)
+
+    def signature(self) -> Signature:
+        return Signature(
+            self.departures.round(4).tolist(), self.constant, self.mixes, min(self.sizes)
+        )
+
+    def follows(self, known: Signature) -> bool:
+        """Whether these draws would pass if a mistaken sampler's were the right ones."""
+        gap = np.abs(self.departures - known.departures).max()
+        return self.mixes and bool(gap <= self._tolerance(known.size))
+
+    def distance(self, known: Signature) -> float | None:
+        """How unlike a known mistake these draws are, or None if they are not that mistake."""
+        if self.constant != known.constant or (known.mixes and not self.mixes):
+            return None
+        size = max(np.linalg.norm(self.departures), np.linalg.norm(known.departures))
+        gap = np.linalg.norm(self.departures - known.departures)
+        return float(gap) if gap <= ALIKE * size else None
+
+
+def _angle(shares: Array) -> Array:
+    return np.asarray(2 * np.arcsin(np.sqrt(shares)))

@@ -1,0 +1,115 @@
+"""Says in a statistician's words what is wrong with draws that fail."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bayeslab.parts.draws import mixing
+from bayeslab.parts.draws.appraisal import Appraisal
+from bayeslab.parts.draws.target import FORMS_OF_A_PAIR, LEVELS
+
+RARELY_MOVES = 0.05
+CHAINS_APART = 1.1  # R-hat
+FAR_OFF = 2  # tolerances: worth saying even of a chain that mixes badly
+
+
+class Finding(NamedTuple):
+    headline: str  # holds no figure of the posterior, so it may be shown for a hidden case
+    detail: str
+    columns: list[int]  # that a picture should show
+
+
+def finding_of(appraisal: Appraisal) -> Finding | None:
+    if appraisal.passes:
+        return None
+    if any(appraisal.constant):
+        column = appraisal.constant.index(True)
+        label, value = appraisal.target.labels[column], appraisal.pooled[column, 0]
+        headline = f"Your sampler is stuck: every draw of {label} is the same."
+        return Finding(headline, f"{label} stays at {value:.4g}.", [column])
+    if appraisal.mixes:
+        return _wrong_distribution(appraisal)
+    slow = _too_few(appraisal)
+    if appraisal.used < FAR_OFF:
+        return slow
+    wrong = _wrong_distribution(appraisal)
+    return Finding(
+        f"{slow.headline} {wrong.headline}", f"{wrong.detail} {slow.detail}", slow.columns
+    )
+
+
+def _too_few(appraisal: Appraisal) -> Finding:
+    column = int(np.argmin(appraisal.sizes))
+    label, chains = appraisal.target.labels[column], appraisal.columns[column]
+    worth, r_hat = appraisal.worths[column], mixing.r_hat(chains)
+    moves = np.mean(np.diff(chains) != 0)
+    if worth.distinct < worth.bulk / 2:
+        cause = "The same values come up again and again, and copies add nothing."
+    elif moves < RARELY_MOVES:
+        cause = "It is stuck for long stretches, so try smaller steps."
+    elif len(chains) > 1 and r_hat > CHAINS_APART:
+        cause = "The chains disagree with each other, so they have not yet mixed."
+    else:
+        cause = "Each draw is much like the last. Tune the steps, or take more between kept draws."
+    # Rough figures, so that a sampler can't use them to tell of a hidden case.
+    size = float(f"{appraisal.sizes[column]:.1g}")
+    rough_r_hat = f"above {CHAINS_APART}" if r_hat > CHAINS_APART else f"of {r_hat:.2f}"
+    return Finding(
+        f"There are too few effective draws of {label}: about {size:,.0f} of the"
+        f" {appraisal.ess:,.0f} that are needed, with an R-hat {rough_r_hat}. {cause}",
+        f"R-hat is {r_hat:.3f}, and the chain moves in {moves:.1%} of its steps.",
+        [column],
+    )
+
+
+def _wrong_distribution(appraisal: Appraisal) -> Finding:
+    target, count = appraisal.target, len(appraisal.pooled)
+    worst = np.abs(appraisal.departures).max(axis=1) / appraisal.tolerance
+    # A column that is off upsets its combinations too, and is the better explanation.
+    if worst[:count].max() > min(1, 0.7 * worst.max()):
+        return _wrong_column(appraisal, int(worst[:count].argmax()))
+    if worst[-1] > 0.9 * worst.max():
+        wide = appraisal.departures[-1].sum() < 0
+        inside, should = appraisal.shares[-1, 2], target.shares[-1][2]
+        return Finding(
+            f"Taken together, your draws are too {'spread out' if wide else 'close together'}.",
+            f"The posterior's middle holds {should:.0%} of its mass, and {inside:.0%} of them.",
+            list(range(min(count, 2))),
+        )
+    pair, form = divmod(int(worst[count:-1].argmax()), FORMS_OF_A_PAIR)
+    i, j = target.pairs[pair]
+    first, second = target.labels[i], target.labels[j]
+    if form < 2:
+        found = np.corrcoef(target.scores(appraisal.pooled)[[i, j]])[0, 1]
+        detail = (
+            f"Their rank correlation is {found:.2f},"
+            f" and should be about {target.correlations[i][j]:.2f}."
+        )
+    else:
+        spread, level = (first, second) if form == 2 else (second, first)
+        detail = f"The spread of {spread} changes with {level} in the wrong way."
+    headline = f"{first} and {second} each look right alone, but their dependence is wrong."
+    return Finding(headline, detail, [i, j])
+
+
+def _wrong_column(appraisal: Appraisal, column: int) -> Finding:
+    label, departures = appraisal.target.labels[column], appraisal.departures[column]
+    low, _, median, _, high = np.quantile(appraisal.pooled[column], LEVELS, method="inverted_cdf")
+    right_low, _, right_median, _, right_high = appraisal.target.cuts[column]
+    shift, widening = -departures.mean(), (departures[:2].sum() - departures[3:].sum()) / 4
+    faults = [
+        word
+        for size, word in (
+            (shift, "too high" if shift > 0 else "too low"),
+            (widening, "too wide" if widening > 0 else "too narrow"),
+        )
+        if abs(size) >= 0.6 * max(abs(shift), abs(widening))
+    ]
+    if max(abs(shift), abs(widening)) < np.abs(departures).max() / 4:
+        faults = ["of the wrong shape"]
+    return Finding(
+        f"Your draws of {label} are {' and '.join(faults)}.",
+        f"Their median is {median:.3g}, and 90% lie between {low:.3g} and {high:.3g}. The"
+        f" posterior has {right_median:.3g}, and {right_low:.3g} to {right_high:.3g}.",
+        [column],
+    )

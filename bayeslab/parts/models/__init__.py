@@ -1,0 +1,1 @@
+"""Comparing PyMC models without sampling them. docs/posteriors.md has the method."""
