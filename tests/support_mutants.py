@@ -6,10 +6,10 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bayeslab.judge.marking import Marking
-from bayeslab.keys.solutions import solution_code
-from bayeslab.sandbox.session import Session
-from bayeslab.sandbox.wire import Load
+from bayeslab.judge.grading import sandboxed
+from bayeslab.keys import CLASSIC
+from bayeslab.parts.base import Attempt
+from bayeslab.work import read_work
 
 OPERATORS = {
     ast.Add: [ast.Sub],
@@ -29,6 +29,7 @@ OPERATORS = {
     ast.Eq: [ast.NotEq],
     ast.NotEq: [ast.Eq],
 }
+# Not samplers, most of whose mutants are other right samplers, nor PyMC's models.
 CHEAPEST_FIRST = ["function", "simulation", "plot"]
 
 
@@ -110,13 +111,16 @@ def definitions(code):
     return [n for n in ast.parse(code).body if isinstance(n, ast.FunctionDef | ast.Assign)]
 
 
+def mutated_parts(exercise):
+    forms = {name: part.form for name, part in exercise.parts.items()}
+    return [name for form in CHEAPEST_FIRST for name in forms if forms[name] == form]
+
+
 def mutants_of(exercise):
     """A part answers for its own code. A helper's may be caught by any part that uses it."""
-    parts = sorted(
-        exercise.function_ids, key=lambda part: CHEAPEST_FIRST.index(exercise.parts[part].form)
-    )
-    uses = {p: [name_of(d) for d in definitions(solution_code(exercise, [p]))] for p in parts}
-    code, seen = solution_code(exercise, parts), Counter()
+    parts = mutated_parts(exercise)
+    uses = {p: [name_of(d) for d in definitions(exercise.solution_code([p]))] for p in parts}
+    code, seen = exercise.solution_code(parts), Counter()
     for definition in definitions(code):
         name = name_of(definition)
         affected = [name] if name in parts else [part for part in parts if name in uses[part]]
@@ -128,11 +132,12 @@ def mutants_of(exercise):
             yield Mutant(label, f"{code}\n\n{ast.unparse(mutated)}\n", affected)
 
 
-def earns_full_points(sandbox, paper, code, part):
-    evidence = Session(sandbox, Load([(code, 1)], {}, [])).run({part: paper.errands[part]})
-    marking = Marking(paper.comparers[part], paper.key.parts[part], evidence.outcomes[part])
-    return marking.mark(made=lambda earlier: None).credit == 1
+def earns_full_points(sandbox, grader, code, name):
+    part = grader.exercise.parts[name]
+    with sandboxed(sandbox, grader, read_work("mutant", code.encode()), CLASSIC).live() as process:
+        outcomes = grader.run(process, part, CLASSIC)
+    return part.judge(Attempt(grader.key_of(name), outcomes)).credit == 1
 
 
-def survives(sandbox, paper, mutant):
-    return all(earns_full_points(sandbox, paper, mutant.code, part) for part in mutant.parts)
+def survives(sandbox, grader, mutant):
+    return all(earns_full_points(sandbox, grader, mutant.code, part) for part in mutant.parts)

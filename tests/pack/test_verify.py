@@ -10,7 +10,7 @@ LIBRARY = Library.open()
 def test_verify_passes(run):
     done = run("verify", "--seeds", 3)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("ok  ") == 30
+    assert done.stdout.count("ok  ") == len(LIBRARY.items)
 
 
 @pytest.mark.parametrize("exercise", LIBRARY.exercises.values(), ids=LIBRARY.exercises)
