@@ -92,7 +92,8 @@ light_effect = ...  # [posterior mean, posterior sd] of beta_1, for your trays
 #
 # A *contrast* is a difference between two conditions. Its posterior needs no new mathematics: work
 # out the difference in every draw, and summarize the results. Plain soil is the baseline, so its
-# own coefficient is 0. For draws of your own, use `rng.multivariate_normal(mean, covariance, size)`.
+# own coefficient is 0. For draws of your own, use
+# `np.random.default_rng().multivariate_normal(mean, covariance, size)`.
 
 
 # %%

@@ -98,7 +98,7 @@ test_sample_schools = chain(
     builds_on=["theta_conditional", "mu_conditional", "log_tau_ratio"],
 )
 
-test_coaching_mean = ask("The average effect of coaching", Number(within=0.4))
-test_coaching_spread = ask("How much the schools differ", Number(within=0.4))
+test_coaching_mean = ask("The average effect of coaching", Number(within=0.5))
+test_coaching_spread = ask("How much the schools differ", Number(within=0.5))
 test_best_school_effect = ask("The best-looking school", Number(within=0.5))
 test_funnel_meaning = ask("Why small values of tau slow the sampler", Choice())

@@ -62,6 +62,7 @@ def q_density_of_a_log(rng):
             f"u - {rate} * exp(u)",
             jacobian_missing=(f"-{rate} * exp(u)", "A change of variable needs its Jacobian."),
             jacobian_inverted=(f"-u - {rate} * exp(u)", "Multiply by ds/du, which is s."),
+            jacobian_not_logged=(f"exp(u) - {rate} * exp(u)", "Add the log of the Jacobian."),
             log_for_scale=(f"u - {rate} * u", "In the density, s is exp(u), and not u itself."),
         ),
         "Put $s = e^u$, multiply by the Jacobian $ds / du = e^u$, and take the log.",
