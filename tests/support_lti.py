@@ -38,7 +38,7 @@ addEventListener("message", (event) => { document.title = event.data.subject })<
 @cache
 def key_pair(_name="lms"):
     key = RSAKey.generate_key(2048)
-    return key.as_pem(private=True).decode(), key.as_pem(private=False).decode()
+    return key.private_key, key.as_pem(private=False).decode()
 
 
 def person(subject, name, role="Learner", **facts):
@@ -160,8 +160,8 @@ class Lms(Listening):
     def use_key(self, name):
         private, public = key_pair(name)
         self.registration.set_platform_private_key(private).set_platform_public_key(public)
-        kid = self.registration.get_kid()
-        self.registration.get_kid = lambda: kid  # the library would read the key anew each time
+        # The library would read the private key anew, and slowly, for each signature.
+        self.registration.get_kid = lambda: Registration.get_jwk(public)["kid"]
 
     def know_tool(self, login, launch, keys):
         self.registration.set_oidc_login_url(login).set_tool_key_set_url(keys)

@@ -65,6 +65,7 @@ TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
 )
 @click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students with no work.")
 @figures_option
+@click.option("--unconfined", is_flag=True, hidden=True, expose_value=False)
 @click.option("--quiz", "topics", multiple=True, metavar="TOPIC", help="Repeat it, or say all.")
 @click.option(
     "--variants",

@@ -105,7 +105,6 @@ def register(
     """
     course, lms_url = open_course(), lms_url.strip().rstrip("/")
     address = checked_address(url) if url else last_address(course)
-    origin_of(address)
     if client_id:
         usual = usual_endpoints(lms, lms_url)._asdict()
         endpoints = Endpoints(**{name: given[name].strip() or usual[name] for name in usual})
@@ -116,6 +115,10 @@ def register(
     elif deployments or audience or any(given.values()):
         raise UserError("Give --client-id with the LMS's other values.")
     else:
+        if origin_of(address).startswith("http:") and origin_of(lms_url).startswith("https:"):
+            raise UserError(
+                f"The LMS can't reach {address}. Give the server's public https address with --url."
+            )
         urls = tool_urls(address)
         say("Give this registration link to the LMS's administrator. It works once, for two weeks,")
         say("and the server must be running.")
@@ -164,7 +167,11 @@ def allow(deployments: tuple[str, ...], addresses: tuple[str, ...], client_id: s
 @click.argument("who", metavar="[STUDENT]", required=False)
 @click.option("--new", is_flag=True, help="Enrol them as a new student.")
 def match(subject: str, who: str | None, new: bool) -> None:
-    """Say which student an unmatched account in the LMS is."""
+    """Say which student an account in the LMS is.
+
+    LMS_USER is the id that `bayeslab lti` lists or, to correct a match, the roster id of the
+    student whom the account now signs in as.
+    """
     if bool(who) == new:
         raise click.UsageError("Give either a student or --new.")
     course = open_course()

@@ -35,7 +35,7 @@ class ReadWorksheet:
         self.file = file
         listed = read_roster(file.file_name, file.data, "moodle")
         self.sheet = Worksheet(listed.table, listed.layout) if listed.layout else None
-        self.blind = bool(listed.layout and listed.layout.name is None)
+        self.blind = bool(listed.layout and listed.layout.blind)
         self.students = {
             person.number: STAND_IN + person.number if self.blind and not person.id else student
             for person, student in zip(listed.people, identify(course.roster, listed), strict=True)

@@ -2,6 +2,7 @@
 
 import re
 
+from bayeslab.lms.people import id_key
 from bayeslab.lms.tables import Table, plain
 from bayeslab.lms.worksheets import names_a_group
 
@@ -20,6 +21,10 @@ class Memberships:
         }
         self._group = table.column(*GROUPS)
         self._written = {_text(row[column]) for row in table.rows for column in self._sections}
+        self._spellings: dict[tuple[str, str], str] = {}
+
+    def _as_first_spelt(self, kind: str, name: str) -> str:
+        return self._spellings.setdefault((kind, id_key(name).removesuffix(".")), name)
 
     def sections(self, row: list[str]) -> tuple[str, ...] | None:
         if not self._sections:
@@ -31,14 +36,14 @@ class Memberships:
             pieces = JOINS.split(cell)
             if not self._written.issuperset(pieces):
                 pieces = re.split(" ?[,;] ?", cell) if is_list else [cell]
-            named += pieces
+            named += (self._as_first_spelt("section", piece) for piece in pieces)
         return tuple(dict.fromkeys(filter(None, named)))
 
     def group(self, row: list[str]) -> str | None:
         if self._group is None:
             return None
         cell = _text(row[self._group])
-        return cell if names_a_group(cell) else ""
+        return self._as_first_spelt("group", cell) if names_a_group(cell) else ""
 
 
 def _text(cell: str) -> str:

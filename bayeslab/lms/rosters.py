@@ -64,15 +64,17 @@ class ClassList(Struct, frozen=True):
 def read_roster(file_name: str, data: bytes, lms: str | None = None) -> ClassList:
     """`lms` is one of SYSTEMS. Without it the titles decide, and a doubt is an error."""
     table = _table(file_name, data, lms)
-    layout = worksheets.english_layout(table) if lms in (None, "moodle") else None
+    listed = worksheets.without_notes(table)
+    layout = worksheets.english_layout(listed) if lms in (None, "moodle") else None
     system = lms or ("moodle" if layout else _system(table))
     if not layout and (lms == "moodle" or (not lms and system == "plain")):
-        layout = worksheets.translated_layout(table)
+        layout = worksheets.translated_layout(listed)
         if layout and not lms:
             raise UserError(
                 f"{file_name} is laid out like a Moodle grading worksheet in another language than "
                 "English. Add --lms moodle if it is one, or --lms plain if it is not."
             )
+    table = listed if layout else table
     people = list(_people(file_name, table, system, layout))
     if not people:
         raise UserError(f"{file_name} has a header but no students.")
@@ -101,7 +103,7 @@ def distinct_people(file_name: str, class_list: ClassList) -> list[Person]:
     people: dict[str, Person] = {}
     for person in class_list.people:
         where = f"{file_name}, row {class_list.table.lines[person.row]}"
-        if not person.id and class_list.layout and class_list.layout.name is None:
+        if not person.id and class_list.layout and class_list.layout.blind:
             raise UserError(
                 f"{file_name} is the worksheet of an anonymous assignment, and names nobody. "
                 "Give it to `grade` with the work, and take the roster from a gradebook export."

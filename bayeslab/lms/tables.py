@@ -47,6 +47,8 @@ def decode(data: bytes) -> str:
 
 def read_table(name: str, data: bytes, is_header: Callable[[list[str]], bool], needs: str) -> Table:
     """Find the table whose header satisfies `is_header`; `needs` tells the user what that takes."""
+    if not data.strip():
+        raise UserError(f"{name} is empty.")
     if len(data) > MAX_TABLE_BYTES:
         raise UserError(f"{name} is over the limit of {MAX_TABLE_BYTES // 10**6} MB for a table.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):

@@ -9,8 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bayeslab.errors import UserError
 from bayeslab.lms.people import name_words
@@ -32,9 +34,13 @@ class Layout(Struct, frozen=True):
     grade: int
     maximum: int | None  # a scale has none
     graded_at: int | None
-    name: int | None = None  # a blind worksheet has neither name nor address
+    name: int | None = None
     email: int | None = None
     groups: tuple[int, ...] = ()  # the columns that may hold the group
+
+    @property
+    def blind(self) -> bool:
+        return self.name is None and self.email is None
 
 
 class Participant(Struct, frozen=True):
@@ -45,6 +51,19 @@ class Participant(Struct, frozen=True):
     due: datetime | None  # the column appears once someone has a date of their own
     extended_to: datetime | None
     draft: bool
+
+
+def without_notes(table: Table) -> Table:
+    """Less any rows, such as a total, that were added to a table of participants."""
+    column = table.column("identifier") or 0
+    kept = [
+        index
+        for index, row in enumerate(table.rows)
+        if IDENTIFIER.fullmatch(row[column].strip()) or any("@" in cell for cell in row)
+    ]
+    if 2 * len(kept) < len(table.rows):
+        return table
+    return replace(table, rows=[table.rows[i] for i in kept], lines=[table.lines[i] for i in kept])
 
 
 def english_layout(table: Table) -> Layout | None:
@@ -161,6 +180,7 @@ def _letters(name: str) -> str:
     return "".join(sorted(_joined(name)))
 
 
+@lru_cache(maxsize=4096)  # most of a class shares its due date
 def _time(text: str) -> datetime | None:
     if text not in ("", "-"):
         with suppress(UserError):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bayeslab.course.folder import Course
 from bayeslab.course.lti_links import Doubt, Links, LmsClass, Member
 from bayeslab.course.records import Student
+from bayeslab.course.tokens import Holder, revoke
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of
 from bayeslab.lms.people import Directory
@@ -52,6 +53,8 @@ def settle(course: Course, subject: str, student: Student | None) -> str:
     links = Links(course)
     with course.db.transaction():
         doubt = next((each for each in links.doubts() if each.member.subject == subject), None)
+        if doubt is None and student and _move_account(course, subject, student):
+            return student.id
         if doubt is None:
             raise UserError(f"The LMS's user {subject} is not waiting to be matched.")
         lms_class = links.classes()[doubt.lms_class]
@@ -59,6 +62,19 @@ def settle(course: Course, subject: str, student: Student | None) -> str:
         links.tie(lms_class.platform, subject, chosen)
         _enrol(course, lms_class, chosen, doubt.member)
     return chosen
+
+
+def _move_account(course: Course, wrong: str, right: Student) -> bool:
+    """False if no account signs in as `wrong`. Work that was handed in stays where it is."""
+    links = Links(course)
+    found = [(each, links.subject_of(each.id, wrong)) for each in links.classes().values()]
+    moved = [(lms_class, subject) for lms_class, subject in found if subject]
+    for lms_class, subject in moved:
+        links.remove_member(lms_class.id, wrong)
+        links.tie(lms_class.platform, subject, right.id)
+        _enrol(course, lms_class, right.id, Member(subject))
+        revoke(course, Holder("student", wrong))
+    return bool(moved)
 
 
 def _join(course: Course, lms_class: LmsClass, members: Sequence[Member]) -> dict[str, str]:

@@ -48,7 +48,7 @@ def lms_upload(
         raise UserError(f"{export.file_name} is not a {lms.title()} export with all its columns.")
     handed_in = lms_files(course, assignment.name, lms)
     rows = _rows_by_student(course, listed)
-    blind = bool(listed.layout and listed.layout.name is None)
+    blind = bool(listed.layout and listed.layout.blind)
     if listed.layout:
         theirs = _rows_of_senders(Worksheet(listed.table, listed.layout), handed_in)
         # Participant numbers belong to one assignment, so another's sheet would grade that one.

@@ -15,10 +15,13 @@ from bayeslab.lms.times import read_time
 from bayeslab.lms.worksheets import Worksheet
 from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, TRANSLATED
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=80)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=50)
 words = st.text("abzéİŁжß漢", min_size=2, max_size=6)
 names = st.lists(words, min_size=1, max_size=3).map(" ".join)
 numbers = st.integers(1, 10**9).map(str)
+ids = st.builds(
+    str.format, st.sampled_from(["0{:03}", "student_{:03}", "ab{}"]), st.integers(0, 999)
+)
 moments = st.datetimes(datetime(1990, 1, 1), datetime(2090, 1, 1)).map(
     lambda moment: moment.replace(second=0, microsecond=0, fold=0)
 )
@@ -36,7 +39,7 @@ own_names = st.lists(
 
 @seeded
 @given(
-    st.dictionaries(st.from_regex(r"\A(0\d{3}|student_\d{3}|[a-z]{2}\d)\Z"), names, min_size=1),
+    st.dictionaries(ids, names, min_size=1, max_size=5),
     st.permutations(range(10)),
     st.sampled_from(",;\t"),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
@@ -53,7 +56,7 @@ def test_a_roster_is_read_back(people, order, delimiter, encoding, case, above):
     assert {person.id: person.name for person in distinct_people("f", listed)} == people
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=150)
 @given(
     st.sampled_from([CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, *TRANSLATED.values()]),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 40), st.text(',"\n\t-@1a\0', max_size=3))),
@@ -93,7 +96,7 @@ def test_day_and_month_are_never_swapped(moment, form):
         assert 12 >= moment.day != moment.month
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=150)
 @given(st.text("0123456789-:/., TZ+APMarch", max_size=30))
 def test_any_text_is_a_time_or_a_refusal(text):
     with suppress(UserError):

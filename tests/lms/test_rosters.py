@@ -6,7 +6,7 @@ import pytest
 from bayeslab.errors import UserError
 from bayeslab.lms.rosters import distinct_people, read_roster
 from support_course import zipped
-from support_reports import TRANSLATED
+from support_reports import MOODLE, TRANSLATED
 
 CLEAN = "id,name,email\n007,Zoë Quill,zoe@example.edu\n042,José Marsh,jose@example.edu\n"
 PEOPLE = [("007", "Zoë Quill", "zoe@example.edu"), ("042", "José Marsh", "jose@example.edu")]
@@ -115,7 +115,7 @@ def test_each_system_is_recognised(lms, text, expected):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("", "no header row"),
+        ("", "is empty"),
         ("ada,Ada Quill,a@x.edu\n", "no header row"),
         ("id,name\n", "no students"),
         ("name,year\nAda,2\n", "no id or email column"),
@@ -149,6 +149,11 @@ def test_a_translated_worksheet_is_read_once_its_system_is_named(language):
     ]
 
 
+def test_a_total_below_a_worksheet_does_not_make_it_a_plain_list():
+    listed = read_roster("f", (MOODLE + "Total,,,,55\n").encode())
+    assert [person.number for person in listed.people] == ["73012", "73013", "73014"]
+
+
 def test_the_system_that_is_named_outranks_the_titles():
     data = TRANSLATED["japanese"].encode()
     assert read_roster("f", data, "plain").people[0].id == "参加者73012"
@@ -174,6 +179,7 @@ def test_a_list_that_hides_its_teachers_says_so():
             "id,Section\na,A and B\nb,A\nc,B\nd,Data and Chance\n",
             [(("A", "B"), None), (("A",), None), (("B",), None), (("Data and Chance",), None)],
         ),
+        ("id,Group\na,Red\nb,RED.\n", [(None, "Red"), (None, "Red")]),
         ("id,Group\na,Default group\n", [(None, "")]),
         ("name,canvas_user_id,user_id,sections,group_name\nAda,4,a,S,Red\n", [(("S",), "Red")]),
     ],

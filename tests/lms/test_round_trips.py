@@ -4,9 +4,7 @@ import zipfile
 
 import pytest
 
-from bayeslab.course.folder import Course
-from support_course import coin_code, configure, zipped
-from support_lms import command
+from support_course import coin_code, command, make_course, zipped
 from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, GRADESCOPE, MOODLE, rows_of
 
 POLICY = 'due = "2027-03-01 23:59"\nlate_percent_per_day = 10\nlate_flag_percent = 10'
@@ -19,14 +17,12 @@ def round_trip(tmp_path, coin_pack):
     def go(roster, download):
         (tmp_path / "roster").write_bytes(roster)
         (tmp_path / "download.zip").write_bytes(zipped(download))
-        home = tmp_path / "course"
-        command("init", home, "--roster", tmp_path / "roster", "--pack", coin_pack)
-        configure(Course(home), POLICY)
-        graded = command("-C", home, "grade", "first", tmp_path / "download.zip", "--jobs", 1)
+        course = make_course(tmp_path, coin_pack, POLICY, roster=tmp_path / "roster")
+        graded = command(course, "grade", "first", tmp_path / "download.zip", "--jobs", 1)
         assert "Late (1)" in graded and "not used" not in graded
         for target in ([], ["--to", "feedback", "--no-figures"]):
-            command("-C", home, "export", "first", *target)
-        folder = home / "reports" / "first"
+            command(course, "export", "first", *target)
+        folder = course.folder / "reports" / "first"
         [upload] = (path for path in folder.iterdir() if path.suffix != ".zip")
         with zipfile.ZipFile(folder / "first-feedback.zip") as archive:
             pages = {name: archive.read(name).decode() for name in archive.namelist()}

@@ -10,8 +10,7 @@ from bayeslab.errors import UserError
 from bayeslab.lms.columns import read_number
 from bayeslab.lms.times import read_time
 from bayeslab.reports.uploads import lms_upload
-from support_course import add_result, make_course
-from support_lms import command
+from support_course import add_result, command, make_course
 from support_reports import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, TRANSLATED, rows_of
 
 FOUR = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1}
@@ -152,7 +151,7 @@ def test_a_maximum_that_could_be_a_thousand_or_one_is_asked_about(course):
 
 
 def test_the_whole_course_is_one_table(course, tmp_path):
-    command("-C", course.folder, "export", "--course", "--out", tmp_path / "all.csv")
+    command(course, "export", "--course", "--out", tmp_path / "all.csv")
     header, ada, *others = rows_of((tmp_path / "all.csv").read_bytes())
     assert any(title.startswith("first") for title in header)
     assert ada[0] == "ada" and "4" in ada and len(others) == 2
@@ -165,10 +164,8 @@ def test_a_student_whom_the_export_lacks_is_named(course):
 
 def test_the_wrong_systems_file_or_none_is_refused(course, tmp_path):
     (tmp_path / "canvas.csv").write_text(CANVAS)
-    with pytest.raises(UserError, match="not a Moodle export"):
-        command(
-            "-C", course.folder, "export", "--to=moodle", "--gradebook", tmp_path / "canvas.csv"
-        )
+    asked = ("export", "--to=moodle", "--gradebook", tmp_path / "canvas.csv")
+    assert "not a Moodle export" in command(course, *asked, status=2)
     with pytest.raises(UserError, match="--gradebook"):
         lms_upload(course, course.assignment("first"), "canvas")
 

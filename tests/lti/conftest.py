@@ -1,4 +1,5 @@
 import pytest
+from joserfc.jwk import RSAKey
 
 from bayeslab.course.lti_links import Links
 from bayeslab.lti.signing import ToolKey
@@ -25,7 +26,7 @@ def course(tmp_path, coin_pack, lms):
     """Ada, Bob and Cy, in an LMS that knows the tool's key and has a link to `first`."""
     made = make_course(tmp_path, coin_pack)
     links = Links(made)
-    links.private_key(lambda: key_pair("tool")[0])
+    links.private_key(lambda: RSAKey.import_key(key_pair("tool")[0]).as_pem(private=True).decode())
     lms.registration.set_tool_key_set(ToolKey(links).public_set())
     lms.enrol(*(person(f"u-{s.id}", s.name, email=s.email) for s in made.roster))
     lms.enrol(person("u-tess", "Tess Teacher", "Instructor"))

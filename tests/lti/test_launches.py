@@ -23,7 +23,7 @@ from bayeslab.lti.origins import require_within
 from bayeslab.lti.registering import tool_urls
 from bayeslab.server.app import create_app
 from bayeslab.server.site import Site
-from support_lms import command
+from support_course import command
 from support_lti import CLAIM, CLIENT, DEPLOYMENT, ROLE, key_pair, person
 from support_server import field
 
@@ -40,7 +40,7 @@ def app(course, lms):
 @pytest.fixture
 def browser(app, course, lms):
     values = ("--lms", "moodle", "--client-id", CLIENT, "--deployment", DEPLOYMENT)
-    command("-C", course.folder, "lti", "register", f"{lms.address}/", *values)
+    command(course, "lti", "register", f"{lms.address}/", *values)
     Links(course).connect(1, "2", "Bayes 101")
     return app.test_client()
 
@@ -139,7 +139,6 @@ def test_one_browsers_launch_does_not_sign_in_another(app, browser, lms, course,
 
 def test_a_new_key_of_the_lms_is_fetched(browser, lms):
     launch(browser, lms)
-    del lms.registration.get_kid
     lms.use_key("tool")
     assert launch(browser, lms).status_code == 303
 
@@ -202,7 +201,7 @@ def test_staff_keep_their_own_names_and_an_appointment_stands(browser, lms, cour
 def test_a_doubtful_student_is_let_in_once_the_instructor_has_said_who(app, browser, lms, course):
     lms.enrol(person("u-ada", "Ada Quill", email="other@example.edu"))
     assert "not matched" in launch(browser, lms).text
-    assert "u-ada  Ada Quill" in command("-C", course.folder, "lti")
+    assert "u-ada  Ada Quill" in command(course, "lti")
     teacher = app.test_client()
     launch(teacher, lms, "u-tess")
     page = teacher.get("/lms").text
@@ -220,7 +219,7 @@ def test_a_choice_goes_back_only_to_the_lms(browser, lms, elsewhere):
 
 
 def register(app, course, lms, configuration=None, link=None):
-    said = command("-C", course.folder, "lti", "register", lms.address, "--url", TOOL)
+    said = command(course, "lti", "register", lms.address, "--url", TOOL)
     link = link or re.search(r"\S+/lti/register/\S+", said)[0]
     asked = {"registration_token": "once"}
     asked["openid_configuration"] = configuration or f"{lms.address}/configuration"
@@ -266,16 +265,15 @@ def test_an_address_that_only_looks_like_the_lmss_is_refused(url):
 
 def test_a_removed_registration_lets_nobody_in(browser, lms, course):
     form = form_for(browser, lms)
-    command("-C", course.folder, "lti", "remove", "--yes")
+    command(course, "lti", "remove", "--yes")
     assert browser.post("/lti/launch", data=form, headers=IN_TAB).status_code == 401
-    assert "No LMS is registered" in command("-C", course.folder, "lti")
+    assert "No LMS is registered" in command(course, "lti")
 
 
 def test_without_the_extra_lti_says_what_to_install(app, course, monkeypatch):
     monkeypatch.setattr(lti, "find_spec", lambda name: None)
     assert "pip install httpx joserfc" in app.test_client().get("/lti/keys").text
-    with pytest.raises(UserError, match="pip install httpx joserfc"):
-        command("-C", course.folder, "lti")
+    assert "pip install httpx joserfc" in command(course, "lti", status=2)
 
 
 def test_the_server_imports_without_the_extra():

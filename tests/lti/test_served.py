@@ -8,8 +8,7 @@ from flask import request
 
 from bayeslab.lti.overview import overview
 from bayeslab.lti.registering import tool_urls
-from support_course import add_result, coin_code, make_course
-from support_lms import command
+from support_course import add_result, coin_code, command, make_course
 from support_lti import person
 from support_sandbox import require
 from support_server import PATIENCE_SECONDS, Server, eventually
@@ -62,7 +61,7 @@ def test_from_registration_to_a_grade_in_the_lms(tmp_path, coin_pack, lms, serve
         )
         return context.new_page()
 
-    said = command("-C", course.folder, "lti", "register", lms.address)
+    said = command(course, "lti", "register", lms.address)
     link, code = re.search(r"(?s)(\S+/lti/register/\S+).* the code (\S+)", said).groups()
     teacher = new_browser()
     asked = f"openid_configuration={lms.address}/configuration&registration_token=once"

@@ -12,8 +12,7 @@ from bayeslab.course.lti_links import Links
 from bayeslab.lti import passback, syncing
 from bayeslab.lti.overview import overview, try_again
 from bayeslab.lti.syncing import Sync
-from support_course import add_result, configure
-from support_lms import command
+from support_course import add_result, command, configure
 from support_lti import ROLE, person
 
 THREE, FOUR = {"coin_update": 2, "coin_mean": 1}, {"coin_update": 2, "coin_mean": 1, "coin_odds": 1}
@@ -91,7 +90,7 @@ def test_two_people_are_never_merged(sync, course, lms, people, doubted):
     assert reread(sync) == {}
     assert {d.member.subject: d.candidates for d in Links(course).doubts()} == doubted
     assert len(list(course.roster)) == 3
-    command("-C", course.folder, "lti", "match", "x", "--new")
+    command(course, "lti", "match", "x", "--new")
     assert reread(sync)["x"] not in ("ada", "bob", "cy")
 
 
@@ -103,6 +102,15 @@ def test_an_account_cannot_take_over_a_student_who_has_one(sync, course, lms):
     accounts = reread(sync)
     assert accounts["u-ada"] == "ada" and "x" not in accounts
     assert accounts["s1"] != accounts["s2"]
+
+
+def test_a_wrong_match_can_be_corrected(sync, course, lms):
+    lms.enrol(person("u-ada", "A. Q.", email="aq@example.edu"))
+    add_result(course, "ada", FOUR)
+    assert reread(sync)["u-ada"] == "aq@example.edu"
+    command(course, "lti", "match", "aq@example.edu", "ada")
+    assert reread(sync)["u-ada"] == "ada"
+    assert lms.grades("first") == {"u-ada": 4}
 
 
 def test_leaving_the_class_drops_a_student_but_a_failed_reading_drops_nobody(sync, course, lms):
@@ -149,9 +157,9 @@ def test_a_grade_follows_every_kind_of_change_and_is_sent_once_for_each(sync, co
     ada, note = course.roster.get("ada"), {"comment": "", "author": "Tess"}
     extend(course, course.assignment("first"), ada, datetime(2020, 4, 1, tzinfo=UTC), **note)
     assert after_a_round()["u-ada"] == 4
-    command("-C", course.folder, "mark", "first", "ada", "coin_mean", "0", "--comment", "Copied")
+    command(course, "mark", "first", "ada", "coin_mean", "0", "--comment", "Copied")
     assert after_a_round()["u-ada"] == 3
-    command("-C", course.folder, "withdraw", "first", "bob", "--yes")
+    command(course, "withdraw", "first", "bob", "--yes")
     assert after_a_round()["u-bob"] is None
     assert scores_sent(lms) == 7
     sent = scores_sent(lms)
@@ -221,7 +229,7 @@ def test_a_rate_limit_is_honoured_even_across_a_restart(sync, course, lms, skip,
     skip(seconds / 2)
     reread(Sync(course))
     assert len(lms.seen) == calls and states(course) == {"waiting": 3}
-    assert "Paused until" in command("-C", course.folder, "lti")
+    assert "Paused until" in command(course, "lti")
     skip(seconds)
     sync.run_round()
     assert states(course) == {"sent": 3}
@@ -249,9 +257,9 @@ def test_a_refusal_is_shown_holds_up_nobody_and_can_be_tried_again(sync, course,
     sync.run_round()
     sync.run_round()
     assert (scores_sent(lms), states(course)) == (2, {"refused": 1, "sent": 1})
-    assert "Not published" in command("-C", course.folder, "lti")
+    assert "Not published" in command(course, "lti")
     lms.interfere = lambda: None
-    command("-C", course.folder, "lti", "retry")
+    command(course, "lti", "retry")
     sync.run_round()
     assert states(course) == {"sent": 2}
 

@@ -1,3 +1,0 @@
-from bayeslab.lms.table_writing import Cell, write_table
-
-__all__ = ["Cell", "write_table"]

@@ -1,3 +1,0 @@
-from bayeslab.lms.gradebooks import WRITERS
-
-__all__ = ["WRITERS"]
