@@ -74,12 +74,28 @@ def preview(course: Course, assignment: Assignment, student: str, now: datetime)
 
 def _cost(charge: Lateness, terms: Terms) -> str:
     if not charge.late:
-        return ""
+        return _price_of_lateness(terms)
     cost = (
         f"It loses {charge.percent:g}% of its score." if charge.percent else "It loses no points."
     )
     spent = f" of the {terms.slip_days} that you have for it" if charge.slip_days else ""
     return f"Work handed in now is {charge.note}{spent}. {cost}"
+
+
+def _price_of_lateness(terms: Terms) -> str:
+    policy = terms.assignment
+    daily = min(policy.late_percent_per_day, policy.late_percent_max)
+    if terms.due is None or not daily:
+        return ""
+    late = "Late work"
+    if policy.grace_minutes:
+        late = f"Work that is more than {policy.grace_minutes:g} minutes late"
+    text = f"{late} loses {daily:g}% of its score"
+    if daily < policy.late_percent_max:
+        text += " for each day started"
+        text += f", {policy.late_percent_max:g}% at most" * (policy.late_percent_max < 100)
+    days = f"{terms.slip_days} slip day{'s' * (terms.slip_days > 1)}"
+    return f"{text}." + f" You have {days} for it, used first." * bool(terms.slip_days)
 
 
 def _which_counts(

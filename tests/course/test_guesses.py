@@ -114,6 +114,7 @@ def test_students_are_told_beforehand_what_a_hand_in_costs_and_counts_for(course
     before = preview(course, assignment, "ada", DUE)
     assert (before.items["coin"].attempts_left, before.items["coin"].counts) == (2, True)
     assert before.items["quiz_discrete_updating"].one_guess
+    assert before.notices[0] == "Late work loses 10% of its score for each day started."
     assert "before your feedback appears is final" in before.notices[-1]
     after = preview(course, assignment, "ada", DUE + timedelta(hours=25))
     assert after.notices[0] == "Work handed in now is 2 days late. It loses 20% of its score."
