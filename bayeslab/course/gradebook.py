@@ -253,10 +253,12 @@ class Gradebook:
         """The members of the student's group, or else just the student."""
         return sorted(member for (member,) in self.db.rows(TEAM, assignment, student))
 
-    def note_shown(self, assignment: str, student: str | None = None) -> None:
+    def note_shown(
+        self, assignment: str, student: str | None = None, at: datetime | None = None
+    ) -> None:
         """Verdicts have gone out, to one student or to the class: those guesses are now final."""
         with self.db.transaction():
-            now = datetime.now(UTC).isoformat()
+            now = (at or datetime.now(UTC)).isoformat()
             self.db.execute("INSERT INTO showings VALUES (?, ?, ?)", assignment, student, now)
 
     def touch(self, student: str | None = None) -> None:

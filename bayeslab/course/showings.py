@@ -23,6 +23,14 @@ class Showings:
         on_server = max(stored, signed_up, self._first_unheld or stored)
         return min([on_server, *(moment for moment in self._sent if moment > stored)])
 
+    def note_look(self, now: datetime) -> None:
+        """They see their results now, which a later change of the due date can't undo."""
+        if self.terms.held_until and self.terms.shows_feedback(now):
+            book = self.course.gradebook
+            newest = max((each.stored_at for each in book.submissions(*self._whose)), default=None)
+            if newest and not any(moment > newest for moment in self._sent):
+                book.note_shown(*self._whose, at=now)
+
     @cached_property
     def _sent(self) -> list[datetime]:
         """When feedback or grades were written out for them."""

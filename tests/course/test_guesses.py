@@ -8,6 +8,7 @@ import pytest
 
 from bayeslab.course.corrections import extend
 from bayeslab.course.preview import preview
+from bayeslab.course.showings import Showings
 from bayeslab.course.withdrawal import submissions_of, withdraw
 from bayeslab.results import PartResult
 from support_course import add_result, configure, make_course, standing_of
@@ -105,6 +106,17 @@ def test_nothing_after_held_feedback_raises_a_grade_but_an_extension_does(course
     later, ada = DUE + timedelta(1), course.roster.get("ada")
     extend(course, course.assignment("first"), ada, later, comment="", author="")
     assert standing_of(course).total == 2  # the verdict on her guess can't be unseen
+
+
+def test_moving_the_due_date_after_feedback_was_seen_gives_no_second_guess(course):
+    course = configure(course, HELD)
+    upload(course, guessed("b"), -1)
+    for hours in (-0.5, 1, 2):
+        Showings(course, standing_of(course).terms, "ada").note_look(DUE + timedelta(hours=hours))
+    assert course.db.value("SELECT count(*) FROM showings") == 1
+    course = configure(course, HELD.replace("02-03", "02-09"))
+    upload(course, guessed("a", coin_update=2), 3)
+    assert standing_of(course).total == 2
 
 
 def test_students_are_told_beforehand_what_a_hand_in_costs_and_counts_for(course):
