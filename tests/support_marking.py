@@ -101,7 +101,7 @@ def totals(course):
 
 def make_app(course):
     """With no workers behind it."""
-    queue = SimpleNamespace(backlog=0, faults={}, problem="", wake=lambda: None)
+    queue = SimpleNamespace(backlog=0, faults={}, problem="", explain=lambda works: False)
     return create_app(Site(course, queue, "http://localhost"))
 
 
