@@ -34,10 +34,13 @@ def try_as_files(item: Item, sandbox: Sandbox) -> Iterator[str]:
 
     for form in ("py", "ipynb"):
         stub = render(item, key, OWN, form)
-        if recognise(item.name, stub, [item]) and (result := judged(stub)).notes:
+        recognise(item.name, stub, [item])
+        result = judged(stub)
+        if result.notes and not any(part.has_scaffolding for part in grader.parts(OWN).values()):
             yield f"the {form} stub does not run cleanly: {result.notes[0]}"
         for part in result.parts:
-            if part.status != "not_attempted" or part.points or part.message:
+            untouched = part.status == "not_attempted" and not part.message
+            if part.points or not (untouched or grader.parts(OWN)[part.id].has_scaffolding):
                 yield f"{part.id}: the {form} stub is {part.status}. {part.message}"
     for variant in table:
         for part in judged(solution_source(item, key, variant).encode(), variant).parts:
@@ -79,12 +82,13 @@ def _leaks(exercise: Exercise, key: Key) -> Iterator[str]:
     public += [known.why for part in key.parts.values() for known in part.mistakes]
     public += [wrong.why for expected in key.answers[OWN].values() for wrong in expected.wrong]
     text = _squeezed("\n".join(public))
-    source = exercise.reference_path.read_text("utf-8")
+    source, starter = exercise.reference_text, _squeezed(exercise.starter_code)
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef) and node.name in exercise.function_ids:
             for statement in node.body:
                 code = _squeezed(ast.get_source_segment(source, statement) or "")
-                if len(code) >= TELLING_LENGTH and code in text:
+                given = exercise.parts[node.name].has_scaffolding and code in starter
+                if len(code) >= TELLING_LENGTH and code in text and not given:
                     yield f"{node.name}: line {statement.lineno} of the reference is public"
     for info in key.outline:
         expected = key.answers[CLASSIC].get(info.id)

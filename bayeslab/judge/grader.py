@@ -1,6 +1,6 @@
 """An exercise or quiz with the keys that it is judged by."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -12,11 +12,8 @@ from bayeslab.keys.parts import parts_in
 from bayeslab.pack import Exercise
 from bayeslab.parts.base import Caller, Materials, Part
 from bayeslab.parts.cases import Case, PartKey
-from bayeslab.sandbox.libraries import SAMPLERS
 from bayeslab.sandbox.wire import Load, Outcome
 from bayeslab.work import Work
-
-SAMPLER_SECONDS = 120  # for top-level code, where an author who requires one sets no limit
 
 
 @dataclass
@@ -65,9 +62,13 @@ class Grader:
         dealt = self.key.variants[variant].numbers
         return self.exercise.stub.as_given(dealt) if self.exercise else {}
 
-    def load(self, work: Work, variant: int, files: Mapping[str, bytes]) -> Load:
+    def load(
+        self, work: Work, variant: int, files: Mapping[str, bytes], later: Collection[str] = ()
+    ) -> Load:
         """`files` are the student's own. The exercise's take the place of any of the same name."""
         parts, exercise = self.parts(variant), self.exercise
+        later = [name for name in later if name not in (exercise.signatures if exercise else ())]
+        parts = {name: part for name, part in parts.items() if name not in later}
         request = Load(
             [(cell.source, cell.number) for cell in work.cells],
             {name: store(value) for name, value in self.numbers(variant).items()},
@@ -76,12 +77,11 @@ class Grader:
         )
         if exercise:
             called = [name for name, part in parts.items() if not part.reads_variable]
-            called += [name for name in exercise.names_in_tests if name not in parts]
+            called += [name for name in exercise.names_in_tests if name not in self.parts(variant)]
             request.functions = {name: exercise.signatures.get(name) for name in called}
             request.files = {**files, **exercise.files, **self.key.variants[variant].files}
             request.exercises = exercise.neighbours
-            samples = SAMPLER_SECONDS if SAMPLERS & set(exercise.imports) else None
-            request.seconds, request.memory_mb = exercise.seconds or samples, exercise.memory_mb
+            request.seconds, request.memory_mb = exercise.seconds, exercise.memory_mb
         return request
 
     def run(self, work: Caller, part: Part, variant: int) -> list[Outcome]:

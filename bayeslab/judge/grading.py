@@ -43,8 +43,9 @@ def sandboxed(
     variant: int,
     files: Mapping[str, bytes] = NO_FILES,
     patience: float | None = None,
+    later: Collection[str] = (),
 ) -> Session:
-    request = grader.load(work, variant, files)
+    request = grader.load(work, variant, files, later)
     modules = (data for name, data in request.files.items() if name.endswith(".py"))
     code = "\n".join([work.code, *(data.decode(errors="replace") for data in modules)])
     sandbox.preload(libraries_named_in(code) + (grader.exercise.imports if grader.exercise else []))
@@ -61,7 +62,10 @@ def grade_file(
     patience: float | None = None,
 ) -> ExerciseResult:
     """`files` are the student's own modules and data. Parts in `later` are left pending."""
-    source, exercise = sandboxed(sandbox, grader, work, variant, files, patience), grader.exercise
+    source, exercise = (
+        sandboxed(sandbox, grader, work, variant, files, patience, later),
+        grader.exercise,
+    )
     run = GradingRun(grader, work, variant, later)
     if not exercise or not exercise.reference_path.exists():
         return grade(run, source)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from bayeslab.parts.base import Materials, Part
     from bayeslab.parts.reference import Reference, RubricItem
 
+SAMPLER_SECONDS = 120
 HAS_TESTS = re.compile(r"^(def test|class Test)", re.MULTILINE)
 
 
@@ -45,9 +46,13 @@ class Exercise:
     def files_path(self) -> Path:
         return self.root / "files" / self.name
 
+    @property
+    def hidden_tests_path(self) -> Path:
+        return self.root / "reference" / self.grader_path.name
+
     @cached_property
     def hidden_test_paths(self) -> list[Path]:
-        paths = [self.reference_path, self.root / "reference" / self.grader_path.name]
+        paths = [self.reference_path, self.hidden_tests_path]
         return [path for path in paths if HAS_TESTS.search(_text_of(path))]
 
     @cached_property
@@ -127,7 +132,11 @@ class Exercise:
 
     @property
     def seconds(self) -> float | None:
-        return self._about("seconds", int | float)  # type: ignore[no-any-return]
+        """The limit on top-level code, if it is not the usual one."""
+        from bayeslab.sandbox.libraries import SAMPLERS
+
+        usual = SAMPLER_SECONDS if SAMPLERS & set(self.imports) else None
+        return self._about("seconds", int | float) or usual
 
     @property
     def memory_mb(self) -> int | None:
@@ -229,7 +238,7 @@ class Exercise:
     def _load_reference(self, numbers: Mapping[str, Any]) -> "Reference":
         from bayeslab.parts.reference import Reference
 
-        with _unseen():
+        with unseen():
             return Reference(self.reference_path, run_module(self.reference_path, given=numbers))
 
     @cached_property
@@ -278,10 +287,11 @@ class Exercise:
             varies = numbers is not None and self._reference_varies
             return self._load_reference(given) if varies else self.reference
 
-        def solution() -> dict[str, Any]:
+        @cache
+        def solution(copy: str = "") -> dict[str, Any]:
             from copy import deepcopy
 
-            with _unseen():
+            with unseen():
                 return run_module(
                     self.reference_path, ast.parse(self.coded_solution), deepcopy(given)
                 )
@@ -306,7 +316,7 @@ def _text_of(path: Path) -> str:
 
 
 @contextmanager
-def _unseen() -> Iterator[None]:
+def unseen() -> Iterator[None]:
     """A reference that was a notebook prints and plots, and nobody is there to look."""
     import os
 

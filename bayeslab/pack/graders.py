@@ -94,6 +94,8 @@ def _tested_parts(exercise: "Exercise", declared: set[str]) -> dict[str, Part]:
 def _owner(test: str, parts: list[str]) -> str | None:
     """The longest part that a test, or else its class, is named after."""
     for name in reversed(test.split("::")):
+        if (exact := name.removeprefix("test_").rpartition("__")[0]) in parts:
+            return exact
         words = _words(name)[1:]
         fitting = [part for part in parts if words[: len(_words(part))] == _words(part)]
         if fitting:

@@ -39,13 +39,17 @@ def slots_in(code: str) -> dict[str, Slot]:
     slots = {}
     for node in ast.parse(code).body:
         match node:
-            case ast.FunctionDef(name=name, args=arguments, body=[*_, ast.Raise()]):
+            case ast.FunctionDef(name=name, args=arguments, body=[*_, last]) if _unwritten(last):
                 slots[name] = Slot(_top(node), "function", [given.arg for given in arguments.args])
             case ast.ClassDef(name=name) if "raise NotImplementedError" in ast.unparse(node):
                 slots[name] = Slot(_top(node), "class")
             case ast.Assign([ast.Name(id=name)], ast.Constant(value=value)) if value is ...:
                 slots[name] = Slot(node.lineno - 1, "variable")
     return slots
+
+
+def _unwritten(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Raise) and "NotImplementedError" in ast.unparse(statement)
 
 
 def _top(node: ast.FunctionDef | ast.ClassDef) -> int:

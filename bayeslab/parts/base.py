@@ -48,7 +48,8 @@ class Materials:
     numbers: dict[str, Any]
     own_files: dict[str, bytes]
     load_reference: Callable[[], Reference]
-    load_solution: Callable[[], dict[str, Any]]  # the names of a right file, after it has run
+    # The names of a right file, after it has run. Given a label, those of a run of its own.
+    load_solution: Callable[..., dict[str, Any]]
 
     @property
     def reference(self) -> Reference:
@@ -112,6 +113,7 @@ class Part:
     # Whether the reference can answer calls of it, while a later part is judged again.
     replaceable: ClassVar[bool] = False
     reads_variable: ClassVar[bool] = False  # its one outcome is the value that the file left
+    has_scaffolding: ClassVar[bool] = False  # its starter may hold some of the answer's code
 
     id = ""
     kind: Kind | None = None  # of a typed answer

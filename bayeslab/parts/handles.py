@@ -42,14 +42,24 @@ def _far_side() -> str:
 class Channel:
     """Carries one part's tests to a piece of work. `shapes` lists what one test was given."""
 
-    def __init__(self, work: Caller) -> None:
-        self._work = work
+    def __init__(self, work: Caller, part: str) -> None:
+        self._work, self.part = work, part
         self._callbacks: list[Callable[..., Any]] = []
         self._handles: dict[int, Handle] = {}
         self._seeds = count()  # each job seeds the global generators afresh
         self._refusal: Fault | None = None
         self.trouble: Exception | None = None  # the sandbox's own, which is no verdict
         self.begin(0, False)
+
+    def absence(self, seconds: float) -> Fault | None:
+        """Untouched work earns nothing, even from a test that it would pass."""
+        self.begin(seconds, False)
+        outcome = self._outcome(self.part, {"action": "untouched"})
+        if self.trouble:
+            raise self.trouble
+        if outcome.value is True:
+            return Fault("unwritten", function=self.part)
+        return outcome.fault if outcome.fault and outcome.fault.cause == "missing" else None
 
     def refuse_with(self, fault: Fault | None) -> None:
         self._refusal = fault
@@ -102,7 +112,7 @@ class Channel:
             return self._work.run(Errand(job, self._seconds))[0]
         except Exception as trouble:
             self.trouble, self._refusal = trouble, Fault("crash")
-            raise Stopped(self._refusal) from None
+            return Outcome(fault=self._refusal)
 
     def _stored(self, value: Any) -> Any:
         if isinstance(value, Handle):
@@ -215,7 +225,13 @@ class Names:
     """`submission.NAME` is what the student's file calls NAME."""
 
     def __init__(self, channel: Channel) -> None:
-        self._channel = channel
+        vars(self)["_channel"] = channel
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._channel.ask(self._channel.part, None, "rebind", name, value)
+
+    def __delattr__(self, name: str) -> None:
+        self._channel.ask(self._channel.part, None, "unbind", name)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -20,6 +20,8 @@ _from_test: "queue.SimpleQueue[Any]" = queue.SimpleQueue()
 _ACTIONS: dict[str, Callable[..., Any]] = {
     "get": lambda value: value,
     "call": lambda function, arguments, named: function(*arguments, **named),
+    "rebind": lambda function, name, value: function.__globals__.update({name: value}),
+    "unbind": lambda function, name: function.__globals__.__delitem__(name),
     "isinstance": lambda kind, value: isinstance(value, kind),
 }
 
@@ -72,6 +74,9 @@ def read(subject: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
     action = options["action"]
     if action == "raised":
         return _state["raised"]
+    if action == "untouched":
+        names = getattr(getattr(subject, "__code__", None), "co_names", None)
+        return subject is ... or names == ("NotImplementedError",)
     if action == "resume":
         _from_test.put(options)
     else:

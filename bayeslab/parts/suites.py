@@ -57,7 +57,7 @@ class _Plugin:
     @pytest.fixture(scope="session")
     @staticmethod
     def reference() -> SimpleNamespace:
-        return SimpleNamespace(**_plugin.turn.materials.load_solution())
+        return SimpleNamespace(**_plugin.turn.materials.load_solution("for the fixture"))
 
     @pytest.fixture
     def rng(self) -> Any:

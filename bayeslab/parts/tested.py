@@ -94,6 +94,7 @@ class TestedPart(Part):
     __test__ = False
     form = "tested"
     written_as = "either"
+    has_scaffolding = True
     seconds: float = SECONDS
 
     def __init__(
@@ -112,6 +113,14 @@ class TestedPart(Part):
     # Its key.
 
     def build(self, materials: Materials, seed: str, kept: Sequence[Case] = ()) -> PartKey:
+        key, failures = self.try_reference(materials, seed, kept)
+        for test, why in failures.items():
+            raise PackError(f"The reference fails {test}: {why}")
+        return key
+
+    def try_reference(
+        self, materials: Materials, seed: str, kept: Sequence[Case] = ()
+    ) -> tuple[PartKey, dict[str, str]]:
         """A case for each test, whose `want` is the shapes of what the reference gave it."""
         rng = generator(seed, self.id)
         seeds = {(case.kind, case.arguments.get("test")): case.seed for case in kept}
@@ -123,11 +132,10 @@ class TestedPart(Part):
             drawn = seeds.get((test.kind, test.name), int(rng.integers(2**31)))
             cases.append(Case(test.kind, about, drawn, 0, None))
         outcomes = self._run(LocalCaller(materials.load_solution()), cases, materials)
-        for case, outcome in zip(cases, outcomes, strict=True):
-            if example := self._failure(case, outcome):
-                raise PackError(f"The reference fails {example.call}: {example.problem}")
-        shapes = (outcome.value["shapes"] for outcome in outcomes)
-        return PartKey([replace(case, want=want) for case, want in zip(cases, shapes, strict=True)])
+        tried = list(zip(cases, outcomes, strict=True))
+        examples = filter(None, (self.example(case, outcome) for case, outcome in tried))
+        answered = [replace(case, want=(got.value or {}).get("shapes")) for case, got in tried]
+        return PartKey(answered), {example.call: example.problem for example in examples}
 
     def public(self, key: PartKey) -> PartKey:
         return PartKey([case for case in key.cases if case.kind == PUBLIC])
@@ -150,7 +158,9 @@ class TestedPart(Part):
         assert self._suites
         tests = {(t.kind, t.name): t for t in self._suites.tests(materials.own_files)}
         items = [tests[case.kind, case.arguments["test"]].item for case in cases]
-        turn = Turn(Channel(work), materials)
+        turn = Turn(Channel(work, self.id), materials)
+        if absence := turn.channel.absence(self.seconds):
+            return [Outcome(fault=absence)] * len(cases)
         outcomes: list[Outcome] = []
         for case, item, following in zip(cases, items, [*items[1:], None], strict=True):
             fatal = [o for o in outcomes if o.fault and o.fault.cause in FATAL]
@@ -232,9 +242,6 @@ class TestedPart(Part):
         return self.public(practice).cases if grade.case_kind == PUBLIC else []
 
     def example(self, case: Case, outcome: Outcome) -> Example | None:
-        return self._failure(case, outcome)
-
-    def _failure(self, case: Case, outcome: Outcome) -> Example | None:
         if outcome.fault:
             problem = "It " + describe(outcome.fault, (), False, self.seconds)
         elif not (problem := outcome.value.get("failed") or outcome.value.get("broke")):
@@ -242,7 +249,7 @@ class TestedPart(Part):
         return Example(clipped(case.arguments["test"]), "nothing", clipped(problem, 800))
 
     def replayed(self, case: Case, outcome: Outcome) -> tuple[str, str, str, bool]:
-        failure = self._failure(case, outcome)
+        failure = self.example(case, outcome)
         return (
             case.arguments["test"],
             failure.problem if failure else "a pass",

@@ -1,0 +1,1 @@
+"""Turns an nbgrader or Otter source notebook into an exercise."""

@@ -1,0 +1,100 @@
+"""Writes the stub of an imported assignment, with a place for each of its parts."""
+
+import ast
+from collections.abc import Collection, Mapping
+
+from bayeslab.authoring.importing.model import Block
+
+UNWRITTEN = "raise NotImplementedError"
+
+
+def statements_of(code: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(code).body
+    except SyntaxError:
+        return []
+
+
+def bound_by(node: ast.stmt) -> list[str]:
+    """The names that a statement of the notebook sets or fills in."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return [node.name]
+    names = []
+    for inner in ast.walk(node):
+        if isinstance(getattr(inner, "ctx", None), ast.Store):
+            names += [name.id for name in ast.walk(inner) if isinstance(name, ast.Name)][:1]
+    return names
+
+
+def blanks_in(block: Block) -> dict[str, ast.stmt]:
+    """What the student must write in a cell, with the statement that does it."""
+    given = {ast.dump(node) for node in statements_of(block.given)}
+    written = (node for node in statements_of(block.solution) if ast.dump(node) not in given)
+    return {name: node for node in written for name in bound_by(node)}
+
+
+def stub_text(title: str, blocks: list[Block], parts: Collection[str], requires: list[str]) -> str:
+    cells = [f"# %% about\nrequires = {requires!r}"] * bool(requires)
+    if not any(b.kind == "markdown" and "\n# " in f"\n{b.given}" for b in blocks):
+        blocks = [Block("markdown", f"# {title}"), *blocks]
+    for block in blocks:
+        if block.kind == "written":
+            cells.append(f"# %%\n{block.given} = ...")
+        elif block.kind == "code":
+            code = _with_slots(block.given, blanks_in(block), parts).strip("\n")
+            cells += [f"# %%\n{code}"] * bool(code)
+        elif block.given.strip():
+            cells.append(f"# %% [markdown]\n{_commented(block.given)}")
+    return "\n\n".join(cells) + "\n"
+
+
+def _commented(text: str) -> str:
+    lines = (f"# {' ' * line.startswith('%%')}{line}" for line in text.strip().split("\n"))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _with_slots(code: str, blanks: Mapping[str, ast.stmt], parts: Collection[str]) -> str:
+    if code.strip() and not statements_of(code):
+        code = _commented(code)  # a prompt that isn't Python yet
+    lines = code.replace("# %%", "#  %%").split("\n")
+    lacking = {name: node for name, node in blanks.items() if name in parts}
+    for node in reversed(statements_of(code)):
+        match node:
+            case ast.Expr(ast.Constant(value)) if value is ...:
+                lines[node.lineno - 1] = "# Your code goes here."
+            case ast.Assign([ast.Name(name)], ast.Constant(value)) if value is ...:
+                if name in parts and not isinstance(blanks.get(name), ast.FunctionDef):
+                    lacking.pop(name, None)
+                else:
+                    lines[node.lineno - 1] = f"# Set {name} here."
+            case ast.FunctionDef(name=name) if lacking.pop(name, None):
+                _leave_unwritten(node, lines)
+            case ast.ClassDef(name=name) if lacking.pop(name, None):
+                methods = [m for m in node.body if isinstance(m, ast.FunctionDef) and _has_blank(m)]
+                for method in reversed(methods):
+                    _leave_unwritten(method, lines)
+                if not methods:
+                    lines[node.lineno - 1 : node.end_lineno] = [_empty(node)]
+    return "\n".join([*lines, *(_empty(node, name) for name, node in lacking.items())])
+
+
+def _has_blank(node: ast.AST) -> bool:
+    return any(isinstance(n, ast.Constant) and n.value is ... for n in ast.walk(node))
+
+
+def _leave_unwritten(function: ast.FunctionDef, lines: list[str]) -> None:
+    last = function.body[-1]
+    if last.lineno == function.lineno:
+        lines[function.lineno - 1 : function.end_lineno] = [_empty(function)]
+        return
+    is_blank = ast.unparse(last) in ("...", "return ...", "pass", UNWRITTEN, f"{UNWRITTEN}()")
+    end = last.end_lineno or last.lineno
+    lines[last.lineno - 1 if is_blank else end : end] = [" " * last.col_offset + UNWRITTEN]
+
+
+def _empty(node: ast.stmt, name: str = "") -> str:
+    if isinstance(node, ast.FunctionDef):
+        return f"\n\ndef {node.name}({ast.unparse(node.args)}):\n    {UNWRITTEN}\n"
+    if isinstance(node, ast.ClassDef):
+        return f"\n\nclass {node.name}:\n    def __init__(self, *given):\n        {UNWRITTEN}\n"
+    return f"{name} = ..."
