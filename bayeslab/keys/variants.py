@@ -1,7 +1,6 @@
 """Deals a student's own numbers, files, options and questions, and works out their answers."""
 
 import warnings
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,7 +9,6 @@ from bayeslab.errors import PackError
 from bayeslab.keys.model import Dealt, Variant
 from bayeslab.pack import Exercise, Item, Quiz
 from bayeslab.pack.modules import blamed_on
-from bayeslab.pack.stubs import shaped_like as shaped_like
 
 REDRAWS = 300
 
@@ -116,7 +114,3 @@ def _quiz_answer(quiz: Quiz, name: str, dealt: Dealt) -> Expected:
 
     wrong = [replace(known, value=as_shown(known.value)) for known in posed.expected.wrong]
     return Expected(as_shown(posed.expected.right), wrong)
-
-
-def as_given(exercise: Exercise, numbers: dict[str, Any]) -> dict[str, Any]:
-    return exercise.stub.as_given(numbers)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bayeslab.parts.reference import Reference, RubricItem
 
 SAMPLER_SECONDS = 120
-HAS_TESTS = re.compile(r"^(def test|class Test)", re.MULTILINE)
+HAS_TESTS = re.compile(r"^ *def \w+\([^)]*\bsubmission\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,10 @@ class Exercise:
 
     @cached_property
     def hidden_test_paths(self) -> list[Path]:
-        paths = [self.reference_path, self.hidden_tests_path]
-        return [path for path in paths if HAS_TESTS.search(_text_of(path))]
+        among_answers = [self.reference_path] * bool(
+            HAS_TESTS.search(_text_of(self.reference_path))
+        )
+        return among_answers + [self.hidden_tests_path] * self.hidden_tests_path.is_file()
 
     @cached_property
     def public_paths(self) -> list[Path]:

@@ -3,12 +3,14 @@
 import ast
 import re
 from collections import Counter
+from collections.abc import Collection
 from copy import copy
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayeslab.errors import PackError
 from bayeslab.pack.modules import run_module
-from bayeslab.parts.base import Part, is_plain_test
+from bayeslab.parts.base import Part
 
 if TYPE_CHECKING:
     from bayeslab.pack.exercises import Exercise
@@ -61,13 +63,20 @@ def _defined_twice(name: str, source: bytes) -> bool:
 
 
 def _tested_parts(exercise: "Exercise", declared: set[str]) -> dict[str, Part]:
-    public = any(is_plain_test(name, value) for name, value in exercise.grader.items())
-    if not public and not exercise.hidden_test_paths:
+    def tests_in(paths: list[Path], given: Collection[str]) -> dict[Path, list[str]]:
+        return {path: names for path in paths if (names := _plain_tests(path, given))}
+
+    plain = [n for n, value in exercise.grader.items() if not isinstance(value, Part)]
+    public = {}
+    if any(name.lower().startswith("test") for name in plain):
+        public = tests_in([exercise.grader_path], [f"test_{part}" for part in declared])
+    hidden = tests_in(exercise.hidden_test_paths, exercise.part_ids)
+    if not public and not hidden:
         return {}
     from bayeslab.parts.tested import HIDDEN, PUBLIC, PlainTest, Suites, TestedPart
 
     suites = Suites(
-        {PUBLIC: [exercise.grader_path] * public, HIDDEN: exercise.hidden_test_paths},
+        {PUBLIC: public, HIDDEN: hidden},
         lambda path, tree: run_module(path, tree, exercise.classic_numbers),
     )
     with exercise.at_home():
@@ -89,6 +98,24 @@ def _tested_parts(exercise: "Exercise", declared: set[str]) -> dict[str, Part]:
         parts[name] = TestedPart(suites, own, exercise.stub.slots[name].written_as)
         parts[name].id = name
     return parts
+
+
+def _plain_tests(path: Path, others: Collection[str]) -> list[str]:
+    """What pytest would run, less the helpers that the file itself uses, like `test_statistic`."""
+    tree = ast.parse(path.read_bytes())
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    tests = []
+    for node in tree.body:
+        match node:
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) if name.startswith("test"):
+                asks = "submission" in [parameter.arg for parameter in node.args.args]
+                tests += [name] * (asks or (name.startswith("test_") and name not in used))
+            case ast.ClassDef(name) if name.startswith("Test"):
+                tests += [name] * ("def test" in ast.unparse(node))
+            case ast.Assign([ast.Name(name)]) if name.startswith("test_") and name not in used:
+                tests.append(name)
+    return [name for name in tests if name not in others]
 
 
 def _owner(test: str, parts: list[str]) -> str | None:

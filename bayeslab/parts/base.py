@@ -1,7 +1,6 @@
 """What every kind of part does. The rest of the engine knows parts only through this class."""
 
 import hashlib
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -218,12 +217,3 @@ class Part:
     def mistake_code(self, name: str) -> str | None:
         """Code that makes a known mistake. None if the mistake's own function does."""
         return None
-
-
-def is_plain_test(name: str, value: object) -> bool:
-    """Something that pytest would run, other than a helper with a name such as `tester`."""
-    if inspect.isclass(value):
-        return name.startswith("Test") and any(method.startswith("test") for method in dir(value))
-    if not callable(value) or isinstance(value, Part) or not name.startswith("test"):
-        return False
-    return name.startswith("test_") or "submission" in inspect.signature(value).parameters

@@ -19,7 +19,7 @@ import pytest
 from _pytest.assertion.rewrite import rewrite_asserts  # pytest offers it only as an import hook
 
 from bayeslab.errors import PackError
-from bayeslab.parts.base import Materials, generator, is_plain_test
+from bayeslab.parts.base import Materials, generator
 from bayeslab.parts.handles import Channel, Names, Stopped
 
 UNUSED_PLUGINS = """
@@ -97,14 +97,16 @@ def _session() -> pytest.Session:
     return session
 
 
-def collect(path: Path, execute: Callable[[Path, ast.Module], dict[str, Any]]) -> list[pytest.Item]:
-    """Every plain test in a file. Its failed assertions explain themselves."""
+def collect(
+    path: Path, tests: list[str], execute: Callable[[Path, ast.Module], dict[str, Any]]
+) -> list[pytest.Item]:
+    """The named tests of a file. Their failed assertions explain themselves."""
     session, source = _session(), path.read_bytes()
     tree = ast.parse(source, str(path))
     rewrite_asserts(tree, source, str(path))
     module = ModuleType(path.stem)
     for name, value in execute(path, tree).items():
-        if is_plain_test(name, value) or not name.lower().startswith("test"):
+        if name in tests or not name.lower().startswith("test"):
             setattr(module, name, value)
     # A name of its own, or pytest would offer this file's fixtures to an earlier copy of it.
     name = f"{path.stem}_{len(_modules)}.py"

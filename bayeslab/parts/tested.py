@@ -58,7 +58,9 @@ class Suites:
     """An exercise's test files. They are collected again if a student's own files may differ."""
 
     def __init__(
-        self, paths: dict[str, list[Path]], execute: Callable[[Path, ast.Module], dict[str, Any]]
+        self,
+        paths: dict[str, dict[Path, list[str]]],
+        execute: Callable[[Path, ast.Module], dict[str, Any]],
     ) -> None:
         self._paths, self._execute = paths, execute
         self._collected: tuple[dict[str, bytes], list[PlainTest]] | None = None
@@ -70,8 +72,8 @@ class Suites:
             self._collected = own_files, [
                 PlainTest(item, kind)
                 for kind, paths in self._paths.items()
-                for path in paths
-                for item in collect(path, self._execute)
+                for path, names in paths.items()
+                for item in collect(path, names, self._execute)
             ]  # fmt: skip
         return self._collected[1]
 

@@ -29,7 +29,8 @@ NBGRADER = [
     cell("code", "%matplotlib inline\nimport numpy as np\nflips = np.loadtxt('flips.txt')"),
     cell(
         "code",
-        "def share(xs):\n    ### BEGIN SOLUTION\n    return sum(xs) / len(xs)\n    ### END SOLUTION",
+        "def share(xs):\n    ### BEGIN SOLUTION\n    return sum(xs) / len(xs)\n"
+        "    ### END SOLUTION",
         solution=True,
         grade_id="share",
     ),

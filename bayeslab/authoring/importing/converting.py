@@ -205,8 +205,6 @@ def _test_file(tests: list[_Test], solution: Solution, asks: str) -> str:
         + test.code.body
         for test in tests
     ]
-    for name in (name for name in solution.helpers if name.startswith("test")):
-        pieces = [re.sub(rf"\b{name}\b", f"given_{name}", piece) for piece in pieces]
     return "\n\n\n".join(pieces) + f"\n{asks}\n".rstrip() + "\n"
 
 

@@ -1,1 +1,0 @@
-from bayeslab.judge.grading import Replayed as Replayed

@@ -1,3 +1,0 @@
-from bayeslab.judge.grader import Grader as Paper
-
-__all__ = ["Paper"]
