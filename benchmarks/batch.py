@@ -10,22 +10,28 @@ import click
 import peers
 from bayeslab.course.folder import Course
 from cohort import BAYESLAB, Work, cohort, lay_out, wrong_parts
+from realistic import realistic_cohort
 from timing import Timing, row, timed
 
 RUNS = 3
 RUNAWAYS = ("while True: pass", "x = []\n    while True: x.append(bytearray(10**7))")
 
 
-def peer_rates(root: Path, venvs: Path, size: int) -> dict[str, float]:
-    cases, works, rates = peers.draw_cases(root / "key"), cohort(size), {}
+def fastest_peer(root: Path, venvs: Path | None, works: dict[str, Work]) -> float | None:
+    """In submissions a second."""
+    if not venvs:
+        return None
+    peers.install(venvs)
+    cases, rates = peers.draw_cases(root / "key"), []
+    scores = {student: peers.true_score(work, cases) for student, work in works.items()}
     for name, set_up in peers.PEERS.items():
         (root / name).mkdir()
         setup = set_up(root / name, works, cases, peers.bin_of(venvs, name))
-        rates[name] = size / timed(setup.batch, peers.bin_of(venvs, name)).seconds
-        if any(setup.score(s) != peers.true_score(work, cases) for s, work in works.items()):
+        rates.append(len(works) / timed(setup.batch, peers.bin_of(venvs, name)).seconds)
+        if any(setup.score(student) != score for student, score in scores.items()):
             raise click.ClickException(f"{name} gave a wrong score, so its time means nothing")
-        row(f"{name}, {size} submissions", f"{rates[name]:.2f} a second")
-    return rates
+        row(f"{name}, {len(works)} submissions", f"{rates[-1]:.2f} a second")
+    return max(rates)
 
 
 def graded(command: list[str], works: dict[str, Work]) -> Timing:
@@ -35,7 +41,66 @@ def graded(command: list[str], works: dict[str, Work]) -> Timing:
     return timing
 
 
-def with_runaways(root: Path, size: int) -> None:
+def measured(
+    root: Path, works: dict[str, Work], form: str, peer: float | None, runs: int = RUNS
+) -> tuple[Timing, list[str]]:
+    """The median of some runs, each in a new course, and the last one's command."""
+    commands = [lay_out(root / f"{len(works)}{form}{run}", works, form) for run in range(runs)]
+    timing = sorted(graded(command, works) for command in commands)[runs // 2]
+    rate = len(works) / timing.seconds
+    ratio = f", {rate / peer:.0f}× the fastest peer" if peer else ""
+    row(
+        f"bayeslab, {len(works):,} .{form}",
+        f"{timing.seconds:.1f} s, {rate:.0f} a second{ratio}, {timing.megabytes:.0f} MB",
+    )
+    return timing, commands[-1]
+
+
+peers_option = click.option(
+    "--peers",
+    "venvs",
+    type=click.Path(path_type=Path, resolve_path=True),
+    help="Install and time them here.",
+)
+
+
+@click.group()
+@click.pass_context
+def main(context: click.Context) -> None:
+    context.obj = Path(context.with_resource(tempfile.TemporaryDirectory()))
+
+
+@main.command()
+@peers_option
+@click.option("--size", default=1000, show_default=True)
+@click.pass_obj
+def tidy(root: Path, venvs: Path | None, size: int) -> None:
+    """Files that hold the five functions and nothing else."""
+    peer = fastest_peer(root, venvs, cohort(20))
+    measured(root, cohort(30), "py", peer)
+    works = cohort(size)
+    measured(root, works, "ipynb", peer)
+    timing, command = measured(root, works, "py", peer)
+    again = graded(command, works).seconds
+    row("again, with nothing changed", f"{again / timing.seconds:.1%} of the first run")
+
+
+@main.command()
+@peers_option
+@click.option("--size", default=200, show_default=True)
+@click.pass_obj
+def realistic(root: Path, venvs: Path | None, size: int) -> None:
+    """Files with the trial runs left in. The peers are spared the runaways."""
+    peer = fastest_peer(root, venvs, realistic_cohort(12, runaways=False))
+    for form in ("ipynb", "py"):
+        measured(root, realistic_cohort(size), form, peer)
+
+
+@main.command()
+@click.option("--size", default=500, show_default=True)
+@click.pass_obj
+def runaways(root: Path, size: int) -> None:
+    """A fifth of the class loops for ever, or hogs memory."""
     works = cohort(size)
     honest = graded(lay_out(root / "honest", works), works)
     for number, student in enumerate(list(works)[::5]):
@@ -56,53 +121,19 @@ def with_runaways(root: Path, size: int) -> None:
     )
 
 
-@click.command()
-@click.option(
-    "--peers", "venvs", type=click.Path(path_type=Path), help="Install and time them here."
-)
+@main.command()
 @click.option("--size", default=1000, show_default=True)
-@click.option("--scale", is_flag=True, help="Also ten times the size, and a class with runaways.")
-def main(venvs: Path | None, size: int, scale: bool) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        root, fastest = Path(folder), None
-        if venvs:
-            peers.install(venvs.resolve())
-            fastest = max(peer_rates(root, venvs.resolve(), 30).values())
-        timings = {}
-        for count, form in [(30, "py"), (size, "py"), (size, "ipynb")] + [
-            (10 * size, "py")
-        ] * scale:
-            works = cohort(count)
-            runs = []
-            for run in range(RUNS if count <= size else 1):  # each in a new course
-                command = lay_out(root / f"{count}{form}{run}", works, form)
-                runs.append(graded(command, works))
-            timings[count, form] = timing = sorted(runs)[len(runs) // 2]
-            rate = count / timing.seconds
-            ratio = f", {rate / fastest:.0f}× the fastest peer" if fastest else ""
-            figures = (
-                f"{timing.seconds:.1f} s, {rate:.0f} a second{ratio}, {timing.megabytes:.0f} MB"
-            )
-            row(f"bayeslab, {count:,} .{form}", figures)
-            if (count, form) == (size, "py"):
-                again = graded(command, works).seconds
-                row("again, with nothing changed", f"{again / timing.seconds:.1%} of the first run")
-        if scale:
-            growth = timings[10 * size, "py"].seconds / timings[size, "py"].seconds
-            row(f"{10 * size:,} against {size:,}", f"{growth:.1f}× the time")
-            for words in (
-                ["report", "workload"],
-                ["export", "workload", "--to", "feedback"],
-                ["export", "workload", "--to", "csv"],
-            ):
-                timing = timed([([BAYESLAB, "-C", command[2], *words], root)])
-                if not timing.output:
-                    raise click.ClickException(f"{words[0]} failed")
-                row(
-                    f"`{' '.join(words)}`, {10 * size:,}",
-                    f"{timing.seconds:.1f} s, {timing.megabytes:.0f} MB",
-                )
-            with_runaways(root, size // 2)
+@click.pass_obj
+def scale(root: Path, size: int) -> None:
+    """The tidy class, and one ten times as large."""
+    usual, _ = measured(root, cohort(size), "py", None, runs=1)
+    large, command = measured(root, cohort(10 * size), "py", None, runs=1)
+    row(f"{10 * size:,} against {size:,}", f"{large.seconds / usual.seconds:.1f}× the time")
+    for words in ("report workload", "export workload --to feedback", "export workload --to csv"):
+        timing = timed([([BAYESLAB, "-C", command[2], *words.split()], root)])
+        if not timing.output:
+            raise click.ClickException(f"{words} failed")
+        row(f"`{words}`, {10 * size:,}", f"{timing.seconds:.1f} s, {timing.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def install(folder: Path) -> None:
             subprocess.run([sys.executable, "-m", "venv", folder / name], check=True)
             pip = [folder / name / "bin" / "pip", "install", "--quiet"]
             subprocess.run(
-                [*pip, "numpy", "scipy", "matplotlib", "ipykernel", *packages], check=True
+                [*pip, "numpy", "scipy", "matplotlib", "pandas", "ipykernel", *packages], check=True
             )
 
 
@@ -53,7 +53,8 @@ def draw_cases(folder: Path) -> Cases:
 
 def true_score(work: Work, cases: Cases) -> int:
     namespace: dict[str, object] = {}
-    exec(work.script(), namespace)
+    definitions = [cell for cell in work.cells if cell.startswith("def ")]
+    exec("\n".join([IMPORTS, *definitions]), namespace)
     return sum(eval(COUNT.format(name, cases[name]), namespace) for name in RIGHT)
 
 

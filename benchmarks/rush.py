@@ -26,7 +26,7 @@ from bayeslab.files import digest_of
 from bayeslab.handout.edition import zipped
 from bayeslab.keys.solutions import solution_source
 from bayeslab.learner.remote import Remote
-from bayeslab.server import tokens
+from bayeslab.course import tokens
 
 ASSIGNMENT = "foundations"
 SHARE_MISTAKEN = 0.3

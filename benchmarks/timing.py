@@ -27,6 +27,7 @@ class Timing(NamedTuple):
 def timed(commands: Sequence[Command], path: str = "") -> Timing:
     """Run the commands, one for each core at a time."""
     environment = {**os.environ, "PATH": path + os.pathsep + os.environ["PATH"]}
+    environment |= {"MPLBACKEND": "agg", "OMP_NUM_THREADS": "1"}  # in the peers' favour
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def run(command: Command) -> tuple[str, float]:
