@@ -21,12 +21,12 @@ from pathlib import Path
 
 import click
 
+from bayeslab.course import tokens
 from bayeslab.course.create import create_course
 from bayeslab.files import digest_of
 from bayeslab.handout.edition import zipped
 from bayeslab.keys.solutions import solution_source
 from bayeslab.learner.remote import Remote
-from bayeslab.course import tokens
 
 ASSIGNMENT = "foundations"
 SHARE_MISTAKEN = 0.3

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bayeslab.errors import UserError
 from bayeslab.judge.launching import WorkerProcess
-from bayeslab.judge.worker import Done, Order
+from bayeslab.judge.worker import Action, Done, Order, replay_file
 from bayeslab.judge.worker import Task as Task
 from bayeslab.keys import Keyring
 from bayeslab.pack.requirements import advice
@@ -36,7 +36,7 @@ OUR_FAULT = "The grader failed on this work. That is our fault, and no points ar
 
 class _Entry(NamedTuple):
     task: Task
-    action: Any
+    action: Action | None
     hurried: bool
     finish: Callable[[Done], None]
 
@@ -122,7 +122,7 @@ class JudgePool:
         def start(task: Task, hurried: bool) -> None:
             nonlocal running
             running += 1
-            self._enqueue(_Entry(task, "grade", hurried, lambda done: finished.put((task, done))))
+            self._enqueue(_Entry(task, None, hurried, lambda done: finished.put((task, done))))
 
         def collect(until: int) -> Iterator[tuple[Task, ExerciseResult]]:
             nonlocal running
@@ -144,21 +144,24 @@ class JudgePool:
             yield from collect(running - 1)
 
     def submit(self, task: Task) -> "Future[ExerciseResult]":
-        return self._promise(task, "grade", lambda done: self._result(task, done))
+        return self._promise(task, None, lambda done: self._result(task, done))
 
-    def figures(self, task: Task) -> "Future[dict[str, bytes]]":
-        """A PNG for each plot that draws something on a practice case."""
-        return self._promise(task, "figures", lambda done: done.value or {})
+    def call(self, task: Task, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
+        """Has a worker call `function(sandbox, grader, work, variant, files, *arguments)`."""
 
-    def replay(self, task: Task) -> "Future[list[Replayed]]":
-        def cases(done: Done) -> Any:
+        def value(done: Done) -> Any:
             if done.failure:
                 raise UserError(done.failure)
             return done.value
 
-        return self._promise(task, "replay", cases)
+        return self._promise(task, Action(function, arguments), value)
 
-    def _promise(self, task: Task, action: str, unpack: Callable[[Done], Any]) -> "Future[Any]":
+    def replay(self, task: Task) -> "Future[list[Replayed]]":
+        return self.call(task, replay_file)
+
+    def _promise(
+        self, task: Task, action: Action | None, unpack: Callable[[Done], Any]
+    ) -> "Future[Any]":
         future: Future[Any] = Future()
 
         def finish(done: Done) -> None:
@@ -170,7 +173,7 @@ class JudgePool:
                 except UserError as error:
                     future.set_exception(error)
 
-        self._enqueue(_Entry(task, action, True, finish))
+        self._enqueue(_Entry(task, action, action is None, finish))
         return future
 
     def _enqueue(self, entry: _Entry) -> None:
@@ -181,7 +184,7 @@ class JudgePool:
     def _feed(self, worker: WorkerProcess) -> None:
         while entry := self._next_entry():
             task = entry.task
-            times = self._times[f"{entry.action} {task.exercise}"]
+            times = self._times[f"{entry.action and entry.action.function} {task.exercise}"]
             usual = PATIENCE * statistics.median(times.copy()) if times else FIRST_PATIENCE
             patience = max(usual, LEAST_PATIENCE) if entry.hurried else None
             done = Done(failure=self._build_keys(self._keyring.drawn(task.draw), task.exercise))

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from bayeslab.errors import UserError
 from bayeslab.sandbox.host import Sandbox
@@ -22,9 +22,6 @@ from bayeslab.sandbox.links import SandboxFailure
 if TYPE_CHECKING:
     from bayeslab.judge.grader import Grader
     from bayeslab.keys import Keyring
-
-PNG = b"\x89PNG\r\n\x1a\n"
-MOST_PNG_BYTES = 2_000_000
 
 
 class Task(NamedTuple):
@@ -39,8 +36,13 @@ class Task(NamedTuple):
     files: Mapping[str, bytes] = {}  # the student's own modules and data, by relative path
 
 
+class Action(NamedTuple):
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
 class Order(NamedTuple):
-    action: Literal["grade", "figures", "replay"]
+    action: Action | None  # None is to grade the file
     task: Task
     patience: float | None
 
@@ -105,17 +107,22 @@ def _serve(
 
 
 def _timed(order: Order, grader: "Grader", sandbox: Sandbox) -> Done:
-    from bayeslab.judge.grading import grade_file, replay, sandboxed
+    from bayeslab.judge.grading import grade_file
     from bayeslab.work import read_work
 
-    task = order.task
-    work = read_work(task.file_name, task.data)
-    source = sandboxed(sandbox, grader, work, task.variant, task.files)  # and preloads for it
-    started = time.monotonic()
-    if order.action == "grade":
-        value: Any = grade_file(sandbox, grader, work, task.variant, task.files, (), order.patience)
-    elif order.action == "replay":
-        value = replay(source, grader, task.variant)
+    task, action = order.task, order.action
+    subject = sandbox, grader, read_work(task.file_name, task.data), task.variant, task.files
+    started = time.monotonic() - sandbox.preload_seconds
+    if action:
+        value = action.function(*subject, *action.arguments)
     else:
-        value = {}
-    return Done(value, time.monotonic() - started)
+        value = grade_file(*subject, patience=order.patience)
+    return Done(value, time.monotonic() - sandbox.preload_seconds - started)
+
+
+def replay_file(
+    sandbox: Sandbox, grader: "Grader", work: Any, variant: int, files: Mapping[str, bytes]
+) -> Any:
+    from bayeslab.judge.grading import replay, sandboxed
+
+    return replay(sandboxed(sandbox, grader, work, variant, files), grader, variant)

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -71,6 +72,7 @@ class Sandbox:
         self._numbers = count(os.getpid() * 61)
         self._free: list[Scratch] = []
         self._mode = None if self._forks else "none"
+        self.preload_seconds = 0.0
         self.shortfall = "it can't use Linux's sandbox"
         self._start()
 
@@ -130,8 +132,10 @@ class Sandbox:
         if new := [name for name in dict.fromkeys(modules) if name not in self._preloaded]:
             if self._forks:
                 self._revive()
+                started = time.monotonic()
                 self._ask("preload", new)
                 self._reply()
+                self.preload_seconds += time.monotonic() - started
                 self._preloaded += new
             else:
                 self._preloaded += new

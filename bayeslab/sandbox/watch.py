@@ -1,5 +1,6 @@
 """Waits for a process's messages, and holds it to its limits from outside."""
 
+import math
 import os
 import signal
 import sys
@@ -14,6 +15,8 @@ from bayeslab.sandbox.wire import Dying, Fault, Garbled, Ready, Report, take_rep
 
 TICK = 0.05
 START_SECONDS = 120
+FIRST_ASKED_SECONDS = 0.04
+SAFE_GROWTH_BYTES = 32 * 2**20
 MOST_PER_LOOK = 0.5
 ASLEEP = ("sleeping", "zombie")  # the second: only threads are left
 LAST_WORDS_SECONDS = 0.5
@@ -35,7 +38,8 @@ class Watch:
         self._link, self._give_way_at = link, give_way_at
         self._received = bytearray()
         self._process: Any = None
-        self._cpu = self.used = 0.0
+        self._cpu = self.used = self._resident = 0.0
+        self._growth = math.inf  # in bytes a second of CPU
         try:
             ready = self._report_within(START_SECONDS)
         except Died:
@@ -47,7 +51,7 @@ class Watch:
 
     def next(self, seconds: float) -> Report:
         """The next message. Raises Died if the process ends or oversteps first."""
-        used_before, ticks = None, 0
+        used_before, ticks, ask_at = None, 0, FIRST_ASKED_SECONDS
         while True:
             report = self._report_within(TICK)
             if isinstance(report, Dying):
@@ -63,6 +67,10 @@ class Watch:
                 used_before = self.used  # a tick late, in the student's favour
             if self.used - used_before > seconds:
                 raise Died(self._where_stuck())
+            # One that is running out of memory is left to, since that is its verdict.
+            if self.used - used_before > ask_at and self._growth * seconds < SAFE_GROWTH_BYTES:
+                ask_at *= 2
+                self._ask_if_endless()
             # Counted in ticks, so that a machine that was frozen uses up only one.
             if (ticks := ticks + 1) * TICK > max(seconds * limits.WALL_FACTOR, START_SECONDS):
                 raise SandboxFailure(
@@ -103,12 +111,21 @@ class Watch:
             # A plain child's imports came before the work did.
             spent = min(cpu - self._cpu, elapsed) if first else cpu - self._cpu
             self._cpu = cpu
+            resident = self._process.memory_info().rss
+            self._growth = (resident - self._resident) / spent if spent else math.inf
+            self._resident = resident
             # Only Linux tells a sleeper from a process that waits for the CPU or the disk.
             asleep = sys.platform != "linux" or self._process.status() in ASLEEP
             # A virtual machine that was paused may book the whole pause as CPU time.
             self.used += min(spent, MOST_PER_LOOK) or (min(elapsed, 2 * TICK) if asleep else 0)
         if limit := self._link.oversteps():
             raise Died(Fault(limit))
+
+    def _ask_if_endless(self) -> None:
+        """If it can prove so, it reports a time-out now. A lie would only harm itself."""
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGUSR2)
 
     def _where_stuck(self) -> Fault:
         if sys.platform != "win32":

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
-from bayeslab.course.records import Submission, Work, WorkFile
+from bayeslab.course.records import StoredWork, Submission, WorkFile
 from bayeslab.course.scores import Standing
 from bayeslab.results import PartResult, Status
 
@@ -45,8 +45,11 @@ def verdicts_to_keep(standing: Standing) -> dict[str, Any]:
 
 
 def restore_earlier(
-    course: Course, submission: Submission, work: Sequence[Work], earlier: list[EarlierSubmission]
-) -> list[Work]:
+    course: Course,
+    submission: Submission,
+    work: Sequence[StoredWork],
+    earlier: list[EarlierSubmission],
+) -> list[StoredWork]:
     """Store them as work that was judged on arrival, for the exercises that are in `work`."""
     book, restored = course.gradebook, []
     now = {(w.exercise, p.id, p.answer): p for w in work if w.result for p in w.result.parts}

@@ -12,8 +12,8 @@ import msgspec
 from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
-from bayeslab.course.grading import grade_queue
 from bayeslab.course.intake import sort_for
+from bayeslab.course.judging import grade_queue
 from bayeslab.course.recognition import Files, sort_unpacked
 from bayeslab.course.records import Student
 from bayeslab.course.scores import standing
