@@ -5,9 +5,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
-from scipy import stats
+from scipy import special, stats
 
 from bayeslab.parts.draws import mixing
 
@@ -21,6 +22,8 @@ def module(path):
 
 diagnostics = module("reference/diagnostics")
 comparison = module("reference/model_comparison")
+hierarchical = module("reference/hierarchical")
+regression = module("reference/regression")
 
 
 def chains_of_every_health():
@@ -76,3 +79,49 @@ def test_the_effective_size_of_a_shifted_normal_is_exp_of_minus_the_shift_square
     weights = comparison.importance_weights(-((draws - 0.8) ** 2) / 2, -(draws**2) / 2)
     assert weights @ draws == approx(0.8, abs=0.02)
     assert comparison.importance_size(weights) / draws.size == approx(np.exp(-0.64), rel=0.03)
+
+
+Y = np.array([28.0, 8, -3, 7, -1, 1, 18, 12])
+SIGMA = np.array([15.0, 10, 16, 11, 9, 11, 10, 18])
+PUBLISHED = approx([4.41, 3.60], abs=0.03)  # stan-dev/posteriordb, eight_schools_noncentered
+
+
+def test_the_eight_schools_have_the_published_means_by_both_quadratures():
+    answers = hierarchical.coaching_mean(Y, SIGMA), hierarchical.coaching_spread(Y, SIGMA)
+    assert [answer.value for answer in answers] == PUBLISHED
+    density = hierarchical.posterior_of_schools(Y, SIGMA, 0)
+    values, weights = density.points(np.random.default_rng(0), 20_000)
+    assert [weights @ values["mu"], weights @ values["tau"]] == PUBLISHED
+    assert hierarchical.best_school_effect(Y, SIGMA).value == approx(6.15, abs=0.12)
+
+
+def test_the_examples_in_hierarchical():
+    assert hierarchical.theta_conditional(10, 4, 0, 3) == approx((3.6, 2.4))
+    theta = np.array([4, 8])
+    assert hierarchical.mu_conditional(theta, 5) == approx((4, 2.887), abs=5e-4)
+    assert hierarchical.log_tau_ratio(np.log(10), np.log(5), theta, 6) == approx(-1.489, abs=5e-4)
+
+
+def test_the_linear_posterior_is_least_squares_with_the_prior_as_more_rows():
+    rng = np.random.default_rng(0)
+    design, y = rng.normal(size=(9, 3)), rng.normal(size=9)
+    stacked = np.vstack([design / 2, np.eye(3) / 5])
+    mean, covariance = regression.linear_posterior(design, y, 2, 5)
+    assert mean == approx(np.linalg.lstsq(stacked, np.append(y / 2, [0, 0, 0]), rcond=None)[0])
+    assert covariance == approx(np.linalg.pinv(stacked) @ np.linalg.pinv(stacked).T)
+
+
+def test_the_example_of_a_contrast_table():
+    table = regression.contrast_table(
+        pd.DataFrame({"compost": [1, 2, 6], "manure": [2, 1, 3]}), 0.5
+    )
+    assert table.loc["compost - manure"].tolist() == approx([1, 0, 2, 2 / 3])
+
+
+def test_the_answers_about_the_assay_agree_with_quadrature():
+    assay = module("reference/pymc_models")
+    values, weights = assay.posterior_of_assay().points(np.random.default_rng(0), 20_000)
+    risk = special.expit(values["alpha"] - 0.3 * values["beta"])
+    assert assay.assay_slope().value == approx(weights @ values["beta"], abs=0.01)
+    assert assay.trial_risk(-0.3).value == approx(weights @ risk, abs=0.001)
+    assert assay.safe_dose_doubt(-0.3).value == approx(weights @ (risk > 0.2), abs=0.005)

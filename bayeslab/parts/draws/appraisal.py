@@ -13,7 +13,9 @@ from bayeslab.parts.draws import mixing
 from bayeslab.parts.draws.target import Target
 
 # An effective sample size is itself an estimate, and is trusted only to within this factor.
-DOUBT = 3
+DOUBT = 4
+DOUBT_OF_A_COUNT = 2  # of distinct values, which varies far less
+FLATTERY = 3  # a ratio of two such estimates that is no accident
 CLAIM_HELD = 0.5
 MOST_TIGHTENING = 20  # times the effective sample size that is asked for
 ALIKE = 0.4  # two departures are the same if they differ by less than this share of their size
@@ -34,7 +36,7 @@ class Worth:
 
     bulk: float
     tail: float
-    distinct: float
+    distinct: float  # what is left once copies are discounted
     evident: float  # the least of those, or less if long stretches show that they flatter it
 
 
@@ -44,8 +46,10 @@ def worth_of(chains: Array) -> Worth:
         # No number of draws reduces the error of the grid itself.
         return Worth(bulk, tail, np.inf, 0)
     distinct, batch = mixing.distinct_size(chains), mixing.batch_size(chains)
+    if (copies := mixing.copies(chains)) > 2:
+        distinct = min(distinct, bulk / copies)
     least = min(bulk, tail, distinct)
-    return Worth(bulk, tail, distinct, batch if batch < least / DOUBT else least)
+    return Worth(bulk, tail, distinct, batch if batch < least / FLATTERY else least)
 
 
 class Appraisal:
@@ -68,7 +72,8 @@ class Appraisal:
 
     @property
     def mixes(self) -> bool:
-        return min(self.sizes) >= self.ess / DOUBT
+        distinct = min(worth.distinct for worth in self.worths)
+        return min(self.sizes) >= self.ess / DOUBT and distinct >= self.ess / DOUBT_OF_A_COUNT
 
     @cached_property
     def held_to(self) -> float:
@@ -100,7 +105,7 @@ class Appraisal:
     def fails_clearly(self) -> bool:
         """Whether another run of the same sampler is all but sure to fail too."""
         excess = (self.used - 1) * self.tolerance * np.sqrt(min(self.sizes))
-        return bool(excess > 4.5 or min(self.sizes) < self.ess / DOUBT**2)
+        return bool(excess > 4.5 or min(self.sizes) < self.ess / DOUBT / FLATTERY)
 
     def signature(self) -> Signature:
         return Signature(

@@ -10,6 +10,7 @@ from bayeslab.parts.draws.target import FORMS_OF_A_PAIR, LEVELS
 
 RARELY_MOVES = 0.05
 CHAINS_APART = 1.1  # R-hat
+CORRELATIONS_APART = 0.1
 FAR_OFF = 2  # tolerances: worth saying even of a chain that mixes badly
 
 
@@ -68,27 +69,32 @@ def _wrong_distribution(appraisal: Appraisal) -> Finding:
     # A column that is off upsets its combinations too, and is the better explanation.
     if worst[:count].max() > min(1, 0.7 * worst.max()):
         return _wrong_column(appraisal, int(worst[:count].argmax()))
-    if worst[-1] > 0.9 * worst.max():
-        wide = appraisal.departures[-1].sum() < 0
-        inside, should = appraisal.shares[-1, 2], target.shares[-1][2]
-        return Finding(
-            f"Taken together, your draws are too {'spread out' if wide else 'close together'}.",
-            f"The posterior's middle holds {should:.0%} of its mass, and {inside:.0%} of them.",
-            list(range(min(count, 2))),
-        )
-    pair, form = divmod(int(worst[count:-1].argmax()), FORMS_OF_A_PAIR)
-    i, j = target.pairs[pair]
+    if target.pairs and worst[count:-1].max() > min(1, worst[-1]):
+        pair, form = divmod(int(worst[count:-1].argmax()), FORMS_OF_A_PAIR)
+        if finding := _wrong_dependence(appraisal, *target.pairs[pair], form):
+            return finding
+    wide = appraisal.departures[-1].sum() < 0
+    inside, should = appraisal.shares[-1, 2], target.shares[-1][2]
+    return Finding(
+        f"Taken together, your draws are too {'spread out' if wide else 'close together'}.",
+        f"The posterior's middle holds {should:.0%} of its mass, and {inside:.0%} of them.",
+        list(range(min(count, 2))),
+    )
+
+
+def _wrong_dependence(appraisal: Appraisal, i: int, j: int, form: int) -> Finding | None:
+    target = appraisal.target
     first, second = target.labels[i], target.labels[j]
-    if form < 2:
-        found = np.corrcoef(target.scores(appraisal.pooled)[[i, j]])[0, 1]
-        detail = (
-            f"Their rank correlation is {found:.2f},"
-            f" and should be about {target.correlations[i][j]:.2f}."
-        )
-    else:
-        spread, level = (first, second) if form == 2 else (second, first)
-        detail = f"The spread of {spread} changes with {level} in the wrong way."
     headline = f"{first} and {second} each look right alone, but their dependence is wrong."
+    found = np.corrcoef(target.scores(appraisal.pooled)[[i, j]])[0, 1]
+    right = target.correlations[i][j]
+    if not abs(found - right) <= CORRELATIONS_APART * (1 - right**2):
+        detail = f"Their rank correlation is {found:.2f}, and should be about {right:.2f}."
+        return Finding(headline, detail, [i, j])
+    if form < 2:  # a sum or a difference is off only because both are a little wide or narrow
+        return None
+    spread, level = (first, second) if form == 2 else (second, first)
+    detail = f"The spread of {spread} changes with {level} in the wrong way."
     return Finding(headline, detail, [i, j])
 
 

@@ -61,6 +61,13 @@ def distinct_size(chains: Array) -> float:
     return float(chains.size**2 / (counts**2).sum())
 
 
+def copies(chains: Array) -> float:
+    """How often values recur, leaving aside the runs in which a chain simply stays put."""
+    changes = np.flatnonzero(np.diff(chains.ravel())) + 1
+    runs = np.diff(changes, prepend=0, append=chains.size)
+    return float(chains.size**2 / (runs**2).sum() / distinct_size(chains))
+
+
 def on_a_grid(chains: Array) -> bool:
     """Whether the values are whole numbers or points of a grid, which repeat by chance."""
     gaps = np.diff(np.unique(chains))

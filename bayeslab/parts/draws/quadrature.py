@@ -51,7 +51,7 @@ class Density:
             weights = _normalized(logs)
             if weights @ weights < 1 / worth:
                 break
-        return values, weights
+        return {name: axis[weights > 0] for name, axis in values.items()}, weights[weights > 0]
 
     def _weighed(
         self, centre: Array, axes: Array, count: int, rng: np.random.Generator

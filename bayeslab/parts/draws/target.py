@@ -65,7 +65,6 @@ class Target(Struct):
 
 def target_of(shapes: dict[str, list[int]], columns: Array, weights: Array, size: float) -> Target:
     """From weighted points, with a row for each column, that are worth `size` draws."""
-    columns, weights = columns[:, weights > 0], weights[weights > 0]
     knots = [quantiles(column, weights, special.ndtr(SCORES)).tolist() for column in columns]
     scores = _scores(columns, knots)
     scores -= (scores @ weights)[:, None]
