@@ -124,7 +124,7 @@ def command(
 
     course = open_course()
     assignment = chosen_assignment(course, name)
-    export = given_export(gradebook, target) if gradebook else course.roster.export()
+    export = given_export(gradebook, target) if gradebook else newest_export(course)
     target = target or (export.lms if export and export.lms in WRITERS else "csv")
     if target not in WRITERS and (gradebook or column or out_of or missing_as_zero):
         raise UserError(
@@ -165,6 +165,13 @@ def write_course(course: Course, out: Path | None) -> None:
     path = inside(out or report_folder(course, ""), "course-grades.csv")
     write_atomically(path, write_table([header, *rows]))
     announce(path, len(rows), [])
+
+
+def newest_export(course: Course) -> RosterFile | None:
+    """A plain list of groups or late adds doesn't change which LMS the course is in."""
+    newest = course.roster.export()
+    of_lms = list(filter(None, map(course.roster.export, WRITERS)))
+    return of_lms[0] if newest and newest.lms == "plain" and len(of_lms) == 1 else newest
 
 
 def given_export(path: Path, target: str | None) -> RosterFile:

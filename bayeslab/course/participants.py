@@ -9,7 +9,7 @@ from msgspec import Struct
 from bayeslab.course.enrolment import identify
 from bayeslab.course.folder import Course
 from bayeslab.course.lms_names import lms_files
-from bayeslab.course.policy import terms_for
+from bayeslab.course.policy import for_section, terms_for
 from bayeslab.course.records import Extension, RosterFile, Student, Submission
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
@@ -148,7 +148,7 @@ class Participants:
             history = book.extensions(assignment.name, student)
             from_moodle = [e.due for e in history if e.author == GRANTED_BY]
             due = book.in_zone(dates[number]) if number in dates else None
-            if due and due <= assignment.due:
+            if due and due <= (for_section(course, assignment, student).due or due):
                 due = None
             if due == (from_moodle[-1] if from_moodle else None):
                 continue

@@ -35,6 +35,7 @@ LANDINGS = {
     "assistant": "marking.questions",
     "instructor": "teaching.report",
 }
+REPLAYED = "Its nonce has been used before: each click works once."
 AGAIN = "Go back to the LMS and open the link again."
 COLUMN_APPEARS_SECONDS = 120  # the LMS makes it once the teacher has saved their form
 
@@ -121,6 +122,8 @@ def launch() -> ResponseReturnValue:
     try:
         if not (platform := links.platforms().get(number)):
             raise BadLaunch("Its state is unknown, or more than ten minutes old.")
+        if links.is_spent(nonce):  # as when Back is pressed
+            raise BadLaunch(REPLAYED)
         # In a tab the launch signs in at once, so it must be this browser's own. In a frame, where
         # cookies can't show that, it only leads to a button.
         if (began_in_tab or _in_own_tab()) and f"lti-{nonce}" not in request.cookies:
@@ -129,7 +132,7 @@ def launch() -> ResponseReturnValue:
             raise BadLaunch("The LMS did not sign you in.")
         message = _tool().verifier.launch(platform.registration, request.form["id_token"], nonce)
         if not links.spend(nonce, seals.LIFETIMES["state"]):
-            raise BadLaunch("Its nonce has been used before.")
+            raise BadLaunch(REPLAYED)
     except BadLaunch as refused:
         abort(401, f"The launch was refused. {refused} {AGAIN}")
     response = make_response(_proceed(platform, message))

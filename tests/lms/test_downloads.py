@@ -17,7 +17,7 @@ from bayeslab.course.sorting import Sorting
 from bayeslab.reports.returned_feedback import write_feedback_zip
 from bayeslab.reports.uploads import lms_upload
 from bayeslab.work import Header
-from support_course import coin_code, make_course, write_tree, zipped
+from support_course import coin_code, command, make_course, write_tree, zipped
 from support_reports import CANVAS, TRANSLATED, rows_of
 
 CODE = coin_code(4)
@@ -232,6 +232,7 @@ def test_a_canvas_groups_file_is_every_members(course):
     update_roster(course.roster, "groups.csv", groups.encode(), drop_others=False)
     assert not take(course, files).notes
     assert totals(course) == {"ada": 2, "bob": 2}
+    assert "first-canvas.csv (2 students)" in command(course, "export")
 
 
 def test_a_canvas_groups_file_follows_the_courses_groups(course):

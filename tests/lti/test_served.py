@@ -87,6 +87,7 @@ def test_from_registration_to_a_grade_in_the_lms(tmp_path, coin_pack, lms, serve
         student.frame_locator("iframe").get_by_role("link", name="Open the course").click()
     tab = opened.value
     expect(tab).to_have_url(f"{server.address}/assignments/first")
+    assert "probe=1" in tab.evaluate(COOKIE_PROBE)  # so it was the frame that kept it out
     work = {"name": "coin.py", "mimeType": "text/plain", "buffer": coin_code(4).encode()}
     tab.locator("input[type=file]").set_input_files(work)
     tab.get_by_role("button", name="Hand in").click()
