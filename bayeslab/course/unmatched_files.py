@@ -16,7 +16,7 @@ from bayeslab.receipts import RECEIPT
 from bayeslab.work import read_work
 
 
-class Receipt(Struct):
+class ReceiptAuthor(Struct):
     student: str | None = None
 
 
@@ -35,7 +35,7 @@ def authors_of(entry: Entry) -> set[str]:
             continue
         with suppress(UserError, ValueError, msgspec.DecodeError, RecursionError):
             if name.endswith(RECEIPT):
-                found.append(msgspec.json.decode(data, type=Receipt).student)
+                found.append(msgspec.json.decode(data, type=ReceiptAuthor).student)
             else:
                 found += [header.student for header in read_work(name, data).headers.values()]
     return {id_key(student) for student in found if student}

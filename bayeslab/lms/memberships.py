@@ -29,7 +29,7 @@ class Memberships:
     def sections(self, row: list[str]) -> tuple[str, ...] | None:
         if not self._sections:
             return None
-        named = []
+        named: list[str] = []
         for column, is_list in self._sections.items():
             cell = _text(row[column])
             # Canvas writes two sections as "A and B", which could also be the name of one.

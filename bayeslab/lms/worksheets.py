@@ -136,7 +136,11 @@ class Worksheet:
             name = "" if layout.name is None else row[layout.name]
             extension = EXTENSION.search(status)
             participant = self.participants[number] = Participant(
-                *(number, index, name, _time(submitted), _time(due)),
+                number,
+                index,
+                name,
+                _time(submitted),
+                _time(due),
                 extended_to=_time(extension[1]) if extension else None,
                 draft=status.casefold().startswith("draft"),
             )

@@ -27,7 +27,7 @@ class CallFailed(UserError):
         self.wait = wait  # seconds for which the LMS wants no calls
 
 
-class Reply(NamedTuple):
+class LmsReply(NamedTuple):
     url: str
     body: bytes
     next_page: str | None
@@ -47,7 +47,7 @@ def _client() -> httpx.Client:
     return httpx.Client(follow_redirects=False, timeout=CALL_SECONDS, headers=headers)
 
 
-def call(method: str, url: str, origins: Collection[str], **request: Any) -> Reply:
+def call(method: str, url: str, origins: Collection[str], **request: Any) -> LmsReply:
     """It goes to one of `origins` or nowhere, and no redirect is followed."""
     origin, body = origin_of(require_within(url, origins)), bytearray()
     give_up = time.monotonic() + CALL_SECONDS
@@ -61,7 +61,7 @@ def call(method: str, url: str, origins: Collection[str], **request: Any) -> Rep
         raise CallFailed(f"{origin} can't be reached ({error or type(error).__name__}).") from None
     if response.is_success:
         following = response.links.get("next", {}).get("url")
-        return Reply(url, bytes(body), following)
+        return LmsReply(url, bytes(body), following)
     is_page = "html" in response.headers.get("Content-Type", "") and b"<" in body
     said = "" if is_page else " ".join(body[:300].decode(errors="replace").split())
     if response.is_redirect:

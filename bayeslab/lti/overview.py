@@ -33,7 +33,7 @@ class PlatformOverview(Struct, frozen=True):
     classes: list[ClassOverview]
 
 
-class Overview(Struct, frozen=True):
+class LmsOverview(Struct, frozen=True):
     platforms: list[PlatformOverview]
     doubts: list[Doubt]
     undelivered: list[tuple[str, Delivery]]  # with the assignment's name
@@ -41,7 +41,7 @@ class Overview(Struct, frozen=True):
     outsiders: list[str]  # enrolled here, but in no connected class
 
 
-def overview(course: Course) -> Overview:
+def overview(course: Course) -> LmsOverview:
     links, outbox = Links(course), Outbox(course)
     columns, counts, classes = links.columns(), outbox.counts(), links.classes().values()
     members = {each.id: links.members(each.id) for each in classes}
@@ -63,7 +63,9 @@ def overview(course: Course) -> Overview:
     total = sum(count["refused"] + count["waiting"] for count in counts.values())
     joined = set[str]().union(*members.values())
     outsiders = [student.id for student in course.roster if joined and student.id not in joined]
-    return Overview(platforms, links.doubts(), undelivered, max(total - len(listed), 0), outsiders)
+    return LmsOverview(
+        platforms, links.doubts(), undelivered, max(total - len(listed), 0), outsiders
+    )
 
 
 def try_again(course: Course, *, sent_too: bool = False) -> None:

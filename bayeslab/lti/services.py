@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from bayeslab.course.lti_links import LmsClass, Member, Registration
-from bayeslab.lti.calls import CallFailed, Reply, call
+from bayeslab.lti.calls import CallFailed, LmsReply, call
 from bayeslab.lti.messages import MEMBERS, SCORES, LineItem, MembershipPage
 from bayeslab.lti.origins import origin_of
 from bayeslab.lti.signing import ToolKey
@@ -65,7 +65,7 @@ class Services:
         url = f"{path.rstrip('/')}/scores{mark}{query}"
         self._call("POST", url, SCORES, {"Content-Type": SCORE_TYPE}, msgspec.json.encode(body))
 
-    def _pages(self, first: str, scope: str, kind: str) -> Iterator[Reply]:
+    def _pages(self, first: str, scope: str, kind: str) -> Iterator[LmsReply]:
         url, seen = first, set[str]()
         while url not in seen and len(seen) < MAX_PAGES:
             seen.add(url)
@@ -76,7 +76,7 @@ class Services:
             url = urljoin(url, page.next_page)
         raise CallFailed("The LMS's pages of a list never end.")
 
-    def _page(self, url: str, scope: str, kind: str) -> Reply:
+    def _page(self, url: str, scope: str, kind: str) -> LmsReply:
         """Tried again here, or a long list would seldom get through an unsteady LMS."""
         for _ in range(TRIES_FOR_A_PAGE - 1):
             try:
@@ -88,7 +88,7 @@ class Services:
 
     def _call(
         self, method: str, url: str, scope: str, headers: dict[str, str], body: bytes | None = None
-    ) -> Reply:
+    ) -> LmsReply:
         headers = headers | {"Authorization": f"Bearer {self._token(scope)}"}
         try:
             return call(method, url, self.registration.origins, headers=headers, content=body)
