@@ -88,9 +88,6 @@ class StoredWork(Struct, frozen=True):
         return self.submission.time, self.sequence
 
 
-Work = StoredWork
-
-
 class Extension(Struct, frozen=True):
     student: str
     assignment: str
