@@ -19,9 +19,11 @@ def bound_by(node: ast.stmt) -> list[str]:
     """The names that a statement of the notebook sets or fills in."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return [node.name]
+    loops = (inner for inner in ast.walk(node) if isinstance(inner, ast.For | ast.comprehension))
+    counters = {name for loop in loops for name in ast.walk(loop.target)}
     names = []
     for inner in ast.walk(node):
-        if isinstance(getattr(inner, "ctx", None), ast.Store):
+        if isinstance(getattr(inner, "ctx", None), ast.Store) and inner not in counters:
             names += [name.id for name in ast.walk(inner) if isinstance(name, ast.Name)][:1]
     return names
 
