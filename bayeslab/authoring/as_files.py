@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bayeslab.authoring.seeds import OWN
 from bayeslab.handout import render
+from bayeslab.handout.pictures import picture_of
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import grade_file
 from bayeslab.keys import CLASSIC, Key
@@ -58,6 +59,7 @@ def try_as_files(item: Item, sandbox: Sandbox) -> Iterator[str]:
         yield from _omissions(exercise, key)
         yield from _leaks(exercise, key)
         yield from audit_options(exercise)
+        picture_of(exercise, key, OWN)
 
 
 def _omissions(exercise: Exercise, key: Key) -> Iterator[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from bayeslab.authoring.scaffold import new_pack
 from bayeslab.pack import Exercise
 from support_judge import RIGHT, odds
 
@@ -81,3 +82,15 @@ def test_ctrl_c_ends_verify_quietly_while_its_workers_are_busy(coin_pack, tmp_pa
         start_new_session=True,
     )
     assert (done.returncode, done.stderr.strip()) == (1, "Aborted!")
+
+
+def test_the_homework_guides_exercises_verify(tmp_path, run):
+    guide = (Path(__file__).parents[2] / "docs" / "homework.md").read_text("utf-8")
+    new_pack(tmp_path)
+    files = dict(re.findall(r"\*\*(\S+/\S+)\*\*\n\n```\w+\n(.*?)```", guide, re.DOTALL))
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    done = run("verify", tmp_path, "--seeds", 1, "--jobs", 1)
+    assert (done.returncode, done.stdout.count("ok  ")) == (0, 2), done.stdout + done.stderr
+    assert sum(text.count("\n") for name, text in files.items() if "trial.py" in name) < 60

@@ -113,6 +113,17 @@ def test_plain_tests_earn_their_points_one_by_one(changed):
     assert (part.points, part.message, part.example) == (3, "It fails 1 hidden test.", None)
 
 
+def test_a_test_may_replace_one_of_the_students_names(edited, changed):
+    test = """
+
+def test_tempered_with_another_helper(submission, monkeypatch):
+    monkeypatch.setattr(submission, "normalise", lambda weights: 7)
+    assert submission.normalise([]) == 7
+"""
+    keys = edited("graders/test_beliefs.py", "", test)
+    assert changed("beliefs", "", Grader.for_grading(keys, "beliefs")).score == 8
+
+
 def test_a_failed_public_test_explains_itself(changed):
     part = part_of(changed("beliefs", "def normalise(weights):\n    pass\n"), "normalise")
     assert part.example.call == "test_normalise"
