@@ -1,7 +1,7 @@
 # %% about
 minutes = 100
 after = ["shrinkage", "metropolis", "diagnostics"]
-seconds = 60
+seconds = 240
 
 # %% [markdown]
 # # Eight schools
@@ -113,7 +113,8 @@ def log_tau_ratio(proposed, current, theta, mu):
 # A *Gibbs sampler* updates each unknown in turn, from its conditional given the latest values of
 # the others. One *sweep* draws all the $\theta_j$, then $\mu$, and then takes a Metropolis step in
 # $\log \tau$, for which a step size of 0.6 suits. When $\tau$ is small the sweeps move slowly, so
-# keep only every fourth one, after a warm-up of a few hundred.
+# keep only every fourth one, after a warm-up of a few hundred. That makes many sweeps, so write
+# your densities with NumPy: each call of `scipy.stats` takes longer than a whole sweep should.
 #
 # You may use any other method instead. For example, the $\theta_j$ can be integrated out, which
 # leaves $y_j \sim \text{Normal}(\mu, \sqrt{\sigma_j^2 + \tau^2})$. A tuned random walk on $\mu$ and

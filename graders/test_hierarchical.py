@@ -95,6 +95,7 @@ test_sample_schools = chain(
     study,
     ess=400,
     points=5,
+    seconds=120,
     builds_on=["theta_conditional", "mu_conditional", "log_tau_ratio"],
 )
 

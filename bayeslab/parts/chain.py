@@ -98,7 +98,7 @@ class ChainPart(HeadlinedPart):
         if not fits or len(reading.values) != 8 * columns * chains * length:
             raise Shortfall(unreadable)
         if reading.draws < ROUNDED_DOWN * (asked := case.arguments.get("draws", 0)):
-            detail = f"There are {reading.draws:,} of {asked:,}."
+            detail = f"It gives {reading.draws:,} draws, and should give {asked:,}."
             raise Shortfall("It gives fewer draws than it is asked for.", detail)
         if not np.isfinite(np.frombuffer(reading.values, "<f8")).all():
             raise Shortfall(
@@ -111,7 +111,7 @@ class ChainPart(HeadlinedPart):
             finding = finding_of(self.appraisal(got, want, case))
         except Shortfall as fault:
             return fault
-        return Shortfall(finding.headline, finding.detail) if finding else None
+        return Shortfall(finding.headline, finding.detail, finding.advice) if finding else None
 
     def distance(self, got: Any, answer: Any, case: Case) -> float | None:
         if is_raised(got) or is_raised(answer):

@@ -48,7 +48,7 @@ def told(draws, target):
     appraisal = Appraisal(columns_in(draws, target.shapes), target, ESS)
     if finding := finding_of(appraisal):
         assert checked(picture_of(appraisal, finding.columns))
-        return f"{finding.headline} {finding.detail}"
+        return f"{finding.headline} {finding.advice} {finding.detail}"
     return None
 
 

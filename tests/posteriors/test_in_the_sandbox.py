@@ -120,7 +120,7 @@ def test_wrong_draws_get_words_a_name_and_a_picture_of_a_practice_case(judged):
     part = part_of(result, "sample_rate")
     assert (part.points, part.mistake) == (0, "doubled")
     assert "rate are too high" in part.message and "median" not in part.message
-    assert "Their median is" in part.example.problem and checked(part.sketch)
+    assert "Your median of rate is" in part.example.problem and checked(part.sketch)
     own = part_of(result, "own_draws")
     assert own.points == 0 and "too low" in own.message and not own.example and not own.sketch
 

@@ -16,7 +16,7 @@ from bayeslab.parts.draws.target import Target
 DOUBT = 4
 DOUBT_OF_A_COUNT = 2  # of distinct values, which varies far less
 FLATTERY = 3  # a ratio of two such estimates that is no accident
-CLAIM_HELD = 0.5
+CLAIM_HELD = 0.7
 MOST_TIGHTENING = 20  # times the effective sample size that is asked for
 ALIKE = 0.4  # two departures are the same if they differ by less than this share of their size
 
@@ -49,7 +49,7 @@ def worth_of(chains: Array) -> Worth:
     if (copies := mixing.copies(chains)) > 2:
         distinct = min(distinct, bulk / copies)
     least = min(bulk, tail, distinct)
-    return Worth(bulk, tail, distinct, batch if batch < least / FLATTERY else least)
+    return Worth(bulk, tail, distinct, batch / 2 if batch < least / FLATTERY else least)
 
 
 class Appraisal:
@@ -80,7 +80,7 @@ class Appraisal:
         """The number of independent draws whose accuracy is required.
 
         It is never below what was asked for, so a sticky chain can't widen its tolerance. Draws
-        that claim to be worth far more, as a shuffled chain does, are held to half of the claim.
+        that claim to be worth far more, as a shuffled chain does, are held to most of the claim.
         """
         claimed = min(worth.evident for worth in self.worths)
         return min(max(self.ess, CLAIM_HELD * claimed), MOST_TIGHTENING * self.ess)

@@ -18,6 +18,7 @@ class Finding(NamedTuple):
     headline: str  # holds no figure of the posterior, so it may be shown for a hidden case
     detail: str
     columns: list[int]  # that a picture should show
+    advice: str = ""
 
 
 def finding_of(appraisal: Appraisal) -> Finding | None:
@@ -34,8 +35,8 @@ def finding_of(appraisal: Appraisal) -> Finding | None:
     if appraisal.used < FAR_OFF:
         return slow
     wrong = _wrong_distribution(appraisal)
-    return Finding(
-        f"{slow.headline} {wrong.headline}", f"{wrong.detail} {slow.detail}", slow.columns
+    return slow._replace(
+        headline=f"{slow.headline} {wrong.headline}", detail=f"{slow.detail} {wrong.detail}"
     )
 
 
@@ -57,9 +58,11 @@ def _too_few(appraisal: Appraisal) -> Finding:
     rough_r_hat = f"above {CHAINS_APART}" if r_hat > CHAINS_APART else f"of {r_hat:.2f}"
     return Finding(
         f"There are too few effective draws of {label}: about {size:,.0f} of the"
-        f" {appraisal.ess:,.0f} that are needed, with an R-hat {rough_r_hat}. {cause}",
-        f"R-hat is {r_hat:.3f}, and the chain moves in {moves:.1%} of its steps.",
+        f" {appraisal.ess:,.0f} that are needed, with an R-hat {rough_r_hat}.",
+        f"{label} has an effective sample size of {appraisal.sizes[column]:,.0f} and an R-hat of"
+        f" {r_hat:.3f}, and changes from one draw to the next {moves:.1%} of the time.",
         [column],
+        cause,
     )
 
 
@@ -77,7 +80,7 @@ def _wrong_distribution(appraisal: Appraisal) -> Finding:
     inside, should = appraisal.shares[-1, 2], target.shares[-1][2]
     return Finding(
         f"Taken together, your draws are too {'spread out' if wide else 'close together'}.",
-        f"The posterior's middle holds {should:.0%} of its mass, and {inside:.0%} of them.",
+        f"The middle holds {should:.0%} of the posterior, and {inside:.0%} of your draws.",
         list(range(min(count, 2))),
     )
 
@@ -89,7 +92,10 @@ def _wrong_dependence(appraisal: Appraisal, i: int, j: int, form: int) -> Findin
     found = np.corrcoef(target.scores(appraisal.pooled)[[i, j]])[0, 1]
     right = target.correlations[i][j]
     if not abs(found - right) <= CORRELATIONS_APART * (1 - right**2):
-        detail = f"Their rank correlation is {found:.2f}, and should be about {right:.2f}."
+        detail = (
+            f"The rank correlation of {first} and {second} is {found:.2f},"
+            f" and should be about {right:.2f}."
+        )
         return Finding(headline, detail, [i, j])
     if form < 2:  # a sum or a difference is off only because both are a little wide or narrow
         return None
@@ -115,7 +121,8 @@ def _wrong_column(appraisal: Appraisal, column: int) -> Finding:
         faults = ["of the wrong shape"]
     return Finding(
         f"Your draws of {label} are {' and '.join(faults)}.",
-        f"Their median is {median:.3g}, and 90% lie between {low:.3g} and {high:.3g}. The"
-        f" posterior has {right_median:.3g}, and {right_low:.3g} to {right_high:.3g}.",
+        f"Your median of {label} is {median:.3g}, with 90% of the draws from {low:.3g} to"
+        f" {high:.3g}. It should be about {right_median:.3g}, with 90% from {right_low:.3g} to"
+        f" {right_high:.3g}.",
         [column],
     )

@@ -21,7 +21,7 @@ def read(subject: Any, arguments: list[Any], options: dict[str, Any]) -> dict[st
     """The bytes of an array of shape (columns, chains, draws), or what is wrong."""
     result = subject(*arguments) if options["call"] else subject
     if result is ...:
-        raise NotImplementedError
+        return {"unwritten": True}
     try:
         columns = columns_in(result, options["shapes"])
     except UnreadableDraws as problem:

@@ -25,7 +25,7 @@ def read(subject: Any, arguments: list[Any], options: dict[str, Any]) -> dict[st
     """The log prior and log likelihoods at each of the case's points, or what is wrong."""
     model = subject(*arguments)
     if model is ...:
-        raise NotImplementedError
+        return {"unwritten": True}
     try:
         return terms_of(model, options["points"])
     except UnreadableModel as problem:
