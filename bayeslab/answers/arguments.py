@@ -210,8 +210,10 @@ def was_changed(argument: Any, stored: Any) -> bool:
     if not isinstance(argument, list | dict | set) and not hasattr(argument, "shape"):
         return False
     try:
+        if type(argument) is list and argument == stored:
+            return False
         now = store(argument)
-    except TypeError:
+    except (TypeError, ValueError):
         return True
     return bool(now != stored and repr(now) != repr(store(restore(stored))))  # NaN equals itself
 

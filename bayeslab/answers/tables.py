@@ -20,7 +20,7 @@ def unlabelled(value: Any) -> Any:
     """A Series or table is as good as a list wherever no labels are asked for."""
     if is_labelled(value):
         return value.get("values") if value.get("type") != "dict" else value
-    if isinstance(value, list) and any(isinstance(entry, dict | list) for entry in value):
+    if isinstance(value, list) and not {list, dict}.isdisjoint(map(type, value)):
         return [unlabelled(entry) for entry in value]
     return value
 

@@ -4,7 +4,7 @@ import builtins
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from bayeslab.answers.tables import cells, is_labelled, unlabelled
 
 Array = NDArray[np.float64]
 SHOWN_ENTRIES = 8
+SHORT = 40  # up to this length, a list is compared sooner without NumPy
 FLAT_TYPES = frozenset({float, int, bool, str, type(None)})
 PLAIN_TYPES = FLAT_TYPES | {list}
 PLAIN_FORMS = (
@@ -140,7 +141,11 @@ def _plainly_close(got: Any, want: Any, rel: float, margin: float | Sequence[flo
     """Most answers are right, and saying so needs no arrays."""
     if got == want:
         return True
-    if type(got) is type(want) is float and isinstance(margin, float | int):
+    if not isinstance(margin, float | int):
+        return False
+    if type(got) is type(want) is list and len(got) == len(want) <= SHORT:
+        return all(map(_plainly_close, got, want, repeat(rel), repeat(margin)))
+    if type(got) is type(want) is float:
         return builtins.abs(got - want) <= rel * builtins.abs(want) + margin < math.inf
     return False
 

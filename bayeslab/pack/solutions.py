@@ -21,11 +21,10 @@ def code_for(reference: str, wanted: list[str], variables: Collection[str] = ())
     imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     pieces = ["\n".join(ast.unparse(n) for n in imports if "bayeslab" not in ast.unparse(n))]
     pieces += ["\n".join(lines[_start(n) - 1 : n.end_lineno]) for n in nodes if n not in imports]
-    pieces += [
-        f"{node.name} = {node.name}({', '.join(given.arg for given in node.args.args)})"
-        for node in nodes
-        if isinstance(node, ast.FunctionDef) and node.name in variables
-    ]
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef) and (name := node.name) in variables:
+            pieces = [re.sub(rf"(?<![\w.]){name}\(", f"work_out_{name}(", text) for text in pieces]
+            pieces.append(f"{name} = work_out_{name}({', '.join(a.arg for a in node.args.args)})")
     return "\n\n\n".join(filter(None, pieces)) + "\n"
 
 

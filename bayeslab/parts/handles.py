@@ -234,7 +234,7 @@ class Names:
         self._channel.ask(self._channel.part, None, "unbind", name)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        if name.startswith("__"):
             raise AttributeError(name)
         return self._channel.ask(name, None, "get")
 
