@@ -1,6 +1,8 @@
-"""The real `foundations` assignment: grading's CPU time against that of the students' own code."""
+"""The real `foundations` assignment, as five files and as one, and its report."""
 
 import random
+import shutil
+import sys
 import tempfile
 import time
 import warnings
@@ -11,10 +13,13 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from bayeslab.answers.arguments import restore
+from bayeslab.course.folder import Course
 from bayeslab.keys import Key
 from bayeslab.keys.solutions import solution_source
 from cohort import BAYESLAB, new_course, write
-from timing import row, timed
+from timing import Timing, row, timed
+
+IMPORT_RUNS = 10
 
 
 def own_seconds(source: str, key: Key) -> float:
@@ -37,37 +42,69 @@ def own_seconds(source: str, key: Key) -> float:
     return time.process_time() - started
 
 
+def class_sources(course: Course, students: list[str]) -> tuple[dict[str, dict[str, str]], float]:
+    """Each student's file for each exercise, and the CPU time of all their own code."""
+    rng, own, sources = random.Random(0), 0.0, {student: {} for student in students}
+    for name in course.assignment("foundations").items:
+        exercise, key = course.library.item(name), course.keyring.grading(name)
+        course.keyring.practice(name)  # as `handout` would have
+        for student in students:
+            mistakes = {
+                part: rng.choice(cases.mistakes).name
+                for part, cases in key.parts.items()
+                if cases.mistakes and rng.random() < 0.15
+            }
+            source = solution_source(exercise, key, course.keyring.variant_of(student), mistakes)
+            sources[student][name] = f"{source}\nAUTHOR = {student!r}\n"
+            own += own_seconds(source, key)
+    return sources, own
+
+
+def graded(course: Course, folder: Path, pieces: int) -> Timing:
+    timing = timed([([BAYESLAB, "-C", course.folder, "grade", "foundations", folder], folder)])
+    if course.db.value("SELECT count(*) FROM verdicts WHERE NOT faulty") != pieces:
+        raise click.ClickException("some work was not graded")
+    return timing
+
+
 @click.command()
 @click.option("--size", default=500, show_default=True)
 def main(size: int) -> None:
     plt.switch_backend("agg")
     warnings.simplefilter("ignore")
-    rng, own = random.Random(0), 0.0
     with tempfile.TemporaryDirectory() as folder:
         root, students = Path(folder), [f"s{number}" for number in range(size)]
         course = new_course(root, students)
-        for name in course.assignment("foundations").items:
-            exercise, key = course.library.item(name), course.keyring.grading(name)
-            course.keyring.practice(name)  # as `handout` would have
-            for student in students:
-                mistakes = {
-                    part: rng.choice(cases.mistakes).name
-                    for part, cases in key.parts.items()
-                    if rng.random() < 0.15
-                }
-                source = solution_source(
-                    exercise, key, course.keyring.variant_of(student), mistakes
-                )
-                write(root / "in" / student / f"{name}.py", f"{source}\nAUTHOR = {student!r}\n")
-                own += own_seconds(source, key)
-        timing = timed([([BAYESLAB, "-C", course.folder, "grade", "foundations", "in"], root)])
-        if course.db.value("SELECT count(*) FROM verdicts WHERE NOT faulty") != 5 * size:
-            raise click.ClickException("some work was not graded")
-    row(
-        f"`foundations`, {size} students",
-        f"{timing.seconds:.0f} s; {timing.cpu_seconds:.0f} s of CPU,"
-        f" {timing.cpu_seconds / own:.2f}× the {own:.0f} s of the students' own code",
-    )
+        sources, own = class_sources(course, students)
+        for student, files in sources.items():
+            for name, source in files.items():
+                write(root / "apart" / student / f"{name}.py", source)
+            write(root / "together" / student / "homework.py", "\n".join(files.values()))
+        twin = Course(shutil.copytree(course.folder, root / "twin"))
+
+        apart = graded(course, root / "apart", 5 * size)
+        row(
+            f"`foundations`, {size} students",
+            f"{apart.seconds:.0f} s, {apart.megabytes:.0f} MB; {apart.cpu_seconds:.0f} s of CPU,"
+            f" {apart.cpu_seconds / own:.2f}× the {own:.0f} s of the students' own code",
+        )
+        report = timed([([BAYESLAB, "-C", course.folder, "report", "foundations"], root)])
+        if not any("<svg" in page.read_text() for page in course.folder.rglob("s1.html")):
+            raise click.ClickException("the report has no figures")
+        row(
+            "`report`, with figures",
+            f"{report.seconds:.1f} s, {report.seconds / apart.seconds:.2f}× the time of `grade`",
+        )
+
+        together = graded(twin, root / "together", 5 * size)
+        lines = "\n".join(sources[students[0]].values()).splitlines()
+        imports = "\n".join(line for line in lines if line.startswith(("import ", "from ")))
+        alone = timed([([sys.executable, "-c", imports], root)] * IMPORT_RUNS)
+        ratio = (size / together.seconds) / (IMPORT_RUNS / alone.seconds)
+        row(
+            "The five exercises in one file",
+            f"{together.seconds:.0f} s, {ratio:.1f}× the rate of a process that only imports",
+        )
 
 
 if __name__ == "__main__":

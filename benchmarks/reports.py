@@ -2,7 +2,7 @@
 
     python benchmarks/reports.py STUDENTS FOLDER ["COMMAND" ...]
 
-No work is judged and no figure is drawn. Each student's code is the reference with a few lines of
+No work is judged, so there are no figures. Each student's code is the reference with a few lines of
 their own, so that no two files are alike.
 """
 

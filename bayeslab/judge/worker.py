@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from bayeslab.errors import UserError
 from bayeslab.sandbox.host import Sandbox
-from bayeslab.sandbox.libraries import LIBRARIES
+from bayeslab.sandbox.libraries import SCIPY
 from bayeslab.sandbox.links import SandboxFailure
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def main(hidden: list[str], unconfined: bool, core: int | None, folder: str) -> 
     places = list(map(Path, hidden))
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
-            with closing(Sandbox(LIBRARIES, places, unconfined, folder)) as sandbox:
+            with closing(Sandbox(SCIPY, places, unconfined, folder)) as sandbox:
                 _serve(orders, reply, sandbox, None if unconfined else places)
         except (UserError, OSError) as error:
             reply(Done(failure=str(error)))

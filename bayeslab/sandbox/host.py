@@ -17,11 +17,8 @@ from typing import Any
 
 from bayeslab.resources import PACKAGE
 from bayeslab.sandbox import limits
-from bayeslab.sandbox.libraries import LIBRARIES as LIBRARIES
-from bayeslab.sandbox.libraries import libraries_named_in as libraries_named_in
-from bayeslab.sandbox.links import Fork, PlainChild, kill_with_children
-from bayeslab.sandbox.links import Link as Link
-from bayeslab.sandbox.links import SandboxFailure as SandboxFailure
+from bayeslab.sandbox.libraries import SCIPY
+from bayeslab.sandbox.links import Fork, Link, PlainChild, SandboxFailure, kill_with_children
 from bayeslab.sandbox.scratch import Scratch, has_room
 
 COMMON = ("decimal", "fractions", "statistics", "numpy.ma")
@@ -64,7 +61,7 @@ class Sandbox:
         self._preloaded = [*COMMON, *preload]
         self._options = {
             "hidden": [str(path.resolve()) for path in hidden],
-            "reused": set(LIBRARIES) <= set(preload),
+            "reused": set(SCIPY) <= set(preload),
             "modes": [mode for mode in modes if not forced or mode == forced],
         }
         self._root = Path(folder or tempfile.mkdtemp(prefix="bayeslab-")).resolve()

@@ -2,23 +2,26 @@
 
 import re
 
-# Every batch preloads these.
-LIBRARIES = (
-    "scipy.stats", "scipy.special", "scipy.optimize", "scipy.integrate", "scipy.linalg",
-    "matplotlib.pyplot",
-)  # fmt: skip
-# These are preloaded from the first file on that imports them.
+# Every batch preloads these. Each of the others makes all later forks slower, so it waits for the
+# first file that uses it.
+SCIPY = ("scipy.stats", "scipy.special", "scipy.optimize", "scipy.integrate", "scipy.linalg")
+PYPLOT = "matplotlib.pyplot"
+LIBRARIES = (*SCIPY, PYPLOT)
 ON_DEMAND = ("pandas", "seaborn", "sympy", "emcee", "arviz", "pymc", "jax", "numpyro")
 SAMPLERS = frozenset({"pymc", "numpyro", "jax", "emcee"})
 PYMC_SAMPLING = "pymc.sampling"  # warming this up takes seconds, which a model alone can skip
 _IMPORT = re.compile(r"^[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)
+_STARTERS_PYPLOT = re.compile(r"^import matplotlib\.pyplot as plt\b", re.MULTILINE)
+_DRAWS = re.compile(r"plt\b|plot|pylab|seaborn|\.hist\b")
 
 
 def libraries_named_in(code: str) -> list[str]:
-    """The heavy libraries that some code imports, and no others."""
+    """The heavy libraries that some code uses, and no others."""
     imported = set(re.findall(r"\w+", " ".join(_IMPORT.findall(code))))
     # `import scipy` is enough for `scipy.stats` further down.
-    named = (name.split(".") for name in LIBRARIES)
-    usual = [f"{top}.{sub}" for top, sub in named if top in imported and sub in code]
-    found = usual + [name for name in ON_DEMAND if name in imported]
-    return found + [PYMC_SAMPLING] * bool("pymc" in found and re.search(r"\bsample\(", code))
+    found = [name for name in SCIPY if "scipy" in imported and name[len("scipy.") :] in code]
+    may_draw = imported & {"matplotlib", "pylab", "pandas", "seaborn", "arviz", "pymc"}
+    if may_draw and _DRAWS.search(_STARTERS_PYPLOT.sub("", code)):
+        found.append(PYPLOT)
+    found += [name for name in ON_DEMAND if name in imported]
+    return found + [PYMC_SAMPLING] * bool("pymc" in found and re.search(r"\.sample\(", code))

@@ -90,13 +90,14 @@ class Template:
     def _become_child(
         self, descriptors: list[int], folder: str, user: int | None, memory: int
     ) -> NoReturn:
+        opened = os.listdir("/proc/self/fd")  # noqa: PTH208
         child.silence_standard_streams()
         os.chdir(folder)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
         if self.mode == "landlock":
             self._rules(folder).apply()
         kept = sorted(descriptors)
-        for after, before in zip([2, *kept], [*kept, 1 << 16], strict=True):
+        for after, before in zip([2, *kept], [*kept, 1 + max(map(int, opened))], strict=True):
             os.closerange(after + 1, before)
         for limit, soft, hard in (
             (resource.RLIMIT_AS, self._library_bytes + memory, 0),

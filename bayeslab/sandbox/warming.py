@@ -54,10 +54,15 @@ table = pd.read_csv(io.StringIO("a,b\\nx,1.5\\ny,2"))
 repr(table.groupby("a").b.mean()), repr(table.describe())
 """,
 }
+NAMES = ("arrays", "distributions", "figure")
+
+
+def _unheard(_: wire.Step) -> None:
+    pass
 
 
 def warm_up(modules: list[str], thoroughly: bool) -> None:
-    """For a single check, only what must happen before confinement: loading fonts."""
+    """For a single check, only what must happen before confinement, such as loading fonts."""
     for name in filter(FIRST_USES.get, modules) if thoroughly else ():
         with suppress(Exception):  # it may not be installed
             exec(FIRST_USES[name], {})
@@ -67,6 +72,7 @@ def warm_up(modules: list[str], thoroughly: bool) -> None:
     if thoroughly and "scipy.stats" in modules:
         jobs += [wire.Job(name, [call] * 5) for name in ("arrays", "distributions")]
     for _ in range(3 if thoroughly else 1):
-        wire.frame(load(runner, wire.Load([(SAMPLE, 0)], {"given": 1}, ["given"]), lambda _: None))
+        request = wire.Load([(SAMPLE, 0)], {"given": 1}, ["given"], functions=dict.fromkeys(NAMES))
+        wire.frame(load(runner, wire.decode_request(wire.frame(request)[wire.PREFIX :]), _unheard))
         for job in jobs:
             wire.frame(wire.Reply(runner.run(job)))
