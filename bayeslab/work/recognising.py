@@ -79,12 +79,12 @@ def held_in(work: Work, items: Iterable[Recognisable]) -> list[str]:
     ]
 
 
-def is_untouched(work: Work, item: Recognisable) -> bool:
-    """Whether no part has been begun. Scratch code and saved outputs don't count as work."""
-    if written_answers(work).keys() & set(item.part_ids):
+def is_untouched(work: Work, item: Recognisable, only: Sequence[str] = ()) -> bool:
+    """Whether no part, or none of `only`, has been begun. Scratch code doesn't count as work."""
+    if written_answers(work).keys() & set(only or item.part_ids):
         return False
     blank = set(_blocks(getattr(item, "starter_code", "")))
-    parts = "|".join(map(re.escape, item.part_ids))
+    parts = "|".join(map(re.escape, only or item.part_ids))
     binds = re.compile(
         rf"\b(def|class|import|as|global)\b[\w ,(]{{0,200}}\b({parts})\b"
         rf"|\b({parts})\b[\w ,:\[\])]{{0,200}}=(?!=)"

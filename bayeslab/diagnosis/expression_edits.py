@@ -1,0 +1,293 @@
+"""The small edits of an expression that undo common slips, in three rounds.
+
+Taking away or replacing comes before adding, because adding can often make up for a slip that is
+really on another line.
+"""
+
+import ast
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+from bayeslab.diagnosis.definitions import Definition
+from bayeslab.diagnosis.syntax_trees import (
+    ANYWHERE,
+    LOAD,
+    Edit,
+    Place,
+    attribute,
+    binary,
+    call,
+    constant,
+    keyword,
+    name,
+    numpy,
+    subscript,
+    twin,
+)
+
+ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
+OTHER_OPERATORS: dict[type, tuple[type, ...]] = {
+    ast.Add: (ast.Sub, ast.Mult, ast.Div),
+    ast.Sub: (ast.Add, ast.Div, ast.Mult),
+    ast.Mult: (ast.Div, ast.Add, ast.MatMult, ast.Sub),
+    ast.Div: (ast.Mult, ast.Sub, ast.FloorDiv, ast.Add),
+    ast.Pow: (ast.Mult,),
+    ast.FloorDiv: (ast.Div, ast.Mod),
+    ast.Mod: (ast.FloorDiv, ast.Div),
+    ast.MatMult: (ast.Mult,),
+    ast.BitAnd: (ast.BitOr,),
+    ast.BitOr: (ast.BitAnd,),
+    ast.And: (ast.Or,),
+    ast.Or: (ast.And,),
+}
+ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
+OTHER_COMPARISONS: dict[type, tuple[type, ...]] = dict.fromkeys(ORDERINGS, ORDERINGS) | {
+    ast.In: (ast.NotIn, ast.Eq),
+    ast.NotIn: (ast.In,),
+    ast.Is: (ast.Eq, ast.IsNot),
+    ast.IsNot: (ast.NotEq, ast.Is),
+    ast.Eq: (*ORDERINGS, ast.In),
+}
+# Names that are taken for one another.
+FAMILIES = [
+    family.split()
+    for family in """
+    pdf pmf cdf sf logpdf logpmf logcdf logsf ppf isf|sum mean prod cumsum cumprod max median len
+    |min max argmin argmax|minimum maximum|var std mean|exp log log1p expm1 log10 log2 sqrt
+    |any all|floor ceil round int|zeros ones|zeros_like ones_like|append extend|remove pop
+    |gamma gammaln lgamma|beta betaln|comb perm|dot outer multiply|solve inv|det slogdet
+    |sort argsort|quantile percentile|vstack hstack column_stack|gammainc gammaincc|index count
+    |gammaincinv gammainccinv|expit logit|list tuple set sorted|arange linspace|size ndim
+    """.split("|")
+]
+OPTIONS = {
+    "axis": (0, 1, None),
+    "ddof": (0, 1),
+    "keepdims": (True,),
+    "side": ("left", "right"),
+    "indexing": ("ij", "xy"),
+}
+TAKES_OPTION = {
+    "axis": "sum mean prod cumsum cumprod max min argmax argmin logsumexp softmax any all var std",
+    "ddof": "var std cov",
+    "keepdims": "sum mean max logsumexp",
+    "side": "searchsorted",
+    "indexing": "meshgrid",
+}
+FUNCTIONS = ("sqrt", "square", "log", "exp", "abs", "sum", "cumsum", "mean", "size", "transpose")
+INDEXES = ("0", "-1", "1", "1:", ":-1", "::-1", ":, None")
+
+
+def is_value(place: Place) -> bool:
+    """Whether it is an expression that gives data, and not the name of what is called or set."""
+    node = place.get()
+    if not isinstance(node, ast.expr) or isinstance(node, ast.Slice | ast.Starred | ast.Lambda):
+        return False
+    return isinstance(getattr(node, "ctx", LOAD), ast.Load) and place.field != "func"
+
+
+def replacements(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+    for place in places:
+        node = place.get()
+        if isinstance(node, ast.expr):
+            for new in _in_place_of(node):
+                yield Edit([(place, new)], _quotable(place))
+    reads = [place for place in places if _is_variable(definition, place)]
+    for old in dict.fromkeys(place.get().id for place in reads):
+        uses = [place for place in reads if place.get().id == old]
+        is_global = old not in definition.variables
+        for new in definition.variables:
+            kind = "global" if is_global and new in definition.parameters else "expression"
+            lines = dict.fromkeys(place.get().lineno for place in uses)
+            groups = [[place] for place in uses] + [uses] * (is_global and len(uses) > 1)
+            groups += [g for n in lines if len(g := [p for p in uses if p.get().lineno == n]) > 1]
+            for group in groups if new != old else ():
+                at = group[0].get() if kind == "global" else _quotable(group[0])
+                yield Edit([(place, name(new)) for place in group], at, kind)
+    for one, other in combinations(reads, 2):
+        first, second = one.get(), other.get()
+        if first.lineno == second.lineno and first.id != second.id:
+            yield Edit([(one, second), (other, first)], first, "line")
+
+
+def additions(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+    for place in _data_in(definition, places):
+        node = place.get()
+        for new in _around(node):
+            yield Edit([(place, new)], _quotable(place))
+
+
+def combinations_with_variables(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+    data, variables = _data_in(definition, places), list(map(name, definition.variables))
+    read = {node.id for node in definition.reads}
+    variables.sort(key=lambda variable: variable.id in read)  # a forgotten one is the likeliest
+    sizes = [numpy(size, v) for v in variables for size in ("size", "sum", "log")]
+    for operand in (*variables, *sizes):
+        for place in data:
+            node = place.get()
+            found = [operand] if operand in sizes or not isinstance(node, ast.Name) else []
+            if not isinstance(node, ast.Constant | ast.Compare | ast.BoolOp | ast.Tuple | ast.List):
+                found += [binary(node, operator, operand) for operator in ARITHMETIC]
+                found += [binary(operand, ast.Sub, node)] * (operand in variables)
+            for new in found:
+                yield Edit([(place, new)], _quotable(place))
+
+
+def _is_variable(definition: Definition, place: Place) -> bool:
+    node = place.get()
+    if not (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)):
+        return False
+    known = node.id in definition.function.__globals__ or place.field == "func"
+    return node.id in definition.variables or definition.is_global_data(node.id) or not known
+
+
+def _data_in(definition: Definition, places: list[Place]) -> list[Place]:
+    def is_library(node: Any) -> bool:
+        while isinstance(node, ast.Attribute):
+            node = node.value
+        return isinstance(node, ast.Name) and not (
+            node.id in definition.variables or definition.is_global_data(node.id)
+        )
+
+    return [
+        p
+        for p in places
+        if is_value(p)
+        and not (p.field == "value" and isinstance(p.parent, ast.Attribute) and is_library(p.get()))
+    ]
+
+
+def _quotable(place: Place) -> Any:
+    """A bare `1` or `n` would not say which one is meant, so it is quoted with what holds it."""
+    node, parent = place.get(), place.parent
+    is_bare = isinstance(node, ast.Constant | ast.Name | ast.Slice | ast.UnaryOp)
+    return parent if is_bare and isinstance(parent, ast.expr | ast.keyword) else node
+
+
+def _in_place_of(node: ast.expr) -> Iterator[Any]:
+    match node:
+        case ast.BinOp(left, operator, right):
+            yield from (twin(node, op=other()) for other in OTHER_OPERATORS.get(type(operator), ()))
+            yield from (left, right)
+            if isinstance(operator, ast.Mult):
+                yield numpy("float_power", left, right)  # a power of integers could take for ever
+            if not isinstance(operator, ast.Add | ast.Mult):
+                yield twin(node, left=right, right=left)
+            yield from _regrouped(node)
+        case ast.BoolOp(operator, values):
+            yield twin(node, op=OTHER_OPERATORS[type(operator)][0]())
+            yield from values
+        case ast.Compare(_, operators):
+            for at, old in enumerate(operators):
+                for other in OTHER_COMPARISONS[type(old)]:
+                    if other is not type(old):
+                        yield twin(node, ops=[*operators[:at], other(), *operators[at + 1 :]])
+        case ast.UnaryOp(_, operand):
+            yield operand
+        case ast.Constant(value):
+            yield from map(constant, _other_constants(value))
+        case ast.IfExp(_, body, orelse):
+            yield from (twin(node, body=orelse, orelse=body), body, orelse)
+        case ast.Name(word, ast.Load()):
+            yield from map(name, _relatives(word))
+        case ast.Attribute(owner, word, ast.Load()):
+            yield from (twin(node, attr=other) for other in _relatives(word))
+            yield from [owner] * (word == "T")
+        case ast.Subscript(owner, _, ast.Load()):
+            yield owner
+        case ast.Slice(lower, upper, step):
+            yield from (twin(node, **{end: None}) for end in node._fields if getattr(node, end))
+            yield twin(node, lower=upper, upper=lower, step=step)
+        case ast.Tuple(entries) | ast.List(entries):
+            yield from (twin(node, elts=swapped) for swapped in _swaps(entries))
+            yield from entries if len(entries) == 1 and isinstance(node.ctx, ast.Load) else ()
+        case ast.Call():
+            yield from _other_calls(node)
+
+
+def _other_calls(node: ast.Call) -> Iterator[Any]:
+    arguments, keywords = node.args, node.keywords
+    yield from (argument for argument in arguments[:2] if not isinstance(argument, ast.Starred))
+    yield from (twin(node, args=swapped) for swapped in _swaps(arguments))
+    for at in range(len(arguments)):
+        yield twin(node, args=[*arguments[:at], *arguments[at + 1 :]])
+    if isinstance(node.func, ast.Attribute):
+        yield node.func.value
+        if arguments and not keywords:  # SciPy takes a bare last number for `loc`
+            yield twin(node, args=arguments[:-1], keywords=[keyword("scale", arguments[-1])])
+    for option in keywords:
+        yield twin(node, keywords=[other for other in keywords if other is not option])
+    for one, other in combinations(keywords, 2):
+        rest = [option for option in keywords if option not in (one, other)]
+        yield twin(node, keywords=[*rest, twin(one, arg=other.arg), twin(other, arg=one.arg)])
+    called = getattr(node.func, "attr", getattr(node.func, "id", ""))
+    for word, values in OPTIONS.items():
+        rest = [option for option in keywords if option.arg != word]
+        if called in TAKES_OPTION[word].split() or len(rest) < len(keywords):
+            yield from (twin(node, keywords=[*rest, keyword(word, value)]) for value in values)
+
+
+def _regrouped(node: ast.BinOp) -> Iterator[ast.BinOp]:
+    """With brackets moved, over chains of any length."""
+    left, right = node.left, node.right
+    if isinstance(left, ast.BinOp):
+        yield twin(left, right=twin(node, left=left.right))
+        if isinstance(far := left.left, ast.BinOp):
+            yield twin(far, right=twin(node, left=twin(left, left=far.right)))
+    if isinstance(right, ast.BinOp):
+        yield twin(right, left=twin(node, right=right.left))
+        if isinstance(right.left, ast.BinOp):
+            inner = twin(node, right=right.left.left)
+            yield twin(right, left=twin(right.left, left=inner))
+        if isinstance(left, ast.BinOp):
+            middle = twin(node, left=left.right, right=right.left)
+            yield twin(right, left=twin(left, right=middle))
+    # a + b / c + d, which was meant as (a + b) / (c + d)
+    if isinstance(left, ast.BinOp) and isinstance(middle := left.right, ast.BinOp):
+        sides = twin(left, right=middle.left), twin(node, left=middle.right)
+        yield twin(middle, left=sides[0], right=sides[1])
+
+
+def _swaps(entries: list[Any]) -> Iterator[list[Any]]:
+    for one, other in combinations(range(min(len(entries), 6)), 2):
+        swapped = list(entries)
+        swapped[one], swapped[other] = entries[other], entries[one]
+        yield swapped
+
+
+def _relatives(word: str) -> list[str]:
+    found = (other for family in FAMILIES if word in family for other in family)
+    return [other for other in dict.fromkeys(found) if other != word]
+
+
+def _other_constants(value: Any) -> list[Any]:
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, int | float):
+        found = [value + 1, value - 1, value * 2, value / 2, -value, 0, 1, 2, 0.5]
+        return [other for other in dict.fromkeys(found) if other != value]
+    if value in ("True", "False"):
+        return [value == "True"]
+    return [0, True, False] if value is None else []
+
+
+def _around(node: ast.expr) -> Iterator[Any]:
+    if isinstance(node, ast.Compare | ast.BoolOp | ast.Call | ast.Name):
+        yield ast.UnaryOp(ast.Not(), node, **ANYWHERE)
+    if isinstance(node, ast.Compare | ast.BoolOp | ast.Constant):
+        return
+    yield from (binary(node, operator, 1) for operator in (ast.Add, ast.Sub))
+    yield from (binary(first, ast.Sub, node) for first in (0, 1))
+    yield from (binary(1, ast.Div, node), binary(node, ast.Mult, 2), binary(node, ast.Div, 2))
+    yield from (binary(node, operator, 2) for operator in (ast.Add, ast.Sub))
+    yield from (numpy(function, node) for function in FUNCTIONS)
+    yield binary(node, ast.Div, numpy("sum", node))
+    yield binary(node, ast.Sub, numpy("max", node))
+    yield from (numpy("maximum", node, constant(0)), numpy("minimum", node, constant(1)))
+    if not isinstance(node, ast.BinOp):
+        yield from (subscript(node, index) for index in INDEXES)
+        yield from (call(attribute(node, "copy")), ast.List([node], LOAD, **ANYWHERE))
+        yield from (numpy("array", node), call(name("range"), call(name("len"), node)))
+    if isinstance(node, ast.Attribute):
+        yield call(node)

@@ -1,0 +1,164 @@
+"""Looks for the smallest edits that make a function right on the practice cases."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from bayeslab.diagnosis import expression_edits, statement_edits
+from bayeslab.diagnosis.definitions import Definition, Finding
+from bayeslab.diagnosis.syntax_trees import Edit, applied, places_in
+from bayeslab.diagnosis.trials import FAILED, Trials, compiled
+
+ROUNDS = (
+    (expression_edits.replacements, statement_edits.replacements),
+    (statement_edits.removals_and_additions, expression_edits.additions),
+    (expression_edits.combinations_with_variables,),
+)
+EXACT, NEAR = 1e-6, 0.02  # some tests accept an approximation, such as one from a grid
+MOST_REPAIRS = 8
+MOST_EDITS, MOST_LEADS = 3, 4
+
+Codes = dict[FunctionType, CodeType]
+
+
+class Repair(Struct):
+    """Where the edits are, and the results that they give. What they were is not told."""
+
+    findings: list[Finding]
+    values: list[Any]
+
+
+class Lead(NamedTuple):
+    """An edit that puts some cases right."""
+
+    score: float
+    definition: Definition
+    edit: Edit
+    values: list[Any]
+
+
+@contextmanager
+def running(codes: Codes) -> Iterator[None]:
+    """Every caller of the functions gets the edited code, decorators and other parts too."""
+    before = {function: function.__code__ for function in codes}
+    try:
+        for function, code in codes.items():
+            function.__code__ = code
+        yield
+    finally:
+        for function, code in before.items():
+            function.__code__ = code
+
+
+class Search:
+    """The `required` cases must come right. A repair that puts the others right too is better."""
+
+    def __init__(
+        self, trials: Trials, definitions: list[Definition], required: list[int], seconds: float
+    ) -> None:
+        self._trials, self._definitions, self._required = trials, definitions, required
+        self._deadline = time.thread_time() + seconds
+        self._found: list[tuple[tuple[float, ...], Repair, Codes]] = []
+        self._is_solved = False
+
+    def run(self, known_right: list[int]) -> list[tuple[Repair, Codes]]:
+        values = self._trials.unedited()
+        errors = [self._trials.error(case, value) for case, value in enumerate(values)]
+        self._allowed = [
+            max(EXACT, min(2 * error, 1) if case in known_right else min(NEAR, error / 10))
+            for case, error in enumerate(errors)
+        ]
+        self._explore([], values, self._deadline)
+        self._found.sort(key=lambda found: found[0])
+        return [(repair, codes) for _, repair, codes in self._found[:MOST_REPAIRS]]
+
+    def _explore(
+        self, made: list[tuple[Definition, Edit]], values: list[Any], until: float
+    ) -> None:
+        wrong = [case for case in self._required if not self._is_near(case, values[case])]
+        if not wrong:
+            return
+        leads: list[Lead] = []
+        score, started = self._score(values), time.thread_time()
+        for number, edits in enumerate(ROUNDS[: 2 if made else 3]):
+            settled: set[tuple[int, int]] = set()
+            for definition, edit in self._edits(edits):
+                hurry = number == 2 and leads
+                if time.thread_time() > (started + (until - started) / 2 if hurry else until):
+                    break
+                if (line := (definition.cell, edit.at.lineno)) in settled:
+                    continue
+                with applied(edit):
+                    if not (code := compiled(definition)):
+                        continue
+                with running({definition.function: code}):
+                    results = self._results(wrong[0], values[wrong[0]] is FAILED)
+                    if results and self._note_if_right([*made, (definition, edit)], results):
+                        settled.add(line)
+                    elif results and (better := self._score(results)) > score:
+                        leads.append(Lead(better, definition, edit, results))
+            if self._is_solved:
+                return
+        if len(made) + 1 < MOST_EDITS:
+            self._follow(made, leads, until)
+
+    def _follow(self, made: list[tuple[Definition, Edit]], leads: list[Lead], until: float) -> None:
+        best = {repr(lead.values): lead for lead in reversed(leads)}  # the first of each kind
+        chosen = sorted(reversed(best.values()), key=lambda lead: -lead.score)[:MOST_LEADS]
+        for number, (_, definition, edit, values) in enumerate(chosen):
+            left = until - time.thread_time()
+            if self._is_solved or left <= 0:
+                return
+            with ExitStack() as stack:
+                stack.enter_context(applied(edit))
+                code = compiled(definition) or definition.function.__code__
+                stack.enter_context(running({definition.function: code}))
+                share = left / min(len(chosen) - number, 2)
+                self._explore([*made, (definition, edit)], values, time.thread_time() + share)
+
+    def _edits(self, kinds: Any) -> Iterator[tuple[Definition, Edit]]:
+        for kind in kinds:
+            for definition in self._definitions:
+                for edit in kind(definition, places_in(definition.node)):
+                    yield definition, edit
+
+    def _results(self, first: int, failed_before: bool) -> list[Any] | None:
+        """None if the first case shows no progress, as it does for nearly every edit."""
+        value = self._trials.value(first)
+        if not self._is_near(first, value) and (value is FAILED or not failed_before):
+            return None
+        results = [FAILED] * len(self._allowed)
+        results[first], misses = value, 0
+        for case in range(len(results)):
+            if case != first and misses < 3:
+                results[case] = self._trials.value(case)
+                misses += results[case] is FAILED
+        return results
+
+    def _is_near(self, case: int, value: Any) -> bool:
+        return self._trials.error(case, value) <= self._allowed[case]
+
+    def _score(self, values: list[Any]) -> float:
+        return sum(
+            self._is_near(c, values[c]) + (values[c] is not FAILED) / 3 for c in self._required
+        )
+
+    def _note_if_right(self, edits: list[tuple[Definition, Edit]], values: list[Any]) -> bool:
+        """Whether it is so exactly right that no other edit of its line need be tried."""
+        errors = [self._trials.error(case, value) for case, value in enumerate(values)]
+        missed = [case for case, error in enumerate(errors) if error > self._allowed[case]]
+        if set(missed) & set(self._required):
+            return False
+        worst = max(errors[case] for case in self._required)
+        roughness = math.log10(worst / EXACT) if worst > EXACT else 0
+        findings = [definition.finding(edit.kind, edit.at) for definition, edit in edits]
+        codes = {definition.function: definition.function.__code__ for definition, _ in edits}
+        rank = len(edits), round(roughness), len(missed), len(self._found)
+        self._found.append((rank, Repair(findings, values), codes))
+        self._is_solved |= not roughness
+        return not (roughness or missed)

@@ -1,0 +1,83 @@
+"""The sentences of a diagnosis. The far side sends only a kind, a place and a few names."""
+
+from bayeslab.diagnosis.definitions import Finding
+from bayeslab.parts.faults import clipped, locate
+from bayeslab.results import Location
+from bayeslab.sandbox.wire import Fault
+from bayeslab.work import Work
+
+MENDS = "makes the function right on the practice cases."
+# These account for the fault whenever they occur, so no search is needed.
+CERTAIN = {
+    "under_the_raise": "The code below `raise NotImplementedError` is never reached. Delete {where}.",
+    "raise_left": "The starter's `raise NotImplementedError` is still there, on {where}. Put a"
+    " `return` with your result in its place.",
+    "not_imported": "`{quoted}` has not been imported. Add `{other}` at the top.",
+    "needs_prefix": "Python has no `{quoted}` of its own. NumPy's is `np.{quoted}`.",
+    "misspelt": "Nothing is called `{quoted}`, on {where}. Is it a misspelling of `{other}`?",
+    "local_elsewhere": "`{quoted}` exists only inside another function. A function sees its own"
+    " parameters and variables, and the names outside all functions.",
+    "shadowed": "Inside this function `{quoted}` is your own parameter or variable, which hides the"
+    " function of that name. Rename one of them, or write the library's name in front.",
+    "caret": "In `{quoted}`, on {where}, `^` is not a power. Python writes powers with `**`.",
+    "quad": "`quad`, on {where}, returns two numbers: the integral and an estimate of its error."
+    " The code uses the pair as if it were one number.",
+    "returns_nothing": "`.{quoted}()`, on {where}, changes the list itself and returns None, so"
+    " None is what the line keeps.",
+    "compares": "`==`, on {where}, compares two values and stores nothing. Assigning takes one `=`.",
+    "quoted_truth": "{quoted}, on {where}, is text because of its quotes, and not a truth value.",
+}
+# These are true of the code, and a search may find something more exact.
+LIKELY = {
+    "return_in_loop": "The `return` on {where} is inside the loop, so the function ends before the"
+    " loop has finished.",
+    "array_as_condition": "On {where}, a whole array stands where one True or False is needed."
+    " `if`, `and`, `or`, `max` and `min` take single values; NumPy has forms for arrays.",
+    "array_for_math": "On {where}, an array is given to a function that takes one number, as those"
+    " of `math` do. NumPy's functions take whole arrays.",
+    "list_arithmetic": "On {where}, arithmetic is done on a list or tuple. It works entry by entry"
+    " only on a NumPy array.",
+    "float_as_count": "On {where}, a count or index is a float. `/` always gives a float, even"
+    " where the division is exact.",
+    "number_called": "On {where}, a number is followed by brackets, which Python reads as a call."
+    " Multiplying always needs a `*`.",
+    "array_called": "On {where}, round brackets follow a list or array. Indexing takes square ones.",
+    "not_called": "On {where}, a function is used without being called. It needs brackets.",
+    "past_the_end": "On {where}, an index is past the end. Indexes run from 0 to the length less 1.",
+    "unset_local": "On {where}, a variable is read before this function has given it a value.",
+    "discarded": "The value that is worked out on {where} is neither stored nor returned.",
+    "shrinks_while_looping": "On {where}, entries are taken out of `{quoted}` while the loop is"
+    " going through it, which makes the loop skip others.",
+    "global_for_parameter": "On {where}, the function uses `{quoted}`, a variable from outside it,"
+    " and it never uses its parameter `{other}`. It is tried on other numbers than yours.",
+    "unused": "The function never uses its parameter `{quoted}`.",
+    "overwritten": "On {where}, the parameter `{quoted}` gets a new value before it is ever used,"
+    " so what the caller gave is lost.",
+}
+REPAIRS = {
+    "expression": f"Look at `{{quoted}}`, on {{where}}: one small change there {MENDS}",
+    "line": f"Look at {{where}}: one small change there {MENDS}",
+    "indentation": "Look at how far {where} is indented, which decides when it runs.",
+    "order": "Look at {where} and the statement after it: their order matters.",
+    "missing_after": "Look at what happens after {where}: the loop goes on.",
+    "missing_return": "After {where} the function can end without reaching a `return`.",
+    "global": "On {where}, the function uses `{quoted}`, which is not one of its parameters or its"
+    " own variables. It must work from what it is given.",
+    "return_in_loop": LIKELY["return_in_loop"],
+}
+
+
+def location_of(finding: Finding, work: Work | None) -> Location | None:
+    return locate(Fault("exception", cell=finding.cell, line=finding.line, code=finding.code), work)
+
+
+def sentence_for(finding: Finding, place: Location, sentences: dict[str, str]) -> str:
+    quoted = finding.quoted if finding.quoted in place.code or finding.kind == "unused" else ""
+    kind = "line" if finding.kind == "expression" and not quoted else finding.kind
+    quoted, other = clipped(quoted or "…", 80), clipped(finding.other, 40)
+    return sentences.get(kind, "").format(where=place.where, quoted=quoted, other=other)
+
+
+def sentence_for_several(places: list[Location]) -> str:
+    lines = list(dict.fromkeys(place.where for place in places))
+    return f"Look at {' and '.join(lines)}: making {len(places)} small changes there {MENDS}"
