@@ -40,8 +40,6 @@ WRONG = ("failed", "error", "timeout")
 
 
 def explain(run: GradingRun, source: Source, result: ExerciseResult) -> ExerciseResult:
-    if not any(map(_is_open, result.parts)):
-        return result
     with ExitStack() as stack:
         diagnosis = Diagnosis(run, source, result, stack)
         return replace(result, parts=list(map(diagnosis.of, result.parts)))
@@ -55,6 +53,9 @@ def explain_file(
     files: Mapping[str, bytes],
     result: ExerciseResult,
 ) -> ExerciseResult:
+    if not any(map(_is_open, result.parts)):
+        return result
+    sandbox.preload([Inquiry.__module__])  # a confined process can't read this package
     session = sandboxed(sandbox, grader, work, variant, files)
     session.request.variables = []  # the code behind typed answers may take long
     return explain(GradingRun(grader, work, variant), session, result)

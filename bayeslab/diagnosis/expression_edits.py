@@ -50,17 +50,15 @@ OTHER_COMPARISONS: dict[type, tuple[type, ...]] = dict.fromkeys(ORDERINGS, ORDER
     ast.Eq: (*ORDERINGS, ast.In),
 }
 # Names that are taken for one another.
-FAMILIES = [
-    family.split()
-    for family in """
+CONFUSED = """
     pdf pmf cdf sf logpdf logpmf logcdf logsf ppf isf|sum mean prod cumsum cumprod max median len
     |min max argmin argmax|minimum maximum|var std mean|exp log log1p expm1 log10 log2 sqrt
     |any all|floor ceil round int|zeros ones|zeros_like ones_like|append extend|remove pop
     |gamma gammaln lgamma|beta betaln|comb perm|dot outer multiply|solve inv|det slogdet
     |sort argsort|quantile percentile|vstack hstack column_stack|gammainc gammaincc|index count
     |gammaincinv gammainccinv|expit logit|list tuple set sorted|arange linspace|size ndim
-    """.split("|")
-]
+"""
+FAMILIES = [family.split() for family in CONFUSED.split("|")]
 OPTIONS = {
     "axis": (0, 1, None),
     "ddof": (0, 1),

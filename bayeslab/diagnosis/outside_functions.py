@@ -16,7 +16,7 @@ BINDING = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=) *(.*))", re.MULTILINE)
 SYNTAX = {
     r"invalid (decimal|imaginary) literal": "A number stands directly before a name. Python needs a"
     " `*` between them.",
-    r"invalid (non-printable )?character": "That character was probably pasted from a document. Type"
+    r"invalid (non-printable )?character": "It was probably pasted from a document. Type"
     " it again with a plain key.",
     r"expected ':'": "A line that begins with def, if, else, for or while ends in a colon.",
     r"was never closed|does not match opening|unmatched": "Count the opening and closing brackets.",
@@ -54,11 +54,10 @@ class TopLevel:
         if part.id not in self._bindings:
             others = [name for name in self._bindings if name not in self._graded]
             if result.status == "not_attempted" and (close := closest(part.id, others)):
-                if "not defined" in result.message:
-                    yield (
-                        f"The file has `{close}`. Rename it `{part.id}`.",
-                        self._bindings[close][1],
-                    )
+                yield (
+                    f"The file has `{close}`. Rename it `{part.id}`.",
+                    self._bindings[close][1],
+                )
         elif part.kind and result.status == "error":
             value, place = self._bindings[part.id]
             if part.kind.quoted and _is_unquoted(value, result.message):

@@ -156,6 +156,6 @@ def _differences(wrong: list[Observed]) -> Iterator[str]:
             more = "many" if min(extra) > 0 else "few"
             yield f"a wrong result has {amount} {more}{' entries' * (amount == 'too')}"
     elif all(type(call.got) is int and type(call.want) is int for call in wrong):
-        if len(gaps := {call.got - call.want for call in wrong}) == 1:
-            [gap] = gaps
+        gap, *others = {call.got - call.want for call in wrong}
+        if not others:
             yield f"a wrong result is too {'large' if gap > 0 else 'small'} by {abs(gap)}"

@@ -109,7 +109,9 @@ class Search:
 
     def _follow(self, made: list[tuple[Definition, Edit]], leads: list[Lead], until: float) -> None:
         best = {repr(lead.values): lead for lead in reversed(leads)}  # the first of each kind
-        chosen = sorted(reversed(best.values()), key=lambda lead: -lead.score)[:MOST_LEADS]
+        chosen = sorted(best.values(), key=lambda lead: (-lead.score, leads.index(lead)))[
+            :MOST_LEADS
+        ]
         for number, (_, definition, edit, values) in enumerate(chosen):
             left = until - time.thread_time()
             if self._is_solved or left <= 0:

@@ -102,7 +102,7 @@ def numpy(word: str, *arguments: Any) -> ast.Call:
 
 
 def keyword(word: str, value: Any) -> ast.keyword:
-    return ast.keyword(word, value if isinstance(value, ast.AST) else constant(value), **ANYWHERE)
+    return ast.keyword(word, value if isinstance(value, ast.expr) else constant(value), **ANYWHERE)
 
 
 def subscript(owner: Any, index: str) -> ast.Subscript:

@@ -9,7 +9,8 @@ from bayeslab.work import Work
 MENDS = "makes the function right on the practice cases."
 # These account for the fault whenever they occur, so no search is needed.
 CERTAIN = {
-    "under_the_raise": "The code below `raise NotImplementedError` is never reached. Delete {where}.",
+    "under_the_raise": "The code below `raise NotImplementedError` is never reached."
+    " Delete {where}.",
     "raise_left": "The starter's `raise NotImplementedError` is still there, on {where}. Put a"
     " `return` with your result in its place.",
     "not_imported": "`{quoted}` has not been imported. Add `{other}` at the top.",
@@ -24,7 +25,7 @@ CERTAIN = {
     " The code uses the pair as if it were one number.",
     "returns_nothing": "`.{quoted}()`, on {where}, changes the list itself and returns None, so"
     " None is what the line keeps.",
-    "compares": "`==`, on {where}, compares two values and stores nothing. Assigning takes one `=`.",
+    "compares": "`==`, on {where}, compares and stores nothing. Assigning takes one `=`.",
     "quoted_truth": "{quoted}, on {where}, is text because of its quotes, and not a truth value.",
 }
 # These are true of the code, and a search may find something more exact.
@@ -41,9 +42,9 @@ LIKELY = {
     " where the division is exact.",
     "number_called": "On {where}, a number is followed by brackets, which Python reads as a call."
     " Multiplying always needs a `*`.",
-    "array_called": "On {where}, round brackets follow a list or array. Indexing takes square ones.",
+    "array_called": "On {where}, round brackets follow a list or array. Indexes take square ones.",
     "not_called": "On {where}, a function is used without being called. It needs brackets.",
-    "past_the_end": "On {where}, an index is past the end. Indexes run from 0 to the length less 1.",
+    "past_the_end": "On {where}, an index is past the end. The first index is 0, not 1.",
     "unset_local": "On {where}, a variable is read before this function has given it a value.",
     "discarded": "The value that is worked out on {where} is neither stored nor returned.",
     "shrinks_while_looping": "On {where}, entries are taken out of `{quoted}` while the loop is"

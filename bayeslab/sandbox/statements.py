@@ -13,6 +13,7 @@ from bayeslab.sandbox.latex import with_latex_kept
 CONTINUES = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
 DEFINITION = re.compile(r"\s?(?:(?:async\s+)?(?:def|class)\s+(\w+)|(\w+)\s*=(?!=))")
 UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
+FOLLOWS_FROM_ANOTHER = re.compile("unexpected indent|outside function|unmatched")
 # How far to look for the end of a bracket or string whose lines start at the margin.
 MOST_JOINS = 300
 
@@ -41,6 +42,8 @@ def statements_in(
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
                 for inner in node.body if as_main else node.orelse:
                     yield from split(inner)
+            case ast.Return():
+                yield Statement(cell, node.lineno, [], SyntaxError("'return' outside function"))
             case ast.Import([_, _, *_]):
                 for alias in node.names:
                     yield from split(ast.copy_location(ast.Import([alias]), node))
@@ -57,8 +60,14 @@ def statements_in(
                     node = magics.MagicExpander().visit(node) if has_magics else node
                 yield Statement(cell, node.lineno, _bound_by(node), node)
 
+    in_broken_function = False
     for node in _salvage(lines, cell) if isinstance(whole, SyntaxError) else whole:
-        yield from split(node)
+        for statement in split(node):
+            error = statement.node if isinstance(statement.node, SyntaxError) else None
+            if not (in_broken_function and error and FOLLOWS_FROM_ANOTHER.search(error.msg)):
+                yield statement
+            if error or isinstance(statement.node, ast.FunctionDef):
+                in_broken_function = bool(error)
 
 
 def _salvage(lines: list[str], cell: int) -> Iterator[ast.stmt | Statement]:

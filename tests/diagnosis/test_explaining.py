@@ -1,0 +1,192 @@
+"""A wrong function is told where and why, and is never told the fix or a hidden case."""
+
+import linecache
+
+import pytest
+
+from bayeslab.answers.arguments import store
+from bayeslab.diagnosis.explaining import explain, explain_file, explain_in_pool
+from bayeslab.diagnosis.patterns import Observed, pattern_in
+from bayeslab.judge.grader import Grader
+from bayeslab.judge.grading import grade
+from bayeslab.judge.pool import JudgePool
+from bayeslab.judge.verdicts import GradingRun
+from bayeslab.judge.worker import Task
+from bayeslab.sandbox.kernel import KernelSource
+from bayeslab.sandbox.session import LiveProcess
+from bayeslab.work import read_work
+from support_judge import MEAN, ODDS, RIGHT, UPDATE, judge_text, notebook, odds, part_of
+
+SLIP = odds("top = a + k\nbottom = b + n + k\nreturn top / bottom")
+
+
+@pytest.fixture
+def explained(keyring, sandbox):
+    def explained(text, exercise="coin"):
+        grader = Grader.for_grading(keyring, exercise)
+        verdict = judge_text(sandbox, grader, text)
+        result = explain_file(sandbox, grader, read_work("w", text.encode()), 1, {}, verdict)
+        assert [(p.status, p.points) for p in result.parts] == [
+            (p.status, p.points) for p in verdict.parts
+        ]
+        return result
+
+    return explained
+
+
+@pytest.mark.parametrize(
+    ("body", "words", "line"),
+    [
+        ("top = a + k\nbottom = b + n + k\nreturn top / bottom", "`b + n + k`", "bottom ="),
+        ("top = a + k + 1\nbottom = b + n - k\nreturn top / bottom", "small change", "top ="),
+        ("top = a + k\nbottom = b + n\nreturn top / bottom", "small change", "bottom ="),
+        ("x = 1\nreturn x * (a + k / (b + n - k))", "small change", "return"),
+        ("t = a\nwhile t < a + k - 0.5: t *= 1\nreturn t / (b + n - k)", "small change", "while"),
+        ("tails = flips - k\nreturn (a + k) / (b + tails)", "`flips`", "tails ="),
+        (
+            "t = b\nfor i in range(n - k):\n    t += 1\n    return (a + k) / t",
+            "inside the loop",
+            "return",
+        ),
+        ("return ((a + k) ^ 2) / (a + k) / (b + n - k)", "`**`", "return"),
+        (
+            "from scipy.integrate import quad\nt = quad(abs, 0, a + k)\nreturn t / (b + n - k)",
+            "two numbers",
+            "t = quad",
+        ),
+        ("raise NotImplementedError\nreturn (a + k) / (b + n - k)", "never reached", "raise"),
+        ("odds = (a + k) / (b + n - k)\nraise NotImplementedError", "still there", "raise"),
+        ("tails = n - k\nreturn (a + k) / (b + tials)", "`tails`", "return"),
+        ("return np.divide(a + k, b + n - k)", "import numpy as np", "return"),
+        ("return (a + k)(1 / (b + n - k))", "needs a `*`", "return"),
+        ("return (2 + k) / (3 + n - k) ** 3", "never uses its parameter `a`", "def"),
+        ("return 2(a + k) / 2b", "`*` between", "return"),
+    ],
+)
+def test_the_line_and_the_cause_are_named(explained, body, words, line):
+    part = part_of(explained(odds(body)), "coin_odds")
+    assert words in part.message
+    assert part.location.code.startswith(line)
+    assert "b + n - k" not in part.message
+
+
+def test_a_slip_in_a_helper_is_found_in_its_cell(explained):
+    helper = "def ratio(x, y):\n    return y / x"
+    using = "def coin_odds(k, n, a, b):\n    top = a + k\n    return ratio(top, b + n - k) - 0"
+    result = explained(notebook(UPDATE, MEAN, helper.replace("y / x", "x / y / y"), using))
+    assert part_of(result, "coin_odds").location.where == "cell 3, line 2"
+
+
+def test_a_slip_is_found_behind_a_name_that_scratch_code_took(explained):
+    text = odds("top = sum([a, k])\nreturn top / (b + n + k)") + "sum = 3\n"
+    assert part_of(explained(text), "coin_odds").location.code.startswith("return")
+
+
+def test_a_second_slip_is_found_behind_the_first(explained):
+    first = "def coin_update(k, n, a, b):\n    return a * k, b + n - k\n"
+    second = (
+        "def coin_mean(k, n, a, b):\n    x, y = coin_update(k, n, a, b)\n    return x / (x * y)\n"
+    )
+    result = explained(first + second + ODDS)
+    assert [part.location.where for part in result.parts[:2]] == ["line 2", "line 5"]
+
+
+def test_a_parameter_that_hides_an_import_is_named(explained):
+    code = "from scipy.stats import beta\ndef equal_tailed_interval(k, n, alpha, beta, level):\n"
+    result = explained(code + "    return beta.interval(level, 1, 1)", "credible_intervals")
+    assert "hides the function" in part_of(result, "equal_tailed_interval").message
+
+
+@pytest.mark.parametrize(
+    ("code", "part", "words"),
+    [
+        ("quartic_loss_choice = b", "quartic_loss_choice", "needs quotes"),
+        ("mode_risk_formula = (a + 1) / b**2", "mode_risk_formula", "needs quotes"),
+        ("mode_risk_formula = 2a / b", "mode_risk_formula", "needs quotes"),
+        ("best_plan_risk = 5 ^ 2", "best_plan_risk", "not a power"),
+        ("def binomal_map(k, n, alpha, beta): return 1", "binomial_map", "Rename it"),
+        ("best_plan_risk = ...\nbest_plans_risk = 2", "best_plan_risk", "`best_plans_risk`"),
+    ],
+)
+def test_slips_outside_functions_are_named(explained, code, part, words):
+    assert words in part_of(explained(code, "point_estimates"), part).message
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "def coin_update(k, n, a, b)\n    return a + k, b + n - k\n",
+        "def coin_update(k, n, a, b):\nx = a + k\n    y = b + n - k\n    return x, y\n",
+        "def coin_update(k, n, a, b):\n    x = (a + k\nreturn x, b + n - k\n",
+    ],
+)
+def test_one_syntax_error_is_one_message(explained, broken):
+    using = (
+        "def coin_mean(k, n, a, b):\n    a, b = coin_update(k, n, a, b)\n    return a / (a + b)\n"
+    )
+    result = explained(broken + using + ODDS + "coin_estimate = coin_mean(heads, flips, 2, 2)")
+    said = [*(part.message for part in result.parts), *result.notes]
+    assert ([text for text in said if "has a syntax error" in text], result.notes) == (said[:1], [])
+
+
+def test_nothing_is_said_where_nothing_is_known(explained, grade):
+    text = odds("return (k * 7919 + n * a) % 13 + b / 7")
+    assert explained(text) == grade(text)
+
+
+def test_no_hidden_case_is_sent_and_right_work_costs_nothing(keyring, sandbox, monkeypatch):
+    grader, sent = Grader.for_grading(keyring, "coin"), []
+    verdicts = {text: judge_text(sandbox, grader, text) for text in (RIGHT, SLIP)}
+    run_all = LiveProcess.run_all
+    monkeypatch.setattr(LiveProcess, "run_all", lambda *a: sent.extend(a[1]) or run_all(*a))
+    for text, verdict in verdicts.items():
+        assert not sent
+        work = read_work("w", text.encode())
+        result = explain_file(sandbox, grader, work, 1, {}, verdict)
+    assert explain_file(sandbox, grader, work, 1, {}, result) == result != verdict
+    key = grader.practice.parts["coin_odds"]
+    practice = [list(case.arguments.values()) for case in (*key.cases, *key.small)]
+    calls = [call.arguments for errand in sent for call in errand.job.calls if call.arguments]
+    calls += [case for errand in sent for case in errand.job.options.get("cases", [])]
+    assert calls and all(call in practice for call in calls)
+
+
+def test_a_kernel_is_told_the_line_and_keeps_its_function(keyring, monkeypatch):
+    monkeypatch.setitem(linecache.cache, "<input>", (0, None, SLIP.splitlines(True), "<input>"))
+    grader = Grader(keyring.library.exercises["coin"], keyring.practice("coin"))
+    names = {"__name__": "__main__", **grader.numbers(1)}
+    exec(compile(SLIP, "<input>", "exec"), names)
+    run, code = GradingRun(grader, None, 1), names["coin_odds"].__code__
+    source = KernelSource(names, grader.load(read_work("w", b""), 1, {}))
+    part = part_of(explain(run, source, grade(run, source)), "coin_odds")
+    assert (part.location.code, names["coin_odds"].__code__) == ("bottom = b + n + k", code)
+
+
+def test_a_pool_explains_on_demand(keyring):
+    task = Task("coin", "coin.py", SLIP.encode(), 1)
+    with JudgePool(keyring, [keyring.folder], jobs=1) as pool:
+        verdict = pool.submit(task).result()
+        result = explain_in_pool(pool, task, verdict).result()
+    assert part_of(verdict, "coin_odds").location is None
+    assert part_of(result, "coin_odds").location.where == "line 5"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "words"),
+    [
+        (lambda n: n / 7, lambda n: 3 * n / 7, "3 times"),
+        (lambda n: n / 7, lambda n: n / 7 - 0.5, "too small by 0.5"),
+        (lambda n: n / 7, lambda n: 1 - n / 7, "1 minus"),
+        (lambda n: n / 7, lambda n: n**3 / 7, "right only when `n` is 1"),
+        (lambda n: n / 7, lambda n: 4, "whatever it is given"),
+        (lambda n: [n, 1, 2], lambda n: [n, n * 9, 2], "entry [1]"),
+        (lambda n: [n, 1], lambda n: [n * n + n, n + 1], "right proportions"),
+        (lambda n: [n, 1, 8], lambda n: [1, 8], "whatever"),
+        (lambda n: n / 7, lambda n: n**2 + 1, ""),
+    ],
+)
+def test_what_the_results_show_is_said(right, wrong, words):
+    calls = [
+        Observed({"n": store(n)}, wrong(n), right(n), wrong(n) == right(n)) for n in range(1, 7)
+    ]
+    assert words in pattern_in(calls) and bool(pattern_in(calls)) == bool(words)
