@@ -35,11 +35,11 @@ ERRORS = {
 }
 
 
-def habits_in(definitions: list[Definition], fault: Fault | None) -> Iterator[Finding]:
-    """Those that account for the error come first."""
+def habits_in(definitions: list[Definition], fault: Fault | None, code: str) -> Iterator[Finding]:
+    """Those that account for the error come first. `code` is the whole file's, run or not."""
     for definition in definitions if fault else ():
         if fault and (on_line := _nodes_at(definition, fault)):
-            yield from _causes_of(fault, definition, on_line)
+            yield from _causes_of(fault, definition, on_line, code)
     for definition in definitions:
         yield from _signs_in(definition)
     yield from _unused_parameters(definitions[0]) if definitions else ()
@@ -52,11 +52,15 @@ def _nodes_at(definition: Definition, fault: Fault) -> list[Any]:
     return [node for node in definition.nodes if getattr(node, "lineno", 0) == fault.line]
 
 
-def _causes_of(fault: Fault, definition: Definition, nodes: list[Any]) -> Iterator[Finding]:
+def _causes_of(
+    fault: Fault, definition: Definition, nodes: list[Any], code: str
+) -> Iterator[Finding]:
     def found(kind: str, quoted: str = "", other: str = "") -> Finding:
         return definition.finding(kind, nodes[0], quoted, other)
 
     names = definition.function.__globals__
+    imported = re.findall(r"\w+", " ".join(re.findall(r"\bimport .*", code)))
+    defined = re.findall(r"(?m)^(?:def +)?(\w+)(?:\(.*:| *=)", code)
     if fault.cause == "unwritten":
         block = definition.node.body
         at = next((n for n, statement in enumerate(block) if statement in nodes), None)
@@ -66,7 +70,7 @@ def _causes_of(fault: Fault, definition: Definition, nodes: list[Any]) -> Iterat
             elif at > (ast.get_docstring(definition.node) is not None):
                 yield found("raise_left")
     elif fault.type == "NameError" and (word := fault.name):
-        known = [*definition.variables, *names, *dir(builtins)]
+        known = [*definition.variables, *names, *imported, *defined, *dir(builtins)]
         if word in USUAL_IMPORTS:
             yield found("not_imported", word, USUAL_IMPORTS[word])
         elif word in vars(np) and len(word) > 1 and word not in known:
@@ -79,18 +83,20 @@ def _causes_of(fault: Fault, definition: Definition, nodes: list[Any]) -> Iterat
         for node in nodes:
             match node:
                 case ast.Attribute(ast.Name(owner), word) if f"attribute '{word}'" in fault.text:
-                    imported = names.get(owner)
-                    if owner in definition.variables and hasattr(imported, word):
+                    library = names.get(owner)
+                    if owner in definition.variables and (
+                        owner in imported or hasattr(library, word)
+                    ):
                         yield found("shadowed", owner)
                     elif owner not in definition.variables and (
-                        close := closest(word, dir(imported))
+                        close := closest(word, dir(library))
                     ):
                         yield found("misspelt", word, close)
     if fault.type == "TypeError" and "not callable" in fault.text:
         for node in nodes:
             match node:
                 case ast.Call(ast.Name(word)) if word in definition.variables:
-                    if callable(names.get(word, getattr(builtins, word, None))):
+                    if word in imported or callable(names.get(word, getattr(builtins, word, None))):
                         yield found("shadowed", word)
     yield from (found(kind) for kind, pattern in ERRORS.items() if re.search(pattern, fault.text))
 

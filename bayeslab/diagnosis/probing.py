@@ -42,7 +42,9 @@ def read(subject: Any, _: list[Any], options: dict[str, Any]) -> Any:
     cells = {number: source for source, number in inquiry.cells}
     definitions = definitions_behind(subject, cells, inquiry.graded)
     if not inquiry.cases:
-        return msgspec.to_builtins(list(habits_in(definitions, inquiry.fault)))
+        return msgspec.to_builtins(
+            list(habits_in(definitions, inquiry.fault, "\n".join(cells.values())))
+        )
     started, earlier = time.thread_time(), Codes()
     for part, choice in inquiry.mended.items():
         for codes in _repairs.get(part, [])[choice : choice + 1]:

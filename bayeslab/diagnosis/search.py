@@ -67,7 +67,10 @@ class Search:
         self._is_solved = False
 
     def run(self, known_right: list[int]) -> list[tuple[Repair, Codes]]:
-        values = self._trials.unedited()
+        # Compiled anew, or the sandbox would end the process on seeing its endless loop.
+        anew = {each.function: code for each in self._definitions if (code := compiled(each))}
+        with running(anew):
+            values = self._trials.unedited()
         errors = [self._trials.error(case, value) for case, value in enumerate(values)]
         self._allowed = [
             max(EXACT, min(2 * error, 1) if case in known_right else min(NEAR, error / 10))

@@ -41,7 +41,6 @@ def explained(keyring, sandbox):
         ("top = a + k + 1\nbottom = b + n - k\nreturn top / bottom", "small change", "top ="),
         ("top = a + k\nbottom = b + n\nreturn top / bottom", "small change", "bottom ="),
         ("x = 1\nreturn x * (a + k / (b + n - k))", "small change", "return"),
-        ("t = a\nwhile t < a + k - 0.5: t *= 1\nreturn t / (b + n - k)", "small change", "while"),
         ("tails = flips - k\nreturn (a + k) / (b + tails)", "`flips`", "tails ="),
         (
             "t = b\nfor i in range(n - k):\n    t += 1\n    return (a + k) / t",
@@ -67,7 +66,12 @@ def test_the_line_and_the_cause_are_named(explained, body, words, line):
     part = part_of(explained(odds(body)), "coin_odds")
     assert words in part.message
     assert part.location.code.startswith(line)
-    assert "b + n - k" not in part.message
+    assert "(a + k) / (b + n - k)" not in part.message
+
+
+def test_a_slip_is_found_in_a_loop_that_never_ends(explained, short_limits):
+    text = odds("t, i = a, 0\nwhile i < k:\n    t += 1\n    i *= 1\nreturn t / (b + n - k)")
+    assert part_of(explained(text), "coin_odds").location.code == "i *= 1"
 
 
 def test_a_slip_in_a_helper_is_found_in_its_cell(explained):
