@@ -5,10 +5,12 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from bayeslab.commands._course import open_course
+from bayeslab.commands._course import open_course, unconfined_option
 from bayeslab.commands._reports import (
     assignment_argument,
     chosen_assignment,
+    explain_option,
+    explain_work,
     figures_option,
     warn_if_outdated,
 )
@@ -34,13 +36,18 @@ LONGEST_TABLE = 200
     help="The folder to write. [default: reports/ASSIGNMENT in the course]",
 )
 @figures_option
-@click.option("--unconfined", is_flag=True, hidden=True, expose_value=False)  # it runs no code
-def command(name: str | None, out: Path | None, figures: bool) -> None:
+@explain_option
+@unconfined_option
+def command(
+    name: str | None, out: Path | None, figures: bool, explain: bool, unconfined: bool
+) -> None:
     """Show the class table, and write the class report, a CSV and each student's feedback page."""
     course = open_course()
     assignment = chosen_assignment(course, name)
     warn_if_outdated(course, assignment)
     folder = out or report_folder(course, assignment.name)
+    if explain:
+        explain_work(course, assignment, unconfined)
     insight = write_report(course, assignment, folder, figures)
 
     if len(insight.students) <= LONGEST_TABLE:

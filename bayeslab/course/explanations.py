@@ -12,7 +12,7 @@ Explanation = dict[str, tuple[str, Location | None]]  # each part's fuller messa
 
 
 def needs_explaining(course: Course, work: StoredWork) -> bool:
-    """Only wrong code that no known mistake or earlier part explains is worth the search."""
+    """Only wrong work that no known mistake or earlier part explains is worth the search."""
     return bool(_puzzles(work)) and explanation_of(course, work) is None
 
 
@@ -41,7 +41,7 @@ def with_explanation(course: Course, work: StoredWork, result: ExerciseResult) -
     said = {part.id: part.message for part in work.result.parts}
 
     def explained(part: PartResult) -> PartResult:
-        if part.status == "passed" or part.id not in found or part.answer is not None:
+        if part.status == "passed" or part.id not in found or part.guessable:
             return part
         message, location = found[part.id]
         if part.message.startswith(said[part.id]):
@@ -55,7 +55,7 @@ def _puzzles(work: StoredWork) -> list[PartResult]:
     return [
         part
         for part in (work.result.parts if work.result else [])
-        if part.status in ("failed", "error") and part.answer is None
+        if part.status in ("failed", "error", "timeout", "not_attempted") and not part.guessable
         if not part.mistake and not part.carried_from
     ]
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from bayeslab.reports.pages import typeset
-from bayeslab.results import Location, PartResult
-from support_course import add_result, command, make_course
+from bayeslab.results import PartResult
+from support_course import add_result, command, make_course, write_tree
 from support_marking import value_of, write_essay
 
 
@@ -20,7 +20,7 @@ def wrong(course, student, behaviour, mistake=None):
 @pytest.fixture
 def report(course, cli):
     def read(page="index"):
-        cli("report")
+        cli("report", "--no-explain")
         return (course.folder / f"reports/first/{page}.html").read_text("utf-8")
 
     return read
@@ -39,7 +39,7 @@ def test_a_personal_comment_stays_personal(course, cli, report):
 def test_a_mark_of_three_in_four_counts_as_three_quarters_right(course, cli):
     write_essay(course, "ada", "So.")
     cli("mark", "first", "ada", "why", 3)
-    assert "why (75% right)" in cli("report")
+    assert "why (75% right)" in cli("report", "--no-explain")
 
 
 def test_one_comment_reaches_everyone_who_is_wrong_in_the_same_way(course, cli, report):
@@ -69,10 +69,18 @@ def test_the_comment_can_be_written_on_the_servers_class_report(course, visitor)
     assert "&lt;Hm&gt;" in visitor("student", "bob").get("/assignments/first/feedback").text
 
 
-def test_feedback_shows_the_line_that_was_found(course, report):
-    part = PartResult("double", "failed", 0, 2, location=Location("line 3", "return x * x"))
-    add_result(course, "ada", {"double": part}, exercise="essay")
-    assert "<dt>Line 3</dt><dd><pre>return x * x</pre>" in report("feedback/ada")
+def test_real_slips_are_grouped_and_traced_to_their_line_once(course, cli, tmp_path, monkeypatch):
+    slips = {"ada": "y = 3 * x", "bob": "y = x * 3", "cy": "y = x + 2"}
+    code = "def double(x):\n    {}\n    return y\n"
+    write_tree(tmp_path, {f"in/{who}/hw.py": code.format(slip) for who, slip in slips.items()})
+    cli("grade", "first", tmp_path / "in", "-j", 1)
+    cli("report")
+    [name] = re.findall(r"(?m)^(\w+)  double, 2 students\n    ada, bob", cli("comment", "first"))
+    cli("comment", "first", name, "-m", "Twice, not thrice")
+    monkeypatch.setattr("bayeslab.judge.pool.JudgePool", None)
+    cli("report")
+    page = (course.folder / "reports/first/feedback/ada.html").read_text("utf-8")
+    assert re.search(r"<dt>Line 2</dt><dd><pre>\s*y = 3 \* x", page) and "not thrice" in page
 
 
 def test_feedback_on_a_quiz_shows_the_question_and_the_option_that_was_chosen(tmp_path, coin_pack):
@@ -83,6 +91,6 @@ def test_feedback_on_a_quiz_shows_the_question_and_the_option_that_was_chosen(tm
     blank = next(p for p in course.blank("quiz_discrete_updating").parts if p.id == part)
     chosen = PartResult(part, "failed", 0, blank.max_points, answer="b", guessable=True)
     add_result(course, "ada", {part: chosen}, exercise="quiz_discrete_updating")
-    command(course, "report")
+    command(course, "report", "--no-explain")
     page = (course.folder / "reports/first/feedback/ada.html").read_text("utf-8")
     assert typeset(dealt.prompts[part]) in page and typeset(f"(b) {options[1]}") in page
