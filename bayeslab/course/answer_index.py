@@ -26,7 +26,7 @@ from bayeslab.results import PartResult
 from bayeslab.work.outputs import Output, outputs_by_answer
 
 
-class Entry(NamedTuple):
+class StudentAnswer(NamedTuple):
     """One student's answer to one question. Each draft that matters has its own."""
 
     student: Student
@@ -61,16 +61,16 @@ class AnswerGroup(NamedTuple):
     """Entries that are marked as one."""
 
     key: str
-    entries: list[Entry]
+    entries: list[StudentAnswer]
     waits: bool
 
     @classmethod
-    def of(cls, entries: list[Entry]) -> "AnswerGroup":
+    def of(cls, entries: list[StudentAnswer]) -> "AnswerGroup":
         entries.sort(key=lambda entry: entry.student.id)
         return cls(entries[0].key, entries, any(entry.waits for entry in entries))
 
     @property
-    def first(self) -> Entry:
+    def first(self) -> StudentAnswer:
         return self.entries[0]
 
     @property
@@ -95,7 +95,7 @@ class AnswerIndex:
         self.course, self.name = course, name
         self._lock = threading.RLock()
         self._stamp = ""
-        self._entries: dict[str, list[Entry]] = {}
+        self._entries: dict[str, list[StudentAnswer]] = {}
         self._views: dict[tuple[str, ...], dict[str, list[AnswerGroup]]] = {}  # by sections
         self._outputs: dict[tuple[str, str], dict[str, tuple[str, bool]]] = {}
 
@@ -112,7 +112,7 @@ class AnswerIndex:
             return self._views[sections]
 
     def _view(self, staff: Staff) -> dict[str, list[AnswerGroup]]:
-        found: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+        found: dict[str, dict[str, list[StudentAnswer]]] = defaultdict(lambda: defaultdict(list))
         for entries in self._entries.values():
             if entries and staff.sees(entries[0].student):
                 for entry in entries:
@@ -131,7 +131,7 @@ class AnswerIndex:
         with self._lock, self.course.db.transaction():
             yield
 
-    def outputs(self, entry: Entry) -> list[Output]:
+    def outputs(self, entry: StudentAnswer) -> list[Output]:
         return self._read_outputs(entry.work, [entry.verdict.id]).get(entry.verdict.id, [])
 
     def _follow_changes(self) -> None:
@@ -147,7 +147,7 @@ class AnswerIndex:
             self._entries[student.id] = list(self._read(student))
         self._stamp, self._views = stamp, {}
 
-    def _read(self, student: Student) -> Iterator[Entry]:
+    def _read(self, student: Student) -> Iterator[StudentAnswer]:
         attempts = self.course.gradebook.work_of(self.name, student.id)
         if not any(_needs_person(p) for w in attempts if w.result for p in w.result.parts):
             return
@@ -164,7 +164,7 @@ class AnswerIndex:
                     shown = self._shown(work, verdict)
                     alone = not verdict.written or (mark and not mark.shared)
                     alike = shown, sketch, wording[:2], work.submission.student if alone else ""
-                    yield Entry(
+                    yield StudentAnswer(
                         *(student, replace(work, result=None), verdict),
                         key=digest_of(self.course.secret + repr(alike).encode())[:10],
                         shown=shown,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from bayeslab.course.answer_index import AnswerGroup, AnswerIndex, Entry
+from bayeslab.course.answer_index import AnswerGroup, AnswerIndex, StudentAnswer
 from bayeslab.course.marks import Mark, keep_marks
 from bayeslab.course.overrides import AlreadyMarked, Judgement
 from bayeslab.course.reservations import Reservations
@@ -94,7 +94,9 @@ class AnswerQueue:
                     keep_marks(self.course, self._marks(judgement, late, mark.author))
         self._read()
 
-    def _marks(self, judgement: Judgement, entries: Iterable[Entry], author: str) -> Iterator[Mark]:
+    def _marks(
+        self, judgement: Judgement, entries: Iterable[StudentAnswer], author: str
+    ) -> Iterator[Mark]:
         for entry in {entry.work.id: entry for entry in entries}.values():
             work, verdict = entry.work, entry.verdict
             made = judgement.on(

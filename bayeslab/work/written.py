@@ -31,7 +31,7 @@ TITLE = re.compile(r"\([\d.]+ points?\)\.\*\*")  # the end of the line above an 
 HEADING = re.compile(r"\s*#{1,6} ")
 
 
-class Piece(NamedTuple):
+class CellPiece(NamedTuple):
     """A cell, or the stretch of one that lies between two of the lines that mark answers."""
 
     kind: Literal["prose", "code", "opening", "closing"]
@@ -54,7 +54,7 @@ def written_answers(work: Work) -> dict[str, str]:
     return {part: _as_markdown(pieces) for part, pieces in answer_pieces(work).items()}
 
 
-def answer_pieces(work: Work) -> dict[str, list[Piece]]:
+def answer_pieces(work: Work) -> dict[str, list[CellPiece]]:
     """What each answer is made of. Of two copies of one, the last that was filled in counts."""
     if not any("answer to" in cell.source.lower() for cell in (*work.prose, *work.cells)):
         return {}
@@ -66,14 +66,14 @@ def answer_pieces(work: Work) -> dict[str, list[Piece]]:
     return dict(_under_closing_lines(pieces)) | found
 
 
-def _under_closing_lines(pieces: list[Piece]) -> Iterator[tuple[str, list[Piece]]]:
+def _under_closing_lines(pieces: list[CellPiece]) -> Iterator[tuple[str, list[CellPiece]]]:
     """Text that was typed into the wrong one of the two cells."""
     for before, line, text in zip(pieces, pieces[1:], pieces[2:], strict=False):
         if (line.kind, text.kind) == ("closing", "prose") and before.cell != line.cell == text.cell:
             yield line.text, [text]
 
 
-def _stretches(pieces: list[Piece]) -> Iterator[tuple[str, list[Piece]]]:
+def _stretches(pieces: list[CellPiece]) -> Iterator[tuple[str, list[CellPiece]]]:
     edges = [n for n, piece in enumerate(pieces) if piece.kind in ("opening", "closing")]
     for before, at, after in zip([-1, *edges], edges, [*edges[1:], len(pieces)], strict=False):
         kind, part, _ = pieces[at]
@@ -85,7 +85,7 @@ def _stretches(pieces: list[Piece]) -> Iterator[tuple[str, list[Piece]]]:
             yield part, _unopened(pieces[before + 1 : at])
 
 
-def _unclosed(pieces: list[Piece], cell: int) -> Iterator[Piece]:
+def _unclosed(pieces: list[CellPiece], cell: int) -> Iterator[CellPiece]:
     """Up to the next heading or code, which may be the next task's."""
     for piece in pieces:
         if piece.cell != cell and (piece.kind == "code" or HEADING.match(piece.text)):
@@ -93,7 +93,7 @@ def _unclosed(pieces: list[Piece], cell: int) -> Iterator[Piece]:
         yield piece
 
 
-def _unopened(pieces: list[Piece]) -> list[Piece]:
+def _unopened(pieces: list[CellPiece]) -> list[CellPiece]:
     """What follows the part's title, or failing that the last prose and any code after it."""
     prose = [n for n, piece in enumerate(pieces) if piece.kind == "prose"]
     for n in reversed(prose):
@@ -102,36 +102,36 @@ def _unopened(pieces: list[Piece]) -> list[Piece]:
     return pieces[prose[-1] :] if prose else []
 
 
-def _cells(work: Work) -> Iterator[Piece]:
+def _cells(work: Work) -> Iterator[CellPiece]:
     if [cell.number for cell in work.cells] == [0]:
         yield from _script_cells(work.cells[0].source)
         return
-    prose = [Piece("prose", cell.source, cell.number) for cell in work.prose]
+    prose = [CellPiece("prose", cell.source, cell.number) for cell in work.prose]
     code = [_code_or_prose(cell.source, cell.number) for cell in work.cells]
     yield from sorted(prose + code, key=lambda piece: piece.cell)
 
 
-def _script_cells(script: str) -> Iterator[Piece]:
+def _script_cells(script: str) -> Iterator[CellPiece]:
     lead, *rest = SCRIPT_CELL.split(script)
     for number, (mark, text) in enumerate([("", lead), *zip(rest[::2], rest[1::2], strict=True)]):
         if "[markdown]" in mark or "[md]" in mark:
-            yield Piece("prose", _uncommented(text), -number)
+            yield CellPiece("prose", _uncommented(text), -number)
         else:
             yield _code_or_prose(text, -number)
 
 
-def _code_or_prose(text: str, cell: int) -> Piece:
+def _code_or_prose(text: str, cell: int) -> CellPiece:
     """An answer's cell is still prose after its type is changed, or it is exported as comments."""
     if OPENING.search(text) or CLOSING.search(text):
-        return Piece("prose", _uncommented(text), cell)
-    return Piece("code", text, cell)
+        return CellPiece("prose", _uncommented(text), cell)
+    return CellPiece("code", text, cell)
 
 
 def _uncommented(text: str) -> str:
     return re.sub(r"^# ?|^r?(\"\"\"|''')|(\"\"\"|''')[ \t]*$", "", text, flags=re.MULTILINE)
 
 
-def _split(cell: Piece) -> Iterator[Piece]:
+def _split(cell: CellPiece) -> Iterator[CellPiece]:
     start = 0
     if cell.kind == "prose":
         edges = [*OPENING.finditer(cell.text), *CLOSING.finditer(cell.text)]
@@ -139,13 +139,13 @@ def _split(cell: Piece) -> Iterator[Piece]:
             if text := cell.text[start : edge.start()].strip():
                 yield cell._replace(text=text)
             part = edge["part"].replace("\\", "")  # some editors escape underscores
-            yield Piece("opening" if edge.re is OPENING else "closing", part, cell.cell)
+            yield CellPiece("opening" if edge.re is OPENING else "closing", part, cell.cell)
             start = edge.end()
     if text := cell.text[start:].strip():
         yield cell._replace(text=text)
 
 
-def _as_markdown(pieces: Iterable[Piece]) -> str:
+def _as_markdown(pieces: Iterable[CellPiece]) -> str:
     return "\n\n".join(
         f"~~~~python\n{piece.text}\n~~~~" if piece.kind == "code" else piece.text.strip()
         for piece in pieces
