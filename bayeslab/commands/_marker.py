@@ -88,7 +88,7 @@ class TerminalMarker:
         say(textwrap.indent(to_text(entry.verdict.answer or ""), "    "))
         outputs = self.queue.index.outputs(entry)
         if outputs or entry.sketch:
-            from bayeslab.reports.written import answer_page
+            from bayeslab.reports.answer_view import answer_page
 
             self.page.write_text(answer_page(entry.verdict, outputs, entry.sketch), "utf-8")
             say(f"With its figures and output: {self.page.as_uri()}")

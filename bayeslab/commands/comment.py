@@ -6,9 +6,9 @@ from bayeslab.commands._course import author, command_line, count, open_course
 from bayeslab.course.behaviour_comments import behaviour_comments, comment_on_behaviour
 from bayeslab.course.scores import standings
 from bayeslab.errors import UserError
-from bayeslab.reports.code import code_of
 from bayeslab.reports.insight import Insight
 from bayeslab.reports.pages import some
+from bayeslab.reports.part_code import code_of
 from bayeslab.terminal import say
 
 LONGEST_LIST = 20

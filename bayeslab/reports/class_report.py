@@ -13,10 +13,10 @@ from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
 from bayeslab.reports.behaviours import BehaviourGroup
-from bayeslab.reports.code import code_of
 from bayeslab.reports.feedback import feedback_page
 from bayeslab.reports.insight import Insight
 from bayeslab.reports.pages import page_name, render
+from bayeslab.reports.part_code import code_of
 from bayeslab.reports.spreadsheets import grades_csv
 
 CLASS_PAGE = "index.html"

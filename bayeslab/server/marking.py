@@ -13,8 +13,8 @@ from bayeslab.course.records import Student
 from bayeslab.course.review_requests import requests_for
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
+from bayeslab.reports.answer_view import answer_body
 from bayeslab.reports.pages import typeset
-from bayeslab.reports.written import answer_body
 from bayeslab.server.access import browser_id, wants_json
 from bayeslab.server.context import announce, forget_typed, page, site, staff, visible_assignment
 from bayeslab.server.roles import STAFF, open_to

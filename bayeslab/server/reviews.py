@@ -19,8 +19,8 @@ from bayeslab.course.scores import Standing
 from bayeslab.course.settings import Assignment
 from bayeslab.course.wording import Wording, Wordings, rubric_of
 from bayeslab.errors import UserError
+from bayeslab.reports.answer_view import reviewed_body
 from bayeslab.reports.behaviours import BehaviourGroup
-from bayeslab.reports.written import reviewed_body
 from bayeslab.server.access import browser_id
 from bayeslab.server.context import (
     ROW_ID,

@@ -14,7 +14,7 @@ from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
 from bayeslab.keys.model import CLASSIC, VARIANTS
 from bayeslab.pack import Exercise
-from bayeslab.reports.code import needed_by
+from bayeslab.reports.part_code import needed_by
 from bayeslab.reports.similarity.code import Pair, ReferenceMatch, reference_matches, similar_pairs
 from bayeslab.reports.similarity.numbers import borrowed_variant
 from bayeslab.reports.similarity.structure import Function, functions

@@ -8,8 +8,8 @@ from bayeslab.course.folder import Course
 from bayeslab.course.overrides import verdict_in
 from bayeslab.course.scores import ItemStanding
 from bayeslab.errors import UserError
-from bayeslab.reports.code import code_of
 from bayeslab.reports.pages import render
+from bayeslab.reports.part_code import code_of
 from bayeslab.results import PartResult
 from bayeslab.sketches import as_svg
 from bayeslab.work.outputs import Output, outputs_by_answer
