@@ -3,7 +3,10 @@
 import math
 import re
 import sys
+from collections import namedtuple
 from collections.abc import Callable, Mapping
+from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -16,6 +19,13 @@ GENERATOR = {"generator": True}
 SCALARS = frozenset({bool, int, float, str, type(None)})
 MOST_SHOWN = 24  # numbers of one array, in a call that a student reads
 Other = Callable[[Any], Any]
+BY_PIECES: dict[type, Other] = {
+    bytes: bytes.hex,
+    complex: lambda number: [number.real, number.imag],
+    Decimal: float,
+    Fraction: lambda number: list(number.as_integer_ratio()),
+    range: lambda span: [span.start, span.stop, span.step],
+}
 
 
 def _special(name: str) -> Callable[[Any], Any]:
@@ -93,6 +103,10 @@ def store(value: Any, other: Other = _refuse) -> Any:
         return {"seed": int(value.integers(2**63))}
     if isinstance(value, list):
         return [store(entry, other) for entry in value]
+    if type(value) in BY_PIECES:
+        return {type(value).__name__: store(BY_PIECES[type(value)](value))}
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return {"named": [list(value._fields), store(list(value), other)]}
     for kind in (tuple, set, frozenset):
         if isinstance(value, kind):
             return {"tuple" if kind is tuple else "set": store(list(value), other)}
@@ -196,6 +210,12 @@ BUILDERS: Mapping[str, Other] = {
     "set": set,
     "dict": dict,
     "int": lambda text: int(text, 16),
+    "bytes": bytes.fromhex,
+    "complex": lambda pieces: complex(*pieces),
+    "Decimal": float,
+    "Fraction": lambda pieces: Fraction(*map(int, pieces)),
+    "range": lambda pieces: range(*pieces),
+    "named": lambda pieces: namedtuple("Named", pieces[0], rename=True)(*pieces[1]),
     "seed": np.random.default_rng,
     "objects": lambda entries: np.array(entries, dtype=object),
     "missing": lambda _: math.nan,

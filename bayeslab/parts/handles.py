@@ -116,9 +116,7 @@ class Channel:
 
     def _stored(self, value: Any) -> Any:
         if isinstance(value, Handle):
-            return {"handle": vars(value)["_place"]}
-        if isinstance(value, range):
-            return list(value)
+            return {"handle": value._place}
         if not callable(value):
             raise NotImplementedError(f"a test can't pass a {type(value).__name__} to the work")
         self._callbacks.append(value)
@@ -159,8 +157,11 @@ def _overwrite(argument: Any, now: Any) -> None:
 class Handle:
     """A function, class or object of the student's."""
 
+    __slots__ = ("_channel", "_name", "_place", "_root")  # `monkeypatch` would trust a __dict__
+
     def __init__(self, channel: Channel, root: str, place: int, name: str) -> None:
-        vars(self).update(_channel=channel, _root=root, _place=place, _name=name[:60])
+        for slot, value in zip(self.__slots__, (channel, name[:60], place, root), strict=True):
+            object.__setattr__(self, slot, value)
 
     def _ask(self, action: str, *given: Any) -> Any:
         return self._channel.ask(self._root, self._place, action, *given)
@@ -224,8 +225,10 @@ for _action in OPERATORS.split():
 class Names:
     """`submission.NAME` is what the student's file calls NAME."""
 
+    __slots__ = ("_channel",)
+
     def __init__(self, channel: Channel) -> None:
-        vars(self)["_channel"] = channel
+        object.__setattr__(self, "_channel", channel)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._channel.ask(self._channel.part, None, "rebind", name, value)

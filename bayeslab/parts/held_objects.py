@@ -12,8 +12,10 @@ from collections.abc import Callable
 from typing import Any
 
 from bayeslab.answers.arguments import restore, store, was_changed
+from bayeslab.answers.plain import plain
 
 _objects: list[Any] = []
+_places: dict[int, int] = {}
 _state: dict[str, Any] = {"raised": "Exception", "calls_back": False}
 _to_test: "queue.SimpleQueue[Any]" = queue.SimpleQueue()
 _from_test: "queue.SimpleQueue[Any]" = queue.SimpleQueue()
@@ -30,7 +32,9 @@ def _held(value: Any) -> Any:
     for kind in (float, int, str):
         if isinstance(value, kind) and not isinstance(value, enum.Enum):
             return store(kind(value))  # a subclass, which may claim to equal anything
-    place = next((place for place, known in enumerate(_objects) if known is value), len(_objects))
+    if type(value).__module__.startswith("sympy") and isinstance(number := plain(value), float):
+        return number
+    place = _places.setdefault(id(value), len(_objects))
     _objects[place : place + 1] = [value]
     return {"handle": place, "name": getattr(value, "__name__", None) or type(value).__name__}
 
@@ -74,7 +78,10 @@ def read(subject: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
     action = options["action"]
     if action == "raised":
         return _state["raised"]
-    if action == "untouched":
+    if action == "untouched":  # the first thing that each part asks
+        _objects.clear()
+        _places.clear()
+        _state["calls_back"] = False
         names = getattr(getattr(subject, "__code__", None), "co_names", None)
         return subject is ... or names == ("NotImplementedError",)
     if action == "resume":

@@ -1,5 +1,6 @@
 """Values keep their meaning across the wire."""
 
+from collections import namedtuple
 from fractions import Fraction
 
 import msgspec
@@ -35,6 +36,15 @@ def sent(value):
 @given(VALUES)
 def test_any_nesting_arrives_as_it_was_sent(value):
     assert repr(sent(value)) == repr(value)
+
+
+@pytest.mark.parametrize("value", [Fraction(1, 3), 2j, b"\0", range(1, 9, 2), 10**30, {1, 2}])
+def test_other_built_in_values_arrive_as_they_are(value):
+    assert repr(sent(value)) == repr(value)
+
+
+def test_a_named_tuple_keeps_its_names():
+    assert sent(namedtuple("Interval", "low high")(1, 2)).high == 2
 
 
 @pytest.mark.parametrize("array", [np.arange(3), np.array([[0.5]]), np.array([True, False])])
