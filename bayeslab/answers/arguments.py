@@ -17,6 +17,7 @@ from bayeslab.answers.expressions import parse
 
 GENERATOR = {"generator": True}
 SCALARS = frozenset({bool, int, float, str, type(None)})
+LONGEST_RANGE = 10**7
 MOST_SHOWN = 24  # numbers of one array, in a call that a student reads
 Other = Callable[[Any], Any]
 BY_PIECES: dict[type, Other] = {
@@ -214,7 +215,7 @@ BUILDERS: Mapping[str, Other] = {
     "complex": lambda pieces: complex(*pieces),
     "Decimal": float,
     "Fraction": lambda pieces: Fraction(*map(int, pieces)),
-    "range": lambda pieces: range(*pieces),
+    "range": lambda pieces: range(*pieces)[:LONGEST_RANGE],
     "named": lambda pieces: namedtuple("Named", pieces[0], rename=True)(*pieces[1]),
     "seed": np.random.default_rng,
     "objects": lambda entries: np.array(entries, dtype=object),

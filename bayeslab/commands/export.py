@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import file_in, open_course
+from bayeslab.commands._course import file_in, open_course, unconfined_option
 from bayeslab.commands._reports import (
     assignment_argument,
     chosen_assignment,
+    explain_option,
+    explain_work,
     figures_option,
     warn_if_outdated,
 )
@@ -65,7 +67,8 @@ TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
 )
 @click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students with no work.")
 @figures_option
-@click.option("--unconfined", is_flag=True, hidden=True, expose_value=False)
+@explain_option
+@unconfined_option
 @click.option("--quiz", "topics", multiple=True, metavar="TOPIC", help="Repeat it, or say all.")
 @click.option(
     "--variants",
@@ -92,6 +95,8 @@ def command(
     out_of: float | None,
     missing_as_zero: bool,
     figures: bool,
+    explain: bool,
+    unconfined: bool,
     topics: tuple[str, ...],
     variants: int,
     exam: str,
@@ -134,6 +139,8 @@ def command(
     warn_if_outdated(course, assignment)
     out = out or report_folder(course, assignment.name)
     if target == "feedback":
+        if explain:
+            explain_work(course, assignment, unconfined)
         write_feedback(course, assignment, inside(out, f"{assignment.name}-feedback.zip"), figures)
         return
 
