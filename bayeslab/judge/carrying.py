@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
-from bayeslab.judge.feedback import status_for
+from bayeslab.judge.phrasing import status_for
 from bayeslab.judge.verdicts import GradingRun, judge_part
 from bayeslab.parts.base import FATAL, Caller, Grade
 from bayeslab.sandbox.session import Errand, Evidence, Source

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bayeslab.judge.carrying import OpenReference, failed_foundations, judge_again
-from bayeslab.judge.feedback import Feedback, status_for
 from bayeslab.judge.grader import Grader
+from bayeslab.judge.phrasing import Feedback, status_for
 from bayeslab.judge.verdicts import GradingRun, judge
 from bayeslab.parts.base import FATAL, Grade
 from bayeslab.parts.cases import Case

@@ -70,7 +70,7 @@ def files_named_in(markdown: str, code: str) -> list[str]:
     return [os.path.normpath(name).replace(os.sep, "/") for name in names if ":" not in name]
 
 
-class Place:
+class ExerciseFolder:
     """A private folder with an exercise's files, in which the pack's own code runs."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:

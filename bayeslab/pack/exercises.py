@@ -189,8 +189,8 @@ class Exercise:
                 raise PackError(f"{self.name} needs {self.files_path / name}, which is missing.")
 
     @cached_property
-    def _place(self) -> data_files.Place:
-        return data_files.Place(self.files)
+    def _place(self) -> data_files.ExerciseFolder:
+        return data_files.ExerciseFolder(self.files)
 
     @contextmanager
     def at_home(self, own_files: Mapping[str, bytes] | None = None) -> Iterator[None]:

@@ -29,7 +29,7 @@ ROOMY = 8  # a key with this many cases takes no more that are merely helpful
 Row = tuple[Case, list[Recorded]]  # a case, and each mistake's answer to it
 
 
-class Need(NamedTuple):
+class CaseNeed(NamedTuple):
     """Something that the cases must show."""
 
     is_met: Callable[[Row], bool]
@@ -123,15 +123,15 @@ class CaseBuilder:
                     if self.is_fair(case := replace(case, arguments=arguments)):
                         yield self.answered(case)
 
-    def needs(self, rows: list[Row]) -> Iterator[Need]:
+    def needs(self, rows: list[Row]) -> Iterator[CaseNeed]:
         names = [wrong.__name__ for wrong in self.mistakes]
         for index, name in enumerate(names):
             complaint = f"{name} is not far from right"
-            yield Need(partial(_is_far, index), complaint, self.part.cases_per_mistake)
+            yield CaseNeed(partial(_is_far, index), complaint, self.part.cases_per_mistake)
         for i, j in combinations(range(len(names)), 2):
             complaint = f"{names[i]} can't be told from {names[j]}"
             required = self.tells_every_mistake_apart
-            yield Need(partial(self._differ, i, j), complaint, required=required)
+            yield CaseNeed(partial(self._differ, i, j), complaint, required=required)
 
     def _differ(self, i: int, j: int, row: Row) -> bool:
         case, answers = row

@@ -10,7 +10,7 @@ from bayeslab.answers.tables import unlabelled
 from bayeslab.answers.values import show
 from bayeslab.parts.base import HALF, Grade, Materials, generator
 from bayeslab.parts.called import CalledPart, DrawCase, Findings
-from bayeslab.parts.case_building import CaseBuilder, Need, Row
+from bayeslab.parts.case_building import CaseBuilder, CaseNeed, Row
 from bayeslab.parts.cases import ORDINARY, Case, PartKey
 from bayeslab.results import Example
 from bayeslab.sandbox.wire import Fault, Outcome
@@ -97,7 +97,7 @@ class FunctionPart(CalledPart):
 
 
 class _FunctionCases(CaseBuilder):
-    def needs(self, rows: list[Row]) -> Iterator[Need]:
+    def needs(self, rows: list[Row]) -> Iterator[CaseNeed]:
         yield from super().needs(rows)
         constant = rows[0][0].want
 
@@ -105,7 +105,7 @@ class _FunctionCases(CaseBuilder):
             case = row[0]
             return case.kind == ORDINARY and bool(self.part.mismatch(constant, case.want, case))
 
-        yield Need(defeats, "a constant passes every ordinary case")
+        yield CaseNeed(defeats, "a constant passes every ordinary case")
 
     def small_cases(self) -> list[Case]:
         rng = generator(self.seed, self.part.id, "small")

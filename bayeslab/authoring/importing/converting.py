@@ -11,7 +11,7 @@ from pathlib import Path
 
 import nbformat
 
-from bayeslab.authoring.importing.model import NotebookCell, SourceAssignment, SourceQuestion
+from bayeslab.authoring.importing.assignment import NotebookCell, SourceAssignment, SourceQuestion
 from bayeslab.authoring.importing.nbgrader import is_nbgrader, read_nbgrader
 from bayeslab.authoring.importing.otter import is_otter, read_otter
 from bayeslab.authoring.importing.solution import Solution, run_solution

@@ -2,10 +2,10 @@
 
 import re
 
-from bayeslab.authoring.importing.model import (
-    Block,
+from bayeslab.authoring.importing.assignment import (
     NotebookCell,
     SourceAssignment,
+    SourceBlock,
     SourceQuestion,
     SourceTest,
     fenced,
@@ -33,21 +33,27 @@ def read_nbgrader(cells: list[NotebookCell]) -> SourceAssignment:
         solution = without_lines(text, "|".join(SOLUTION + MARK_SCHEME))
         if about.get("task"):
             given = without_regions(text, *MARK_SCHEME, None)
-            source.blocks += [Block("markdown", given), source.add_written(name, points, solution)]
+            source.blocks += [
+                SourceBlock("markdown", given),
+                source.add_written(name, points, solution),
+            ]
         elif about.get("solution") and about.get("grade"):
             given = without_regions(text, *SOLUTION, "...") if SOLUTION[0] in text else ""
             if cell.kind == "code":
-                source.blocks.append(Block("code", "", solution))
+                source.blocks.append(SourceBlock("code", "", solution))
                 given, solution = given and fenced(given), fenced(solution)
-            source.blocks += [Block("markdown", given), source.add_written(name, points, solution)]
+            source.blocks += [
+                SourceBlock("markdown", given),
+                source.add_written(name, points, solution),
+            ]
         elif cell.kind != "code":
-            source.blocks.append(Block("markdown", "" if about.get("solution") else text))
+            source.blocks.append(SourceBlock("markdown", "" if about.get("solution") else text))
         elif about.get("grade"):
             if not question.tests:
                 source.questions.append(question)
             question.tests += _tests(text, points, name)
         else:
-            block = Block("code", text, solution)
+            block = SourceBlock("code", text, solution)
             if SOLUTION[0] in text or about.get("solution"):
                 block.given = without_regions(text, *SOLUTION, "...") * (SOLUTION[0] in text)
                 question = SourceQuestion(name) if question.tests else question

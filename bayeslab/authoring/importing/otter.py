@@ -5,10 +5,10 @@ from typing import Any
 
 import yaml
 
-from bayeslab.authoring.importing.model import (
-    Block,
+from bayeslab.authoring.importing.assignment import (
     NotebookCell,
     SourceAssignment,
+    SourceBlock,
     SourceQuestion,
     SourceTest,
     fenced,
@@ -61,13 +61,15 @@ def read_otter(cells: list[NotebookCell]) -> SourceAssignment:
             if inside == "SOLUTION":
                 model_answer.append(cell.text)
             else:
-                source.blocks.append(Block("markdown", cell.text))
+                source.blocks.append(SourceBlock("markdown", cell.text))
         else:
             text = _without_ignored(cell.text)
-            block = Block("code", _for_students(text), _for_instructors(text))
+            block = SourceBlock("code", _for_students(text), _for_instructors(text))
             if inside == "SOLUTION" and config.get("manual"):
                 model_answer.append(fenced(block.solution))
-                source.blocks.append(Block("markdown", block.given.strip() and fenced(block.given)))
+                source.blocks.append(
+                    SourceBlock("markdown", block.given.strip() and fenced(block.given))
+                )
                 block.given = ""
             elif inside == "SOLUTION":
                 question.blocks.append(block)

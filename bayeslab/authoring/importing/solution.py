@@ -9,7 +9,7 @@ from typing import Any
 
 from packaging.requirements import Requirement
 
-from bayeslab.authoring.importing.model import SourceAssignment
+from bayeslab.authoring.importing.assignment import SourceAssignment
 from bayeslab.authoring.importing.starter import bound_by, statements_of
 from bayeslab.resources import project
 

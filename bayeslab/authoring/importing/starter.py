@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection, Mapping
 
-from bayeslab.authoring.importing.model import Block
+from bayeslab.authoring.importing.assignment import SourceBlock
 
 UNWRITTEN = "raise NotImplementedError"
 
@@ -28,17 +28,19 @@ def bound_by(node: ast.stmt) -> list[str]:
     return names
 
 
-def blanks_in(block: Block) -> dict[str, ast.stmt]:
+def blanks_in(block: SourceBlock) -> dict[str, ast.stmt]:
     """What the student must write in a cell, with the statement that does it."""
     given = {ast.dump(node) for node in statements_of(block.given)}
     written = (node for node in statements_of(block.solution) if ast.dump(node) not in given)
     return {name: node for node in written for name in bound_by(node)}
 
 
-def stub_text(title: str, blocks: list[Block], parts: Collection[str], requires: list[str]) -> str:
+def stub_text(
+    title: str, blocks: list[SourceBlock], parts: Collection[str], requires: list[str]
+) -> str:
     cells = [f"# %% about\nrequires = {requires!r}"] * bool(requires)
     if not any(b.kind == "markdown" and "\n# " in f"\n{b.given}" for b in blocks):
-        blocks = [Block("markdown", f"# {title}"), *blocks]
+        blocks = [SourceBlock("markdown", f"# {title}"), *blocks]
     for block in blocks:
         if block.kind == "written":
             cells.append(f"# %%\n{block.given} = ...")

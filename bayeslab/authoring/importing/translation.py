@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from bayeslab.authoring.importing.model import SourceTest
+from bayeslab.authoring.importing.assignment import SourceTest
 
 AS_THE_SOLUTION = "__as_the_solution__"
 

@@ -15,7 +15,7 @@ class NotebookCell(NamedTuple):
 
 
 @dataclass
-class Block:
+class SourceBlock:
     """One cell: what the student is given, and what the instructor wrote."""
 
     kind: str  # "markdown", "code", or "written" with the part's name as its text
@@ -36,7 +36,7 @@ class SourceTest:
 @dataclass
 class SourceQuestion:
     name: str
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[SourceBlock] = field(default_factory=list)
     tests: list[SourceTest] = field(default_factory=list)
 
 
@@ -47,18 +47,18 @@ class WrittenQuestion(NamedTuple):
 
 @dataclass
 class SourceAssignment:
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[SourceBlock] = field(default_factory=list)
     questions: list[SourceQuestion] = field(default_factory=list)
     written: dict[str, WrittenQuestion] = field(default_factory=dict)
     files: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
 
-    def add_written(self, name: str, points: float, model_answer: str) -> Block:
+    def add_written(self, name: str, points: float, model_answer: str) -> SourceBlock:
         part = re.sub(r"\W+", "_", name).strip("_").lower() + "_answer"
         part = f"q{part}" if part[0].isdigit() else part
         points += self.written[part].points if part in self.written else 0
         self.written[part] = WrittenQuestion(points, model_answer.strip() or "None was given.")
-        return Block("written", part)
+        return SourceBlock("written", part)
 
 
 def without_magics(code: str) -> str:
