@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from click import echo, style
+from msgspec.structs import replace
 
 from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
 
@@ -98,7 +99,7 @@ def details_of(part: PartResult) -> list[tuple[str, str, bool]]:
         news = example.problem.removeprefix("It ") not in part.message
         details += [
             ("call", example.call, True),
-            ("gave", example.got * (example.got != "nothing"), True),
+            ("gave", example.got * (example.got != "nothing"), example.got[:2] != "a "),
             ("problem", example.problem * news, False),
             ("printed", "\n".join(example.printed.split("\n")[:5]), False),
         ]
@@ -127,6 +128,23 @@ def result_text(result: ExerciseResult, heading: str = "", step: str = "") -> st
         lines += _hanging("  note  ", note, "yellow")
     lines.append(style(f"  {total_of(result)}", bold=True))
     return "\n".join(lines + _hanging("  ", step, None)) + "\n"
+
+
+def closer_look(before: ExerciseResult, after: ExerciseResult) -> str:
+    """What a search for the cause added to a verdict that has already been shown."""
+    lines = []
+    for old, new in zip(before.parts, after.parts, strict=True):
+        if new != old:
+            lines.append(style(f"  A closer look at {printable(new.id)}", bold=True))
+            news = replace(
+                new,
+                message=new.message.removeprefix(old.message).strip(),
+                location=new.location if new.location != old.location else None,
+                example=new.example if new.example != old.example else None,
+                answer=None,
+            )
+            lines += _explained(news, {})
+    return "".join(f"{line}\n" for line in lines)
 
 
 def part_text(part: PartResult) -> str:

@@ -8,11 +8,16 @@ import click
 
 from bayeslab.learner.checking import Checked, Saved, check_files, paths_meant
 from bayeslab.learner.workspace import Workspace
-from bayeslab.terminal import points, print_json, say, show_result, warn
+from bayeslab.terminal import closer_look, points, print_json, say, show_result, warn
 
 
 def show(checked: Checked) -> None:
     show_result(checked.result, checked.saved.path.name, checked.step)
+
+
+def show_more(before: Checked, after: Checked) -> None:
+    if text := closer_look(before.result, after.result):
+        click.echo(text)
 
 
 def show_briefly_if_untouched(checked: Checked) -> None:
@@ -87,8 +92,9 @@ def command(
         with suppress(KeyboardInterrupt):
             keep_watch(files, print_as_json if as_json else show_afresh, in_browser)
         return
-    each = show_briefly_if_untouched if len(files) > 1 else show
-    found = check_files([Saved.read(path) for path in files], (lambda _: None) if as_json else each)
+    work = [Saved.read(path) for path in files]
     if as_json:
-        print_as_json(found)
+        print_as_json(found := check_files(work))
+    else:
+        found = check_files(work, show_briefly_if_untouched if len(work) > 1 else show, show_more)
     sys.exit(0 if all(checked.result.faultless for checked in found) else 1)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands.check import show_briefly_if_untouched
+from bayeslab.commands.check import show_briefly_if_untouched, show_more
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of, is_zip_holding
 from bayeslab.handout.passages import ONE_GUESS
@@ -48,7 +48,9 @@ def warn_of_missing(parcel: Parcel) -> None:
 def write_zip(workspace: Workspace, names: tuple[str, ...], out: Path | None) -> None:
     work = [Saved.read(path) for path in files_to_submit(workspace, names)]
     parcel = pack(workspace, work)
-    check_files(work, lambda checked: show_briefly_if_untouched(checked._replace(step="")))
+    check_files(
+        work, lambda checked: show_briefly_if_untouched(checked._replace(step="")), show_more
+    )
     warn_of_missing(parcel)
     label = "-".join(filter(None, [parcel.assignment, parcel.student, "submission"]))
     out = out or Path(re.sub(r"[^\w.@-]", "_", label) + ".zip")

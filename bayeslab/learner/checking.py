@@ -10,7 +10,8 @@ from bayeslab.learner.next_steps import next_step
 from bayeslab.learner.workspace import SUFFIXES, Topic, Workspace
 from bayeslab.results import ExerciseResult
 from bayeslab.sandbox.host import Sandbox
-from bayeslab.sandbox.libraries import libraries_named_in
+from bayeslab.sandbox.libraries import LIBRARIES, libraries_named_in
+from bayeslab.terminal import first_to_fix
 from bayeslab.work import Work, read_work, recognise
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class Checked(NamedTuple):
     topic: Topic
     key: "Key"
     variant: int
-    helpers: list[str]  # the learner's other files that it uses
+    gathered: "Gathered"
     unjudged: list[str]  # the parts that are left for a second look
     step: str  # what to do next
 
@@ -119,9 +120,7 @@ class Checker:
         """`quickly` leaves plots, simulations and samplers for a second look."""
         from bayeslab.judge.grading import grade_file
 
-        found = Workspace.find(saved.path.parent)
-        workspace = self._workspaces.setdefault(found.root, found)
-        workspace.refresh()
+        workspace = self._workspace(saved)
         for topic in topics_in(saved, workspace):
             header = saved.work.headers.get(topic.name)
             variant = workspace.variant(topic.name, topic.assignment)
@@ -141,10 +140,29 @@ class Checker:
                 topic,
                 grader.key,
                 variant,
-                list(gathered.by_own_name),
+                gathered,
                 later,
                 "" if later else next_step(workspace, topic),
             )
+
+    def explained(self, checked: Checked) -> Checked:
+        """The same verdict, with the line or the cause of each mistake that can be found."""
+        if not first_to_fix(checked.result):
+            return checked
+        from bayeslab.diagnosis.explaining import explain_file
+
+        saved, variant = checked.saved, checked.variant
+        workspace = self._workspace(saved)
+        grader, helpers = self._grader(workspace, checked.topic, variant), checked.gathered.helpers
+        result = explain_file(self._sandbox, grader, saved.work, variant, helpers, checked.result)
+        workspace.record(result, checked.unjudged)
+        return checked._replace(result=result)
+
+    def _workspace(self, saved: Saved) -> Workspace:
+        found = Workspace.find(saved.path.parent)
+        workspace = self._workspaces.setdefault(found.root, found)
+        workspace.refresh()
+        return workspace
 
     def _grader(self, workspace: Workspace, topic: Topic, variant: int) -> "Grader":
         from bayeslab.judge.grader import Grader
@@ -162,11 +180,19 @@ def checker_with(preload: Sequence[str]) -> Iterator[Checker]:
         yield Checker(sandbox)
 
 
-def check_files(files: Sequence[Saved], show: Callable[[Checked], None]) -> list[Checked]:
+def check_files(
+    files: Sequence[Saved],
+    show: Callable[[Checked], None] = lambda checked: None,
+    show_more: Callable[[Checked, Checked], None] = lambda before, after: None,
+) -> list[Checked]:
+    """Each verdict is shown before its mistakes are looked into."""
     found = []
-    with checker_with(libraries_named_in("\n".join(f.work.code for f in files))) as checker:
+    named = libraries_named_in("\n".join(saved.work.code for saved in files))
+    # A heavier library may be imported only by scratch code, which is not run.
+    with checker_with([name for name in named if name in LIBRARIES]) as checker:
         for saved in files:
             for checked in checker.check(saved):
                 show(checked)
-                found.append(checked)
+                found.append(checker.explained(checked))
+                show_more(checked, found[-1])
     return found

@@ -31,7 +31,7 @@ from bayeslab.markup import to_text
 from bayeslab.parts.tested import LocalCaller
 from bayeslab.results import ExerciseResult
 from bayeslab.sandbox.kernel import KernelSource
-from bayeslab.terminal import part_text, points, result_text, total_of
+from bayeslab.terminal import closer_look, part_text, points, result_text, total_of
 from bayeslab.work import Work
 
 P = ParamSpec("P")
@@ -141,18 +141,21 @@ def check(
     run = GradingRun(grader, None, variant, later)
     result = grade(run, source, _reference(topic, grader, variant))
     workspace.record(result, later)
-    if part:
-        _show_part(workspace, topic, grader, result, part)
-        return
-    if topic.assignment:
+    if topic.assignment and not part:
         code = "\n".join(frame.f_globals.get("In", []))
         handed_out = own_files(topic.exercise, grader.key, variant)
-        result.notes.extend(
-            [*Gathered(Path.cwd(), "", code, topic, handed_out).notes(), SAVE_FIRST]
-        )
-    step = next_step(workspace, topic, in_notebook=True)
-    html = card(result, grader.key, step, total=total_of(result))
-    _display(result_text(result, step=step), html=html)
+        result.notes.extend(Gathered(Path.cwd(), "", code, topic, handed_out).notes())
+        result.notes.append(SAVE_FIRST)
+    shown = _display(_forms(workspace, topic, grader, result, part))
+    if any(each.status in WRONG and part in (None, each.id) for each in result.parts):
+        from bayeslab.diagnosis.explaining import explain
+
+        explained = explain(run, source, result)
+        workspace.record(explained, later)
+        if shown and explained != result:
+            shown.update(_forms(workspace, topic, grader, explained, part), raw=True)
+        elif not shown:
+            click.echo(closer_look(result, explained), nl=False)
 
 
 def _reference(topic: Topic, grader: Grader, variant: int) -> OpenReference | None:
@@ -178,20 +181,26 @@ def _not_needed(part: str, topic: Topic, grader: Grader, source: KernelSource) -
     return [info.id for info in grader.key.outline if info.id not in needed]
 
 
-def _show_part(
-    workspace: Workspace, topic: Topic, grader: Grader, result: ExerciseResult, part: str
-) -> None:
-    verdict = next((each for each in result.parts if each.id == part), None)
-    if verdict is None:
+def _forms(
+    workspace: Workspace, topic: Topic, grader: Grader, result: ExerciseResult, part: str | None
+) -> dict[str, str]:
+    """A verdict on one part or on all, as plain text and as HTML."""
+    step = next_step(workspace, topic, in_notebook=True)
+    if not part:
+        plain, total = result_text(result, step=step), total_of(result)
+    elif verdict := next((each for each in result.parts if each.id == part), None):
+        if not (workspace.progress.is_finished(topic.name) and part == topic.part_ids[-1]):
+            stuck = topic.exercise and verdict.status in WRONG
+            step = f"If you are stuck, run `{hint_command(part, True)}`." if stuck else ""
+        so_far = workspace.progress.checked[topic.name]
+        total = f"{points(so_far['score'])} of {points(so_far['max_score'])} points so far"
+        total *= verdict.status != "not_attempted"
+        plain = "\n".join(filter(None, [part_text(verdict), total, step]))
+        result = replace(result, notes=[])
+    else:
         raise UserError(f"{part} is judged at grading.")
-    step = f"If you are stuck, run `{hint_command(part, True)}`." * (verdict.status in WRONG)
-    if workspace.progress.is_finished(topic.name) and part == topic.part_ids[-1]:
-        step = next_step(workspace, topic, in_notebook=True)
-    so_far = workspace.progress.checked[topic.name]
-    total = f"{points(so_far['score'])} of {points(so_far['max_score'])} points so far"
-    total *= verdict.status != "not_attempted"
-    html = card(replace(result, notes=[]), grader.key, step, part, total)
-    _display("\n".join(filter(None, [part_text(verdict), total, step])), html=html)
+    html = card(result, grader.key, step, part, total)
+    return {"text/plain": click.unstyle(plain), "text/html": html}
 
 
 @_without_traceback
@@ -209,7 +218,7 @@ def hint(name: str | None = None) -> None:
         if not more and not topic.assignment:
             more = f'That is all of them. `bayeslab.solution("{hints.part}")` shows the answer.'
         text = f"**`{hints.part}`: {hints.heading}**\n\n{hints.at_hand}\n\n{listed}\n\n{more}"
-    _display(to_text(text), markdown=text)
+    _display({"text/plain": to_text(text), "text/markdown": text})
 
 
 @_without_traceback
@@ -222,14 +231,13 @@ def solution(name: str | None = None) -> None:
     text = f"**{worked.title}**\n\n{worked.derivation}\n\n```python\n{worked.code}\n```"
     warning = f"You have not passed {part or topic.name} yet. Click to show it anyway."
     folded = f"<details><summary>{warning}</summary>\n\n{text}\n\n</details>"
-    _display(to_text(text), markdown=folded if unseen else text)
+    _display({"text/plain": to_text(text), "text/markdown": folded if unseen else text})
 
 
-def _display(plain: str, **typeset: str) -> None:
-    """Outside IPython, as in a script, only the plain text can be shown."""
+def _display(forms: dict[str, str]) -> Any:
+    """Gives IPython's handle on the output. In a plain script, it prints the text instead."""
     ipython: Any = sys.modules.get("IPython")
-    if not (ipython and ipython.get_ipython()):
-        click.echo(plain)
-        return
-    forms = {f"text/{form}": text for form, text in typeset.items()}
-    ipython.display.display({"text/plain": click.unstyle(plain)} | forms, raw=True)
+    if ipython and ipython.get_ipython():
+        return ipython.display.display(forms, raw=True, display_id=True)
+    click.echo(forms["text/plain"])
+    return None

@@ -32,11 +32,17 @@ def watch(
         try:
             saved = Saved.read(path)
             show(found := list(checker.check(saved, quickly=True)))
-            for helper in (path.parent / name for each in found for name in each.helpers):
+            for name in (name for each in found for name in each.gathered.by_own_name):
+                helper = path.parent / name
                 seen.setdefault(helper, _stamp(helper))
                 used_by[helper] = helper if helper in paths else path
+            # A new save goes before the slower work on this one.
             if any(each.unjudged for each in found) and _stamp(path) == seen[path]:
-                show(list(checker.check(saved)))
+                show(found := list(checker.check(saved)))
+            if _stamp(path) == seen[path]:
+                explained = [checker.explained(each) for each in found]
+                if [each.result for each in explained] != [each.result for each in found]:
+                    show(explained)
         except (UserError, OSError) as error:
             warn(str(error))
 

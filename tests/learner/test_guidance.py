@@ -1,6 +1,7 @@
 """The path that a learner is led along, in a terminal, a notebook and the live page."""
 
 import json
+from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -41,13 +42,13 @@ def script(cli, here):
 def cell(script, monkeypatch):
     """Runs code as a notebook's cell, and gives what bayeslab displayed."""
     shown, names = [], {}
-    monkeypatch.setattr(notebook, "_display", lambda plain, **rich: shown.append((plain, rich)))
+    handle = SimpleNamespace(update=lambda forms, raw: shown.append(forms))
+    monkeypatch.setattr(notebook, "_display", lambda forms: shown.append(forms) or handle)
     exec("import bayeslab\nbayeslab.start('shrinkage', variant=0)", names)
 
     def cell(code):
         exec(code, names)
-        plain, rich = shown.pop()
-        return plain, "".join(rich.values())
+        return tuple(shown.pop().values())
 
     return cell
 
@@ -60,6 +61,13 @@ def test_check_leads_with_the_first_fix_and_the_hint_speaks_to_it(script, cli):
     assert "Can an average over (0, 1) be 0?" in cli("hint")
     assert "The posterior is a Beta" in cli("hint")
     assert "stops at line" in cli("hint", "n_for_weight")
+
+
+def test_an_unforeseen_slip_is_traced_after_the_verdict(script, cli):
+    script(WEIGHT.replace("+ beta", "- beta"))
+    verdict, _, more = cli("check").partition("A closer look at data_weight")
+    assert "0 of 14 points" in verdict and "return n / (n + alpha - beta)" in more
+    assert "Look again at line" in cli("hint")
 
 
 def test_a_finished_exercise_offers_its_quiz_and_the_next(script, cli):
@@ -113,7 +121,7 @@ def test_a_course_never_shows_the_one_picture_that_is_graded(script, here):
 
 def test_the_live_page_has_statement_verdicts_and_figures_at_its_own_address(script, here):
     script(WEIGHT + BAD_PLOT)
-    found = check_files([Saved.read(here / "shrinkage.py")], lambda checked: None)
+    found = check_files([Saved.read(here / "shrinkage.py")])
     get = build_opener(ProxyHandler({})).open
     with live_page() as page, get(f"{page.address}events", timeout=60) as events:
         assert b"Checking" in events.readline()
