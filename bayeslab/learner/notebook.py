@@ -137,24 +137,31 @@ def check(
         topic, part = _kernel.topic(workspace, exercise)
     grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
     source = KernelSource(frame.f_globals, grader.load(Work([]), variant, {}))
-    later = _not_needed(part, topic, grader, source) if part else []
-    run = GradingRun(grader, None, variant, later)
-    result = grade(run, source, _reference(topic, grader, variant))
-    workspace.record(result, later)
+    notes, output = [], _Output()
     if topic.assignment and not part:
         code = "\n".join(frame.f_globals.get("In", []))
         handed_out = own_files(topic.exercise, grader.key, variant)
-        result.notes.extend(Gathered(Path.cwd(), "", code, topic, handed_out).notes())
-        result.notes.append(SAVE_FIRST)
-    shown = _display(_forms(workspace, topic, grader, result, part))
+        notes = [*Gathered(Path.cwd(), "", code, topic, handed_out).notes(), SAVE_FIRST]
+
+    def judged(later: list[str]) -> tuple[GradingRun, ExerciseResult]:
+        run = GradingRun(grader, None, variant, later)
+        result = grade(run, source, _reference(topic, grader, variant))
+        result.notes.extend(notes)
+        workspace.record(result, later)
+        return run, result
+
+    if output.can_change and not part and (slow := grader.slow_parts(variant)):
+        output.show(_forms(workspace, topic, grader, judged(slow)[1], part))
+    run, result = judged(_not_needed(part, topic, grader, source) if part else [])
+    output.show(_forms(workspace, topic, grader, result, part))
     if any(each.status in WRONG and part in (None, each.id) for each in result.parts):
         from bayeslab.diagnosis.explaining import explain
 
         explained = explain(run, source, result)
-        workspace.record(explained, later)
-        if shown and explained != result:
-            shown.update(_forms(workspace, topic, grader, explained, part), raw=True)
-        elif not shown:
+        workspace.record(explained, run.later)
+        if output.can_change:
+            output.show(_forms(workspace, topic, grader, explained, part))
+        else:
             click.echo(closer_look(result, explained), nl=False)
 
 
@@ -218,7 +225,7 @@ def hint(name: str | None = None) -> None:
         if not more and not topic.assignment:
             more = f'That is all of them. `bayeslab.solution("{hints.part}")` shows the answer.'
         text = f"**`{hints.part}`: {hints.heading}**\n\n{hints.at_hand}\n\n{listed}\n\n{more}"
-    _display({"text/plain": to_text(text), "text/markdown": text})
+    _Output().show({"text/plain": to_text(text), "text/markdown": text})
 
 
 @_without_traceback
@@ -231,13 +238,21 @@ def solution(name: str | None = None) -> None:
     text = f"**{worked.title}**\n\n{worked.derivation}\n\n```python\n{worked.code}\n```"
     warning = f"You have not passed {part or topic.name} yet. Click to show it anyway."
     folded = f"<details><summary>{warning}</summary>\n\n{text}\n\n</details>"
-    _display({"text/plain": to_text(text), "text/markdown": folded if unseen else text})
+    _Output().show({"text/plain": to_text(text), "text/markdown": folded if unseen else text})
 
 
-def _display(forms: dict[str, str]) -> Any:
-    """Gives IPython's handle on the output. In a plain script, it prints the text instead."""
-    ipython: Any = sys.modules.get("IPython")
-    if ipython and ipython.get_ipython():
-        return ipython.display.display(forms, raw=True, display_id=True)
-    click.echo(forms["text/plain"])
-    return None
+class _Output:
+    """One place in a cell's output. In a plain script, its text is printed."""
+
+    def __init__(self) -> None:
+        self._ipython: Any = sys.modules.get("IPython")
+        self.can_change = bool(self._ipython and hasattr(self._ipython.get_ipython(), "kernel"))
+        self._handle: Any = None
+
+    def show(self, forms: dict[str, str]) -> None:
+        if not self.can_change:
+            click.echo(forms["text/plain"])
+        elif self._handle:
+            self._handle.update(forms, raw=True)
+        else:
+            self._handle = self._ipython.display.display(forms, raw=True, display_id=True)

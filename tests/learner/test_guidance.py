@@ -42,8 +42,8 @@ def script(cli, here):
 def cell(script, monkeypatch):
     """Runs code as a notebook's cell, and gives what bayeslab displayed."""
     shown, names = [], {}
-    handle = SimpleNamespace(update=lambda forms, raw: shown.append(forms))
-    monkeypatch.setattr(notebook, "_display", lambda forms: shown.append(forms) or handle)
+    output = SimpleNamespace(can_change=True, show=shown.append)
+    monkeypatch.setattr(notebook, "_Output", lambda: output)
     exec("import bayeslab\nbayeslab.start('shrinkage', variant=0)", names)
 
     def cell(code):
