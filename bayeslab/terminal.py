@@ -91,8 +91,11 @@ def total_of(result: ExerciseResult) -> str:
 def details_of(part: PartResult) -> list[tuple[str, str, bool]]:
     """What is said under a part: a label, its text, and whether that is code."""
     details = [("", part.message, False)]
-    if part.answer and not part.written and part.status != "passed":
-        details.append(("you gave", part.answer * (part.answer not in part.message), True))
+    answer = "" if part.written else part.answer or ""
+    if answer and part.status == "pending":
+        details = [("", f"{part.message} It is read as: {answer}", False)]
+    elif part.status == "failed" and answer not in part.message:
+        details.append(("you gave", answer, True))
     if part.location:
         details.append((part.location.where, part.location.code, True))
     if example := part.example:

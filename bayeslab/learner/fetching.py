@@ -2,14 +2,18 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import msgspec
 
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of, is_zip_holding, write_atomically
 from bayeslab.handout.bundle import MANIFEST
 from bayeslab.handout.edition import installer_files, zipped
-from bayeslab.handout.starters import kit_name, own_files, render, statement
+from bayeslab.handout.passages import statement_cells
+from bayeslab.handout.starters import kit_name, own_files, render
 from bayeslab.keys import CLASSIC, Key
 from bayeslab.keys.keyring import FIRST_LEARNER_VARIANT
 from bayeslab.learner.workspace import Topic, Workspace
@@ -55,6 +59,7 @@ def fetch_from_handout(
     workspace: Workspace, data: bytes, student: str, names: Sequence[str], format: str
 ) -> tuple[list[Fetched], bool]:
     """The files, and whether the roster knows the student."""
+    _restate_what_was_asked(workspace)
     manifest = workspace.install_handout(data)
     variant, on_roster = manifest.variant_of(student)
     listed = manifest.items
@@ -111,16 +116,35 @@ def _write(workspace: Workspace, name: str, format: str) -> list[Fetched]:
         path = path.with_stem(f"{name}_{topic.assignment}")
     fetched = Fetched(path, _write_starter(workspace, path, data))
     if topic.assignment:
-        asked = digest_of(statement(topic.exercise, key, variant).encode())
+        asked = _digest_of_task(topic, key, variant)
         if not fetched.is_new and (why := _misfit(path, name, how, asked)):
             fresh = path.with_stem(f"{path.stem}_new")
             _write_starter(workspace, fresh, data)
             step = f"Copy your work into {fresh.name}, then move {path.name} elsewhere."
             fetched = Fetched(path, False, f"{why} {step}")
-        how.setdefault("asked", {})[path.name] = asked
+        how.setdefault("tasks", {})[path.name] = asked
     beside = list(place_files(workspace, topic, key, variant, workspace.root))
     workspace.save()
     return [fetched, *beside]
+
+
+def _digest_of_task(topic: Topic, key: Key, variant: int) -> str:
+    """Of what the course asks. It leaves out bayeslab's own wording, which an upgrade may change."""
+    dealt = key.variants[variant]
+    cells = statement_cells(topic.exercise, key, variant) if topic.exercise else []
+    parts = [(info.id, info.points, key.kind_of(variant, info.id)) for info in key.outline]
+    task = [cells, parts, dealt.options, dealt.prompts]
+    return digest_of(msgspec.json.encode(task, order="deterministic"))
+
+
+def _restate_what_was_asked(workspace: Workspace) -> None:
+    """The first release kept a digest of its own wording too, under the name "asked"."""
+    for name, how in workspace.progress.fetched.items():
+        if files := how.pop("asked", None):
+            with suppress(UserError):  # a damaged handout is about to be replaced
+                key = workspace.practice_key(name)
+                task = _digest_of_task(workspace.topic(name), key, how["variant"])
+                how["tasks"] = dict.fromkeys(files, task)
 
 
 def _header_of(path: Path, name: str) -> Header | None:
@@ -134,7 +158,7 @@ def _misfit(path: Path, name: str, how: dict[str, Any], asked: str) -> str:
     """Why a file that holds work is not what the course now asks of this student."""
     if (header := _header_of(path, name)) and header.variant != how["variant"]:
         return f"{path.name} has other numbers than the ones dealt to you."
-    if how.get("asked", {}).get(path.name, asked) != asked:
+    if how.get("tasks", {}).get(path.name, asked) != asked:
         return f"Your course has changed {name} since you fetched {path.name}."
     return ""
 

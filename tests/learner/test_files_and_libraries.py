@@ -203,3 +203,15 @@ def test_an_exercise_that_is_set_again_keeps_both_pieces_of_work(fetch, cli, her
         cli("submit", assignment)
         with zipfile.ZipFile(here / f"{assignment}-ada-submission.zip") as archive:
             assert archive.namelist() == [name, "bayeslab-receipt.json"]
+
+
+def test_an_upgrade_alone_does_not_make_a_file_out_of_date(fetch, here):
+    fetch()
+    append(here / "rain.py", TOTAL)
+    path = here / ".bayeslab" / "progress.json"
+    stored = json.loads(path.read_bytes())
+    stored["fetched"]["rain"]["asked"] = dict.fromkeys(
+        stored["fetched"]["rain"].pop("tasks"), "old"
+    )
+    path.write_text(json.dumps(stored))
+    assert "has changed" not in fetch() + fetch()
