@@ -139,7 +139,7 @@ def q_grid_fault(rng):
             ),
         ),
         f"The step is {end[fault] / (points - 1) / sd:.2f} standard deviations, and should be "
-        f"below 1. The upper end is {(end[fault] - mean) / sd:.0f} standard deviations above "
+        f"below 1. The upper end is {(end[fault] - mean) / sd:.1f} standard deviations above "
         "the mean, and should be 5 or more.",
     )
 

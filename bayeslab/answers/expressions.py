@@ -51,8 +51,8 @@ def parse(text: str, symbols: Collection[str], functions: Functions = FUNCTIONS)
     """Turn `text` into a function of a mapping from symbols to values."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"That is longer than the limit of {MAX_LENGTH} characters.")
-    source = as_python(text, symbols, {*functions, *SYNONYMS})
     try:
+        source = as_python(text, symbols, {*functions, *SYNONYMS})
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -27,6 +27,7 @@ SWALLOWED = re.compile(
 )
 SWALLOWED_IN_MATHS = re.compile(r"\t(?=[a-z])|\n(?=(?:u|eq?|eg|abla|ot|otin|mid)(?![a-z]))")
 MIXED_NUMBER = re.compile(r"\d\s*\\[dt]?frac\s*(\{\d+\}|\d)\s*(\{\d+\}|\d)")
+LONGEST_PRODUCT = 40  # letters that run together
 ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 LATEX_SIGNS = {"cdot": "*", "times": "*", "ast": "*", "div": "/", "%": "%", "{": "(", "}": ")"}
 LATEX_SIGNS |= {"lvert": "|", "rvert": "|", "_": "_", "lceil": " ceil(", "lfloor": " floor("}
@@ -83,9 +84,10 @@ def split_list(text: str, size: int) -> list[str]:
     """The entries of a typed list, by whichever separator gives `size` of them."""
     text = re.sub(r"\$|\\left|\\right|^\s*(?:np\.|numpy\.)?array", "", restore_backslashes(text))
     text = text.strip()
-    while text[:1] in ("(", "[", "{") and 0 not in _depths(text)[:-1]:
-        text = text[1:-1].strip()
-    text = re.sub(r",?\s+and\s+", ", ", text).rstrip(",; ")
+    for _ in range(2):  # as in array([...])
+        if text[:1] in ("(", "[", "{") and text[-1] in ")]}" and 0 not in _depths(text)[:-1]:
+            text = text[1:-1].strip()
+    text = re.sub(r",? and ", ", ", " ".join(text.split())).rstrip(",; ")
     depths = _depths(text)
     splits = []
     for separator in (";", r",\s+", ",", r"\s+"):
@@ -168,7 +170,11 @@ def _tokens(text: str, symbols: Collection[str], functions: Collection[str]) -> 
             yield Token(sort, plain, spaced)
             continue
         name = found[sort]
-        readings = [] if name in symbols else products(name.replace("_", ""))
+        readings = (
+            []
+            if name in symbols or len(name) > LONGEST_PRODUCT
+            else products(name.replace("_", ""))
+        )
         for place, piece in enumerate(readings[0] if len(readings) == 1 else [name]):
             is_function = piece.lower() in functions and piece not in symbols
             yield Token("function" if is_function else "name", piece, spaced and not place)

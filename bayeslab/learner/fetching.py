@@ -129,7 +129,7 @@ def _write(workspace: Workspace, name: str, format: str) -> list[Fetched]:
 
 
 def _digest_of_task(topic: Topic, key: Key, variant: int) -> str:
-    """Of what the course asks. It leaves out bayeslab's own wording, which an upgrade may change."""
+    """Of what the course asks, without bayeslab's own wording, which an upgrade may change."""
     dealt = key.variants[variant]
     cells = statement_cells(topic.exercise, key, variant) if topic.exercise else []
     parts = [(info.id, info.points, key.kind_of(variant, info.id)) for info in key.outline]

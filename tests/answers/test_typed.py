@@ -133,6 +133,8 @@ def test_wrong_formulas_are_wrong_at_once(typed):
     "typed",
     [
         "x + 1",
+        "n" * 499,
+        "_{" * 160 + "}" * 160,
         "__import__('os')",
         "s.real",
         "[s for s in n]",
@@ -215,6 +217,12 @@ def test_arithmetic_in_a_number(typed, meant):
 )
 def test_a_list_in_every_spelling(typed):
     assert verdict(Number(size=2), [1 / 3, 2 / 3], typed).right
+
+
+@pytest.mark.parametrize("typed", ["(0.25, 0.758", "(" * 9000 + ")" * 9000, "1, 2, 3", "1 + 2"])
+def test_a_broken_list_is_not_guessed_at(typed):
+    with pytest.raises(Unreadable):
+        Number(size=2).read(typed)
 
 
 def test_latex_in_a_written_answer_survives_a_plain_string():

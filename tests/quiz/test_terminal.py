@@ -9,9 +9,13 @@ import sys
 import pytest
 
 from bayeslab.answers import judge_typed
+from bayeslab.handout import render
 from bayeslab.handout.bundle import build_handout
 from bayeslab.keys import Keyring
+from bayeslab.keys.building import build_key
+from bayeslab.keys.variants import deal
 from bayeslab.pack import Library
+from bayeslab.quiz.graded import fill_in
 from bayeslab.quiz.history import read_history
 from bayeslab.quiz.practice import practise
 from bayeslab.quiz.sheet import read_answers
@@ -177,3 +181,25 @@ def test_a_set_quiz_can_still_be_practised(run, fetch, tmp_path):
     sheet = fetch()
     done = run("quiz", TOPIC, "--practice", "--seed", 7, cwd=tmp_path, input=lines(RIGHT[0]))
     assert "1 of 1 right" in done.stdout and read_answers(sheet) == {}
+
+
+def test_each_sheet_asks_for_its_own_kind_of_answer(tmp_path, monkeypatch):
+    question = "Question('?', Number(size=(k := rng.randint(2, 4))), Answer([1] * k), 'So.')"
+    quiz = quiz_of(tmp_path, question)
+    key = build_key(quiz, "seed", {n: deal(quiz, str(n)) for n in range(8)}, answers=True)
+    sizes = {variant: len(key.answers[variant]["q_0"].right) for variant in key.variants}
+    assert len(set(sizes.values())) > 1
+    for variant, size in sizes.items():
+        sheet = tmp_path / f"{variant}.py"
+        sheet.write_bytes(render(quiz, key, variant, "py"))
+        assert f"a list of {size} numbers" in sheet.read_text("utf-8")
+        monkeypatch.setattr("sys.stdin", io.StringIO(lines(", ".join("1" * size))))
+        fill_in(sheet, key, variant)
+        assert "q_0" in read_answers(sheet)
+
+
+def test_counting_the_wordings_in_a_handout_finds_nothing(tmp_path):
+    key = Keyring(Library.open(), b"secret", tmp_path).practice("quiz_choosing_priors")
+    sheets = [variant.options["q_prior_claims"] for variant in key.variants.values()]
+    assert len({frozenset(options) for options in sheets}) == 1
+    assert len({options[0] for options in sheets}) == 4
