@@ -6,6 +6,9 @@ from bayeslab.terminal import points, say_table
 
 
 def _progress(workspace: Workspace, name: str) -> str:
+    exercise = workspace.exercise(name)
+    if exercise and exercise.requires and (missing := exercise.missing_libraries()):
+        return f"needs {', '.join(missing)}"
     statuses = list(workspace.progress.statuses(name).values())
     if not set(statuses) - {"not_attempted"}:
         return "fetched" if name in workspace.progress.fetched else "–"

@@ -21,8 +21,7 @@ from bayeslab.work.written import answer_cell, closing_cell
 WIDTH = 100
 ONE_GUESS = (
     "A multiple-choice or true-or-false question allows one guess, unless your instructor allows"
-    " retries. The answer that counts is the last one that you hand in before you can see its"
-    " verdict."
+    " retries. What counts is the last answer that you hand in before you can see its verdict."
 )
 
 

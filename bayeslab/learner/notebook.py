@@ -42,9 +42,10 @@ SAVE_FIRST = "Grading runs the saved notebook from the top. Restart, run all, an
 class _Kernel:
     """What one cell leaves for the next, so that a check has nothing to load."""
 
-    exercise: str = ""  # that this notebook is about
-    assignment: str = ""
-    variants: dict[str, int] = field(default_factory=dict)
+    # What this notebook is about, as its set-up cell says.
+    exercise: str = ""
+    own_variant: int | None = None
+    handout: str | None = None
     workspaces: dict[Path, Workspace] = field(default_factory=dict)
     graders: dict[tuple[object, ...], Grader] = field(default_factory=dict)
 
@@ -54,8 +55,22 @@ class _Kernel:
         workspace.refresh()
         return workspace
 
+    def own_topic(self, workspace: Workspace) -> Topic:
+        """On Colab, nothing has been fetched: the notebook and its zip are all that there is."""
+        assignment = Path(self.handout).stem if self.handout else ""
+        if self.handout and assignment not in workspace.assignments_of(self.exercise):
+            if not Path(self.handout).exists():
+                raise UserError(
+                    f"Put your course's {self.handout} beside this notebook, and run this again."
+                    " On Colab, upload it in the Files panel."
+                )
+            assignment = workspace.install_handout(handout_bytes(Path(self.handout))).assignment
+            workspace.progress.set_by_course(self.exercise, assignment, self.own_variant or 0)
+            workspace.save()
+        return workspace.topic(self.exercise, assignment)
+
     def topic(self, workspace: Workspace, name: str | None) -> tuple[Topic, str | None]:
-        own = workspace.topic(self.exercise, self.assignment) if self.exercise else None
+        own = self.own_topic(workspace) if self.exercise else None
         if name is None:
             return own or workspace.current(), None
         if not isinstance(name, str):  # bayeslab.check(posterior), without the quotes
@@ -67,7 +82,9 @@ class _Kernel:
         return workspace.topic_of(name)
 
     def variant(self, workspace: Workspace, topic: Topic) -> int:
-        return self.variants.get(topic.name, workspace.variant(topic.name))
+        if topic.name == self.exercise and self.own_variant is not None:
+            return self.own_variant
+        return workspace.variant(topic.name)
 
     def grader(self, workspace: Workspace, topic: Topic) -> Grader:
         variant = self.variant(workspace, topic)
@@ -96,8 +113,9 @@ def _without_traceback(function: Callable[P, None]) -> Callable[P, None]:
 @_without_traceback
 def start(exercise: str, variant: int | None = None, handout: str | None = None) -> None:
     """Say which exercise and numbers this notebook has, and put the exercise's files beside it."""
+    _kernel.exercise, _kernel.own_variant, _kernel.handout = exercise, variant, handout
     workspace = _kernel.workspace()
-    topic = _begin(workspace, exercise, variant, handout)
+    topic = _kernel.own_topic(workspace)
     grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
     for placed in place_files(workspace, topic, grader.key, variant, Path.cwd()):
         if placed.advice:
@@ -105,20 +123,6 @@ def start(exercise: str, variant: int | None = None, handout: str | None = None)
     workspace.save()
     grader.parts(variant)  # loading them now makes the first check as quick as the rest
     card(ExerciseResult(topic.name, topic.title, "", []), grader.key, "Ready.")
-
-
-def _begin(workspace: Workspace, exercise: str, variant: int | None, handout: str | None) -> Topic:
-    """On Colab, nothing has been fetched: the notebook and its zip are all that there is."""
-    assignment = Path(handout).stem if handout else ""
-    if handout and assignment not in workspace.assignments_of(exercise):
-        assignment = workspace.install_handout(handout_bytes(Path(handout))).assignment
-        workspace.progress.set_by_course(exercise, assignment, variant or 0)
-        workspace.save()
-    topic = workspace.topic(exercise, assignment)
-    _kernel.exercise, _kernel.assignment = topic.name, topic.assignment
-    if variant is not None:
-        _kernel.variants[topic.name] = variant
-    return topic
 
 
 @_without_traceback
@@ -130,11 +134,10 @@ def check(
     while frame and frame.f_globals is globals():
         frame = frame.f_back
     assert frame
-    workspace, part = _kernel.workspace(), None
     if exercise and (handout or variant is not None):
-        topic = _begin(workspace, exercise, variant, handout)
-    else:
-        topic, part = _kernel.topic(workspace, exercise)
+        _kernel.exercise, _kernel.own_variant, _kernel.handout = exercise, variant, handout
+    workspace = _kernel.workspace()
+    topic, part = _kernel.topic(workspace, exercise)
     grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
     source = KernelSource(frame.f_globals, grader.load(Work([]), variant, {}))
     notes, output = [], _Output()

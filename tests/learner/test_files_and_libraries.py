@@ -158,9 +158,11 @@ def test_check_and_submit_use_the_same_files_and_say_what_the_course_lacks(fetch
 
 
 def test_a_notebook_alone_with_its_zip_gets_its_files(here, handout, keyring, capsys):
-    (here / "week.zip").write_bytes(handout.read_bytes())
     variant = keyring.variant_of("ada")
     cells = f"import bayeslab\nbayeslab.start('rain', variant={variant}, handout='week.zip')\n"
+    exec(cells + "bayeslab.check('total')", {})
+    assert capsys.readouterr().err.count("week.zip beside this notebook") == 2
+    (here / "week.zip").write_bytes(handout.read_bytes())
     exec(cells + TOTAL + "bayeslab.check('total')", {})
     assert "passes the public tests" in capsys.readouterr().out
     assert (here / "mine.txt").read_bytes() == keyring.practice("rain").variants[variant].files[
