@@ -17,17 +17,17 @@ ALLOWED_RATIO = 1.4
 RECURRING = 8  # showings, below which a wording may be always wrong by chance
 
 
-class Statement(NamedTuple):
-    wording: str
+class Wording(NamedTuple):
+    text: str
     holds: bool
 
 
-def statements(posed: Posed, numbers: bool = False) -> list[Statement]:
+def statements(posed: Posed, numbers: bool = False) -> list[Wording]:
     """The options, or else the prompt to be judged true or false. Numbers are masked or kept."""
     kind, right = posed.kind, posed.expected.right
     shown = [(text, at in right) for at, text in enumerate(posed.options)]
     return [
-        Statement(text if numbers else re.sub(r"\d+([.,]\d+)*", "#", text), holds)
+        Wording(text if numbers else re.sub(r"\d+([.,]\d+)*", "#", text), holds)
         for text, holds in (shown if kind.has_options else [(posed.prompt, right)])
     ]
 
@@ -46,7 +46,7 @@ def is_countable(draws: Iterable[Posed]) -> bool:
     )
 
 
-def _solvable(sheets: Sequence[list[Statement]]) -> bool:
+def _solvable(sheets: Sequence[list[Wording]]) -> bool:
     """An option that is always right, or always wrong, turns up in changing company.
 
     Each sheet holds a right and a wrong option, so enough sheets tell which is which.
@@ -62,7 +62,7 @@ def _solvable(sheets: Sequence[list[Statement]]) -> bool:
     return 2 * sum(map(len, mixed)) > sum(map(len, sheets))
 
 
-def _lopsided(sheets: Sequence[list[Statement]]) -> bool:
+def _lopsided(sheets: Sequence[list[Wording]]) -> bool:
     """Right wordings recur clearly more often than wrong ones, or less."""
     shown = list(chain.from_iterable(sheets))
     counts = Counter(chain.from_iterable({wording for wording, _ in sheet} for sheet in sheets))

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bayeslab.keys import Key
 from bayeslab.learner.expected_plots import expected_sketch
-from bayeslab.learner.progress import WRONG
+from bayeslab.learner.study_record import WRONG
 from bayeslab.markup import highlighted, to_html
 from bayeslab.resources import templates
 from bayeslab.results import UNJUDGED, ExerciseResult, PartResult

@@ -11,7 +11,6 @@ from bayeslab.learner.workspace import SUFFIXES, Topic, Workspace
 from bayeslab.results import ExerciseResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.libraries import LIBRARIES, libraries_named_in
-from bayeslab.terminal import first_to_fix
 from bayeslab.work import Work, read_work, recognise
 
 if TYPE_CHECKING:
@@ -147,7 +146,7 @@ class Checker:
 
     def explained(self, checked: Checked) -> Checked:
         """The same verdict, with the line or the cause of each mistake that can be found."""
-        if not first_to_fix(checked.result):
+        if checked.result.faultless:
             return checked
         from bayeslab.diagnosis.explaining import explain_file
 

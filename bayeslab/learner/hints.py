@@ -44,7 +44,7 @@ def _at_hand(finding: dict[str, str]) -> str:
         return ""
     call = _as_code(finding["call"]) if "call" in finding else "your function"
     line = f"{finding['where']}, {_as_code(finding['code'])}" if "where" in finding else ""
-    if finding["mistake"]:
+    if finding["mistake"] or finding["status"] == "not_attempted":
         return f"Your last check found this: {_as_text(finding['message'])}"
     if finding["status"] == "timeout":
         place = f" at {line}" if line else ""

@@ -1,6 +1,6 @@
 """What to do after a check, in one or two sentences with commands between backticks."""
 
-from bayeslab.learner.progress import WRONG
+from bayeslab.learner.study_record import WRONG
 from bayeslab.learner.workspace import Topic, Workspace
 
 

@@ -25,7 +25,7 @@ from bayeslab.learner.fetching import place_files
 from bayeslab.learner.gathering import Gathered
 from bayeslab.learner.hints import next_hint
 from bayeslab.learner.next_steps import hint_command, next_step
-from bayeslab.learner.progress import WRONG
+from bayeslab.learner.study_record import WRONG
 from bayeslab.learner.workspace import Topic, Workspace
 from bayeslab.markup import to_text
 from bayeslab.parts.tested import LocalCaller
@@ -157,12 +157,12 @@ def check(
         output.show(_forms(workspace, topic, grader, judged(slow)[1], part))
     run, result = judged(_not_needed(part, topic, grader, source) if part else [])
     output.show(_forms(workspace, topic, grader, result, part))
-    if any(each.status in WRONG and part in (None, each.id) for each in result.parts):
+    if not result.faultless:
         from bayeslab.diagnosis.explaining import explain
 
         explained = explain(run, source, result)
         workspace.record(explained, run.later)
-        if output.can_change:
+        if output.can_change and explained != result:
             output.show(_forms(workspace, topic, grader, explained, part))
         else:
             click.echo(closer_look(result, explained), nl=False)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of, write_atomically
-from bayeslab.learner.progress import Progress
+from bayeslab.learner.study_record import Progress
 from bayeslab.pack import Exercise, Library
 from bayeslab.pack.library import unknown_name
 

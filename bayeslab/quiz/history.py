@@ -18,14 +18,14 @@ class Versioned(msgspec.Struct, frozen=True, kw_only=True):
     version: int = VERSION
 
 
-class Attempt(Versioned, frozen=True):
+class PastAnswer(Versioned, frozen=True):
     topic: str
     question: str
     right: bool
     at: float  # seconds since the epoch
 
 
-def read_history(state: Path) -> list[Attempt]:
+def read_history(state: Path) -> list[PastAnswer]:
     """Oldest first. A damaged line stays in the file and is passed over."""
     path = state / FILE_NAME
     attempts = []
@@ -33,11 +33,11 @@ def read_history(state: Path) -> list[Attempt]:
         with suppress(msgspec.DecodeError, UnicodeDecodeError):
             if msgspec.json.decode(line, type=Versioned).version > VERSION:
                 raise UserError(f"{path} was written by a newer bayeslab. Upgrade to read it.")
-            attempts.append(msgspec.json.decode(line, type=Attempt))
+            attempts.append(msgspec.json.decode(line, type=PastAnswer))
     return attempts
 
 
-def record(state: Path, attempt: Attempt) -> None:
+def record(state: Path, attempt: PastAnswer) -> None:
     state.mkdir(parents=True, exist_ok=True, mode=0o700)
     with (state / FILE_NAME).open("ab") as stream:
         # The line break comes first, to close any line that a crash left unfinished.

@@ -5,7 +5,7 @@ from math import comb
 from pathlib import Path
 from typing import NamedTuple
 
-from bayeslab.quiz.history import Attempt, read_history
+from bayeslab.quiz.history import PastAnswer, read_history
 
 LEVEL = 0.95
 REMEMBERED = 20  # older answers say little about what the learner knows now
@@ -32,7 +32,7 @@ def masteries(state: Path, topics: Iterable[str]) -> dict[str, Mastery]:
     return {topic: _mastery(_on(topic, history)) for topic in topics}
 
 
-def pick_topic(history: Sequence[Attempt], topics: Sequence[str], now: float) -> Pick:
+def pick_topic(history: Sequence[PastAnswer], topics: Sequence[str], now: float) -> Pick:
     """The topic with the greatest chance of a miss, plus up to ½ for time away from it."""
 
     def need(topic: str) -> tuple[float, Pick]:
@@ -49,17 +49,17 @@ def pick_topic(history: Sequence[Attempt], topics: Sequence[str], now: float) ->
     return max(map(need, topics), key=lambda scored: scored[0])[1]
 
 
-def asking_order(history: Sequence[Attempt], topic: str, questions: Sequence[str]) -> list[str]:
+def asking_order(history: Sequence[PastAnswer], topic: str, questions: Sequence[str]) -> list[str]:
     """Longest unanswered first, so that an interrupted quiz goes on where it stopped."""
     last = {attempt.question: place for place, attempt in enumerate(_on(topic, history))}
     return sorted(questions, key=lambda question: last.get(question, -1))
 
 
-def _on(topic: str, history: Sequence[Attempt]) -> list[Attempt]:
+def _on(topic: str, history: Sequence[PastAnswer]) -> list[PastAnswer]:
     return [attempt for attempt in history if attempt.topic == topic]
 
 
-def _mastery(attempts: Sequence[Attempt]) -> Mastery:
+def _mastery(attempts: Sequence[PastAnswer]) -> Mastery:
     recent = attempts[-REMEMBERED:]
     a = 1 + sum(attempt.right for attempt in recent)
     b = 2 + len(recent) - a

@@ -7,7 +7,7 @@ from bayeslab.answers import Posed, Verdict, judge_typed
 from bayeslab.markup import to_text
 from bayeslab.pack import Quiz
 from bayeslab.quiz.dialogue import Stop, listen, pose, say
-from bayeslab.quiz.history import Attempt, read_history, record
+from bayeslab.quiz.history import PastAnswer, read_history, record
 from bayeslab.quiz.mastery import LEVEL, asking_order, masteries
 from bayeslab.terminal import sign
 
@@ -32,7 +32,7 @@ def practise(quiz: Quiz, state: Path, seed: str, reason: str = "") -> None:
                 say(f"Compare yours with a model answer: {to_text(posed.expected.right)}")
             else:
                 right = _give_verdict(posed, verdict)
-                record(state, Attempt(quiz.topic, name, right, time.time()))
+                record(state, PastAnswer(quiz.topic, name, right, time.time()))
                 results.append(right)
             say(to_text(posed.explanation), label="  ")
     except (Stop, KeyboardInterrupt):

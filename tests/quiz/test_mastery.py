@@ -2,13 +2,13 @@ import pytest
 from scipy import stats
 
 from bayeslab.errors import UserError
-from bayeslab.quiz.history import FILE_NAME, Attempt, read_history, record
+from bayeslab.quiz.history import FILE_NAME, PastAnswer, read_history, record
 from bayeslab.quiz.mastery import DAY, asking_order, masteries, pick_topic
 
 
 def attempts(topic, right, wrong, day=0):
     results = [False] * wrong + [True] * right
-    return [Attempt(topic, f"q_{i}", result, day * DAY) for i, result in enumerate(results)]
+    return [PastAnswer(topic, f"q_{i}", result, day * DAY) for i, result in enumerate(results)]
 
 
 @pytest.mark.parametrize(("right", "wrong"), [(0, 0), (1, 0), (0, 7), (13, 4), (20, 0)])

@@ -70,7 +70,9 @@ class Progress:
                 findings[part.id] = before.get("findings", {}).get(part.id, {})
             else:
                 statuses[part.id], earned[part.id] = part.status, part.points
-                findings[part.id] = _finding(part) if part.status in WRONG else {}
+                findings[part.id] = (
+                    _finding(part) if part.status not in DONE and part.message else {}
+                )
         self.checked[result.exercise] = {
             "parts": statuses,
             "points": earned,
