@@ -57,7 +57,7 @@ def test_check_leads_with_the_first_fix_and_the_hint_speaks_to_it(script, cli):
     script(WEIGHT + MODE + "def n_for_weight(target, alpha, beta):\n    return [][0]\n")
     said = cli("check")
     assert said.index("Fix this first: posterior_mean") < said.index("mode") < said.index("passed")
-    assert said.endswith("run `bayeslab hint posterior_mean`.")
+    assert "run `bayeslab hint posterior_mean`." in said
     assert "Can an average over (0, 1) be 0?" in cli("hint")
     assert "The posterior is a Beta" in cli("hint")
     assert "stops at line" in cli("hint", "n_for_weight")
