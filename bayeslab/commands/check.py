@@ -97,4 +97,6 @@ def command(
         print_as_json(found := check_files(work))
     else:
         found = check_files(work, show_briefly_if_untouched if len(work) > 1 else show, show_more)
+        if any(p.sketch and p.status == "failed" for each in found for p in each.result.parts):
+            click.echo("To see your figures, run `bayeslab check --watch --open`.")
     sys.exit(0 if all(checked.result.faultless for checked in found) else 1)

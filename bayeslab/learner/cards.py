@@ -1,5 +1,6 @@
 """A verdict as HTML, for a notebook's cell and for the page that `check --open` keeps."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -37,9 +38,15 @@ def card(
         details_of=details_of,
         highlighted=highlighted,
         points=points,
+        with_code=_with_code,
         signs={status: look[0] for status, look in LOOKS.items()},
         unjudged=UNJUDGED,
     )
+
+
+def _with_code(message: str) -> Markup:
+    """A message may quote the learner, so backticks are its only markup."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(Markup.escape(message))))
 
 
 def _figures(part: PartResult, key: Key) -> list[Figure]:
