@@ -1,5 +1,6 @@
 """Batch grading against the peers, and at scale. Prints the rows of a Markdown table."""
 
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ import click
 
 import peers
 from bayeslab.course.folder import Course
-from cohort import BAYESLAB, Work, cohort, lay_out, wrong_parts
+from cohort import BAYESLAB, IMPORTS, Work, cohort, lay_out, pack_of_five, wrong_parts
 from realistic import realistic_cohort
 from timing import Timing, row, timed
 
@@ -94,6 +95,21 @@ def realistic(root: Path, venvs: Path | None, size: int) -> None:
     peer = fastest_peer(root, venvs, realistic_cohort(12, runaways=False))
     for form in ("ipynb", "py"):
         measured(root, realistic_cohort(size), form, peer)
+
+
+@main.command()
+@click.option("--size", default=500, show_default=True)
+@click.pass_obj
+def five(root: Path, size: int) -> None:
+    """The five functions as five exercises, handed in as one file."""
+    works = cohort(size)
+    timing = graded(lay_out(root, works, pack=pack_of_five(root / "pack")), works)
+    alone = timed([([sys.executable, "-c", IMPORTS], root)] * 20)
+    ratio = (size / timing.seconds) / (20 / alone.seconds)
+    row(
+        f"Five exercises in one file, {size} students",
+        f"{timing.seconds:.1f} s, {ratio:.1f}× the rate of a process that only does the imports",
+    )
 
 
 @main.command()

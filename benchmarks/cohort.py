@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -63,15 +64,33 @@ def write(path: Path, text: str) -> Path:
     return path
 
 
-def new_course(root: Path, students: list[str]) -> Course:
+def pack_of_five(root: Path) -> Path:
+    """The workload with each function as an exercise of its own."""
+    stub, grader, reference = (
+        (PACK / name).read_text()
+        for name in ("exercises/workload.py", "graders/test_workload.py", "reference/workload.py")
+    )
+    for name in RIGHT:
+        others = "|".join(other for other in RIGHT if other != name)
+        own_stub = re.sub(rf"def ({others})\(.*?NotImplementedError\n", "", stub, flags=re.DOTALL)
+        own_reference = re.sub(rf"@mistake\(({others})\)\n", "", reference)
+        write(root / "exercises" / f"on_{name}.py", own_stub)
+        write(root / "graders" / f"test_on_{name}.py", re.sub(rf"test_({others}) =.*", "", grader))
+        write(root / "reference" / f"on_{name}.py", own_reference)
+    names = json.dumps([f"on_{name}" for name in RIGHT])
+    write(root / "pack.toml", f'name = "five"\n[assignments]\nworkload = {names}\n')
+    return root
+
+
+def new_course(root: Path, students: list[str], pack: Path = PACK) -> Course:
     rows = "".join(f"{id},Student {id},{id}@example.edu\n" for id in students)
     roster = write(root / "roster.csv", f"id,name,email\n{rows}")
-    return create_course(root / "course", roster, packs=[PACK])
+    return create_course(root / "course", roster, packs=[pack])
 
 
-def lay_out(root: Path, works: dict[str, Work], form: str = "py") -> list[str]:
+def lay_out(root: Path, works: dict[str, Work], form: str = "py", pack: Path = PACK) -> list[str]:
     """Returns the command that grades them."""
-    new_course(root, list(works))
+    new_course(root, list(works), pack)
     for student, work in works.items():
         text = work.script() if form == "py" else notebook(work.cells)
         write(root / "in" / student / f"hw.{form}", text)
@@ -79,7 +98,8 @@ def lay_out(root: Path, works: dict[str, Work], form: str = "py") -> list[str]:
 
 
 def wrong_parts(output: str) -> dict[str, set[str]]:
-    return {
-        result["student"]: {part["id"] for part in result["parts"] if part["status"] != "passed"}
-        for result in json.loads(output)["results"]
-    }
+    wrong: dict[str, set[str]] = {}
+    for result in json.loads(output)["results"]:
+        unpassed = (part["id"] for part in result["parts"] if part["status"] != "passed")
+        wrong.setdefault(result["student"], set()).update(unpassed)
+    return wrong

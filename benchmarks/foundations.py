@@ -1,8 +1,6 @@
-"""The real `foundations` assignment, as five files and as one, and its report."""
+"""The real `foundations` assignment, against the students' own CPU time, and its report."""
 
 import random
-import shutil
-import sys
 import tempfile
 import time
 import warnings
@@ -18,8 +16,6 @@ from bayeslab.keys import Key
 from bayeslab.keys.solutions import solution_source
 from cohort import BAYESLAB, new_course, write
 from timing import Timing, row, timed
-
-IMPORT_RUNS = 10
 
 
 def own_seconds(source: str, key: Key) -> float:
@@ -78,32 +74,20 @@ def main(size: int) -> None:
         sources, own = class_sources(course, students)
         for student, files in sources.items():
             for name, source in files.items():
-                write(root / "apart" / student / f"{name}.py", source)
-            write(root / "together" / student / "homework.py", "\n".join(files.values()))
-        twin = Course(shutil.copytree(course.folder, root / "twin"))
+                write(root / "in" / student / f"{name}.py", source)
 
-        apart = graded(course, root / "apart", 5 * size)
+        timing = graded(course, root / "in", 5 * size)
         row(
             f"`foundations`, {size} students",
-            f"{apart.seconds:.0f} s, {apart.megabytes:.0f} MB; {apart.cpu_seconds:.0f} s of CPU,"
-            f" {apart.cpu_seconds / own:.2f}× the {own:.0f} s of the students' own code",
+            f"{timing.seconds:.0f} s, {timing.megabytes:.0f} MB; {timing.cpu_seconds:.0f} s of CPU,"
+            f" {timing.cpu_seconds / own:.2f}× the {own:.0f} s of the students' own code",
         )
         report = timed([([BAYESLAB, "-C", course.folder, "report", "foundations"], root)])
         if not any("<svg" in page.read_text() for page in course.folder.rglob("s1.html")):
             raise click.ClickException("the report has no figures")
         row(
             "`report`, with figures",
-            f"{report.seconds:.1f} s, {report.seconds / apart.seconds:.2f}× the time of `grade`",
-        )
-
-        together = graded(twin, root / "together", 5 * size)
-        lines = "\n".join(sources[students[0]].values()).splitlines()
-        imports = "\n".join(line for line in lines if line.startswith(("import ", "from ")))
-        alone = timed([([sys.executable, "-c", imports], root)] * IMPORT_RUNS)
-        ratio = (size / together.seconds) / (IMPORT_RUNS / alone.seconds)
-        row(
-            "The five exercises in one file",
-            f"{together.seconds:.0f} s, {ratio:.1f}× the rate of a process that only imports",
+            f"{report.seconds:.1f} s, {report.seconds / timing.seconds:.2f}× the time of `grade`",
         )
 
 

@@ -9,21 +9,63 @@ import time
 from pathlib import Path
 
 import click
+import nbformat
+from nbclient import NotebookClient
 
 import peers
+from bayeslab.judge.grader import Grader
 from bayeslab.keys.solutions import solution_source
 from bayeslab.learner.workspace import Workspace
-from cohort import BAYESLAB, PACK, cohort, write
+from cohort import BAYESLAB, PACK, cohort, notebook, write
 from timing import median_seconds, row, timed
 
-NUMPY_ONLY, SAVES = "discrete_updating", 15
+NUMPY_ONLY, SAVES = "discrete_updating", 5
+SCRATCH = """
+import random
+import matplotlib.pyplot as plt
+scratch_draws = [sum(random.random() for _ in range(50)) for _ in range(100_000)]
+plt.hist(scratch_draws, bins=50)
+plt.show()
+print(max(scratch_draws))
+"""
+TIMED_CHECKS = """
+import time
+waits = []
+for part in {parts!r}:
+    started = time.perf_counter()
+    bayeslab.check(part)
+    waits.append(time.perf_counter() - started)
+print("slowest", max(waits))
+"""
 
 
-def solve(workspace: Workspace, name: str) -> Path:
+def solve(workspace: Workspace, name: str, scratch: str = "") -> Path:
     exercise, key = workspace.library.item(name), workspace.practice_key(name)
     text = solution_source(exercise, key, workspace.variant(name))
-    path = workspace.root / f"{name}.py"
-    return write(path, path.read_text("utf-8") + text)
+    return write(workspace.root / f"{name}.py", text + scratch)
+
+
+def check_in_notebook(workspace: Workspace, name: str) -> float:
+    """The longest wait for one part, in a kernel. Plots, simulations and samplers are left out."""
+    exercise, key = workspace.library.item(name), workspace.practice_key(name)
+    grader, variant = Grader(exercise, key), workspace.variant(name)
+    quick = {n: part for n, part in grader.parts(variant).items() if not part.slow}
+    called = [n for n in quick if n in exercise.function_ids] or exercise.function_ids[:1]
+    cells = [
+        f"import bayeslab\nbayeslab.start({name!r})",
+        exercise.solution_code(exercise.function_ids),
+        SCRATCH,
+        TIMED_CHECKS.format(parts=called),
+    ]
+    document = nbformat.reads(notebook(cells), 4)
+    NotebookClient(document, resources={"metadata": {"path": workspace.root}}).execute()
+    return float(document.cells[-1].outputs[-1].text.split()[-1])
+
+
+def spread(waits: dict[str, float]) -> str:
+    slowest = sorted(waits, key=waits.__getitem__, reverse=True)[:3]
+    named = ", ".join(f"{name} {waits[name] * 1000:.0f} ms" for name in slowest)
+    return f"{statistics.median(waits.values()) * 1000:.0f} ms at the median; slowest: {named}"
 
 
 def save_to_verdict(path: Path) -> float:
@@ -34,7 +76,7 @@ def save_to_verdict(path: Path) -> float:
 
         def next_is_final() -> bool:
             parts = json.loads(watcher.stdout.readline())["results"][0]["parts"]
-            return all(part["status"] != "pending" for part in parts)
+            return not any(part["message"] == "Running…" for part in parts)
 
         final = next_is_final()
         for number in range(SAVES):
@@ -84,15 +126,11 @@ def main(venvs: Path | None) -> None:
             )
             row(f"cold `check`, {what}", f"{taken:.2f} s, {taken / bound:.2f}× python plus pytest")
 
-        waits = {
-            name: save_to_verdict(solve(workspace, name))
-            for name in workspace.library.exercises
-            if name != "workload"
-        }
-        row(
-            "`check --watch`, 15 exercises",
-            f"{min(waits.values()) * 1000:.0f} to {max(waits.values()) * 1000:.0f} ms",
-        )
+        names = [name for name in workspace.library.exercises if name != "workload"]
+        waits = {name: save_to_verdict(solve(workspace, name, SCRATCH)) for name in names}
+        row(f"`check --watch`, {len(names)} exercises with scratch code", spread(waits))
+        waits = {name: check_in_notebook(workspace, name) for name in names}
+        row("`bayeslab.check(PART)` in a notebook, each exercise's slowest part", spread(waits))
         wait = save_to_verdict(workload)
         row("`check --watch`, the workload", f"{wait * 1000:.0f} ms")
         cases = peers.draw_cases(root / "key")

@@ -24,7 +24,7 @@ def outcome_of(sandbox, body, seconds=10):
 
 def value_of(sandbox, body, seconds=10):
     outcome = outcome_of(sandbox, body, seconds)
-    assert outcome.fault is None
+    assert outcome.fault is None, outcome.fault
     return outcome.value
 
 

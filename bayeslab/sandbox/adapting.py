@@ -19,6 +19,8 @@ def import_adapted(modules: Iterable[str]) -> None:
             import_module(name)
     if "pymc" in sys.modules:
         _adapt_pymc()
+    if "numpyro" in sys.modules:
+        _adapt_numpyro()
     if "emcee" in sys.modules:
         vars(import_module("multiprocessing"))["Pool"] = _PoolOfOne
 
@@ -46,6 +48,8 @@ def _adapt_pymc() -> None:
     logging.getLogger("pymc").setLevel(logging.ERROR)
     if not find_spec("numba"):
         return
+    with suppress(ImportError):  # it makes a folder as it is imported, which a fork may not
+        import_module("pytensor.link.numba.cache")
     steps = [BlockedStep]
     for step in steps:
         steps += step.__subclasses__()
@@ -64,6 +68,19 @@ def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
             return function(*arguments, **options)
 
     return with_numba
+
+
+@cache
+def _adapt_numpyro() -> None:
+    """With a progress bar, every step goes through Python, which takes twice as long."""
+    sampler = import_module("numpyro.infer").MCMC
+    begin = sampler.__init__
+
+    @wraps(begin)
+    def begin_quietly(*arguments: Any, **options: Any) -> None:
+        begin(*arguments, **options | {"progress_bar": False})
+
+    sampler.__init__ = begin_quietly
 
 
 class _PoolOfOne:

@@ -24,4 +24,4 @@ def libraries_named_in(code: str) -> list[str]:
     if may_draw and _DRAWS.search(_STARTERS_PYPLOT.sub("", code)):
         found.append(PYPLOT)
     found += [name for name in ON_DEMAND if name in imported]
-    return found + [PYMC_SAMPLING] * bool("pymc" in found and re.search(r"\.sample\(", code))
+    return found + [PYMC_SAMPLING] * bool("pymc" in found and re.search(r"\bsample\(", code))
