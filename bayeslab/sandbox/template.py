@@ -19,6 +19,7 @@ from typing import NoReturn
 
 from bayeslab.sandbox import child, limits, writing
 from bayeslab.sandbox.adapting import import_adapted
+from bayeslab.sandbox.compacting import compact
 from bayeslab.sandbox.paths import file_rules, why_no_landlock
 from bayeslab.sandbox.syscalls import compile_filter, install_filter, prctl
 from bayeslab.sandbox.warming import warm_up
@@ -60,6 +61,8 @@ class Template:
     def preload(self, modules: list[str]) -> None:
         import_adapted(modules)
         warm_up(modules, thoroughly=self._reused)
+        if self._reused:
+            compact()
         pages = int(Path("/proc/self/statm").read_text().split()[0])
         self._library_bytes = pages * resource.getpagesize()
         gc.freeze()  # or the collector would touch, and so copy, every inherited page

@@ -180,14 +180,3 @@ def test_a_broken_grader_is_never_a_zero_and_stops_no_other(editable):
     assert set(unpassed(results["coin"]).values()) == {"grader_error"}
     assert unpassed(results["quiz_coins"]) == {"next_flip": "failed"}
     assert "test_coin.py" in pool.faults["coin"]
-
-
-def test_honest_work_does_not_wait_behind_a_runaway(keyring):
-    slow = RIGHT + "import time\ncoin_estimate = time.sleep(4) or coin_estimate\n"
-    tasks = [
-        Task("coin", "a.py", text.encode(), 1, n) for n, text in enumerate([slow] + [RIGHT] * 5)
-    ]
-    with JudgePool(keyring, [], jobs=1) as pool:
-        finished = [(task.ticket, result.score) for task, result in pool.run(tasks)]
-    assert finished[-1] == (0, 5)
-    assert sorted(finished) == [(n, 5) for n in range(6)]

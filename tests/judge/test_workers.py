@@ -68,3 +68,18 @@ def test_no_setting_reaches_a_grader_and_nothing_is_left(coin_pack, tmp_path, mo
 def test_a_ctrl_c_that_comes_while_a_process_is_started_is_not_lost():
     with pytest.raises(KeyboardInterrupt), deaf_to_ctrl_c():
         signal.raise_signal(signal.SIGINT)
+
+
+def test_honest_work_does_not_wait_behind_slow_work(pool, monkeypatch):
+    """The slow file's patience is cut to nothing, so that no clock decides the order."""
+    slow = RIGHT + "import time\ncoin_estimate = time.sleep(0.5) or coin_estimate\n"
+    ask = pool._workers[0].ask
+
+    def ask_with_set_patience(order):
+        patience = 1e-9 if order.task.data == slow.encode() else 1e9
+        return ask(order._replace(patience=order.patience and patience))
+
+    monkeypatch.setattr(pool._workers[0], "ask", ask_with_set_patience)
+    tasks = [task(code)._replace(ticket=n) for n, code in enumerate([slow, RIGHT, RIGHT])]
+    finished = [(done.ticket, result.score) for done, result in pool.run(tasks)]
+    assert finished == [(1, 5), (2, 5), (0, 5)]
