@@ -51,7 +51,7 @@ def short_chains(rng, length=None, count=None):
 
 
 def odd_chains(rng):
-    return short_chains(rng, length=2 * rng.integers(3, 6) + 1)
+    return short_chains(rng, length=2 * rng.integers(4, 7) + 1)
 
 
 @plot(lambda rng: short_chains(rng, length=20, count=3), count=1)

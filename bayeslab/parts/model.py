@@ -14,7 +14,7 @@ from bayeslab.parts.called import CalledPart, DrawCase, Recorded, without_genera
 from bayeslab.parts.cases import Case, is_raised, raised
 from bayeslab.parts.headlined import HeadlinedPart, Shortfall
 from bayeslab.parts.models import density
-from bayeslab.parts.models.comparison import Terms, difference, same_posterior
+from bayeslab.parts.models.comparison import ModelReading, difference, same_posterior
 from bayeslab.parts.models.probes import Probes, possible, probes_of
 from bayeslab.parts.reference import Function
 
@@ -52,10 +52,10 @@ class ModelPart(HeadlinedPart):
 
     # Comparing one call.
 
-    def _terms(self, got: Any, want: Probes) -> Terms:
+    def _terms(self, got: Any, want: Probes) -> ModelReading:
         unreadable = f"It should be a pymc.Model whose unknowns are {', '.join(self.names)}."
         try:
-            found = msgspec.convert(got, Terms)
+            found = msgspec.convert(got, ModelReading)
         except msgspec.ValidationError:
             raise Shortfall(unreadable) from None
         widths = {len(terms or ()) for terms in found.terms if possible(terms)}

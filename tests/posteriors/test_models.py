@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from bayeslab.parts.models.comparison import Terms, difference
+from bayeslab.parts.models.comparison import ModelReading, difference
 from bayeslab.parts.models.density import read
 from bayeslab.parts.models.probes import probes_of
 
@@ -35,7 +35,7 @@ def model_of(lines):
 
 def verdict(lines, probes):
     found = read(model_of, [lines], {"points": probes.points})
-    return found.get("problem") or difference(msgspec.convert(found, Terms), probes)
+    return found.get("problem") or difference(msgspec.convert(found, ModelReading), probes)
 
 
 @pytest.fixture(scope="module")

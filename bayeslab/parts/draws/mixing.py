@@ -75,8 +75,8 @@ def on_a_grid(chains: Array) -> bool:
 
 
 def _halves(chains: Array) -> Array:
-    half = chains.shape[1] // 2
-    return np.vstack([chains[:, :half], chains[:, -half:]])
+    middle, is_odd = divmod(chains.shape[1], 2)
+    return (np.delete(chains, middle, axis=1) if is_odd else chains).reshape(-1, middle)
 
 
 def _normal_scores(chains: Array) -> Array:

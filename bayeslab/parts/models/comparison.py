@@ -12,7 +12,7 @@ from bayeslab.parts.models.probes import Probes, possible
 ABSOLUTE, RELATIVE = 1e-4, 1e-6
 
 
-class Terms(Struct):
+class ModelReading(Struct):
     """What `density.read` gives."""
 
     terms: list[list[float] | None] = []
@@ -31,7 +31,7 @@ def same_posterior(first: list[Any], second: list[Any], slack: float = 1) -> boo
     return not _differing(found, wanted, slack).any()
 
 
-def difference(got: Terms, want: Probes) -> str | None:
+def difference(got: ModelReading, want: Probes) -> str | None:
     """In words that hold no figure of the case, and no text of the student's."""
     if same_posterior(got.terms, want.terms):
         return None
@@ -79,13 +79,13 @@ def _at_fault(changed: Any, want: Probes) -> list[str]:
     return [name for name in suspects if not any(name in want.parents[s] for s in suspects)]
 
 
-def _wrong_prior(name: str, got: Terms, want: Probes) -> str:
+def _wrong_prior(name: str, got: ModelReading, want: Probes) -> str:
     if (family := want.families.get(name)) and family == got.families.get(name):
         return f"The prior of {name} is of the right family, but its parameters are wrong."
     return f"The prior of {name} differs from the statement's."
 
 
-def _ruled_out(got: Terms, want: Probes) -> str:
+def _ruled_out(got: ModelReading, want: Probes) -> str:
     pairs = list(zip(got.terms, want.terms, want.changed, strict=True))
     if lost := [found for found, wanted, _ in pairs if wanted and not possible(found)]:
         if not lost[0]:
