@@ -65,7 +65,6 @@ class Sandbox:
             "modes": [mode for mode in modes if not forced or mode == forced],
         }
         self._root = Path(folder or tempfile.mkdtemp(prefix="bayeslab-")).resolve()
-        self._errors = self._root / "errors"
         self._numbers = count(os.getpid() * 61)
         self._free: list[Scratch] = []
         self._mode = None if self._forks else "none"
@@ -88,8 +87,8 @@ class Sandbox:
         return Scratch(self._root / str(next(self._numbers)))
 
     def _launch(self, module: str, options: dict[str, Any], stdin: Any, stdout: Any) -> None:
-        self._errors.touch(mode=0o600)
-        with self._errors.open("wb") as errors:
+        self._home.errors.touch(mode=0o600)
+        with self._home.errors.open("wb") as errors:
             self._process = subprocess.Popen(
                 python_command(f"bayeslab.sandbox.{module}", options),
                 stdin=stdin,
@@ -116,13 +115,7 @@ class Sandbox:
         with suppress(ConnectionError):
             if reply := self._control.recv(MOST_MESSAGE_BYTES):
                 return json.loads(reply)
-        raise self._failure("stopped" if self._mode else "did not start")
-
-    def _failure(self, what: str) -> SandboxFailure:
-        status = self._process.wait()
-        said = self._errors.read_text("utf-8", "replace").strip().splitlines()
-        cause = said[-1] if said and status > 0 else f"it was ended from outside (status {status})"
-        return SandboxFailure(f"The sandbox {what}: {cause}")
+        raise _failure("stopped" if self._mode else "did not start", self._process, self._home)
 
     def preload(self, modules: Iterable[str]) -> None:
         """Import more libraries for all later processes. Any that is not installed is left out."""
@@ -181,11 +174,6 @@ class Sandbox:
     @contextmanager
     def _plain_child(self, memory_bytes: int) -> Iterator[Link]:
         process, folder = self._process, self._home
-        if process.poll():
-            failure = self._failure("did not start")
-            self._stop()
-            self._start()
-            raise failure
         self._start()
         link = PlainChild(folder, process, memory_bytes)
         try:
@@ -193,7 +181,9 @@ class Sandbox:
         finally:
             with process:
                 link.end()
-            folder.emptied()
+            if link.died_in_silence:
+                raise _failure("did not start", process, folder)
+            folder.remove()
 
     def _revive(self) -> None:
         """Wait for the template, and replace it if something has ended it."""
@@ -217,6 +207,13 @@ class Sandbox:
         self._stop()
         with suppress(RecursionError):
             shutil.rmtree(self._root, ignore_errors=True)
+
+
+def _failure(what: str, process: "subprocess.Popen[bytes]", home: Scratch) -> SandboxFailure:
+    status = process.wait()
+    said = home.errors.read_text("utf-8", "replace").strip().splitlines()
+    cause = said[-1] if said and status > 0 else f"it was ended from outside (status {status})"
+    return SandboxFailure(f"The sandbox {what}: {cause}")
 
 
 def _environment(home: Path) -> dict[str, str]:

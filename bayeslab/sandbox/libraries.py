@@ -10,7 +10,7 @@ LIBRARIES = (*SCIPY, PYPLOT)
 ON_DEMAND = ("pandas", "seaborn", "sympy", "emcee", "arviz", "pymc", "jax", "numpyro")
 SAMPLERS = frozenset({"pymc", "numpyro", "jax", "emcee"})
 PYMC_SAMPLING = "pymc.sampling"  # warming this up takes seconds, which a model alone can skip
-_IMPORT = re.compile(r"^[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)
+_IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)
 _STARTERS_PYPLOT = re.compile(r"^import matplotlib\.pyplot as plt\b", re.MULTILINE)
 _DRAWS = re.compile(r"plt\b|plot|pylab|seaborn|\.hist\b")
 

@@ -130,6 +130,7 @@ class PlainChild(_InFolder):
     ) -> None:
         super().__init__(folder)
         self._process, self._memory_bytes = process, memory_bytes
+        self._has_spoken = self.died_in_silence = False
         self._library_bytes: int | None = None
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         # Windows can't wait on a pipe with a time-out.
@@ -153,9 +154,14 @@ class PlainChild(_InFolder):
 
     def receive(self, seconds: float) -> bytes | None:
         try:
-            return self._chunks.get(timeout=seconds)
+            chunk = self._chunks.get(timeout=seconds)
         except queue.Empty:
             return None
+        self._has_spoken |= bool(chunk)
+        if not self._has_spoken:
+            self.died_in_silence = True
+            self._process.wait()  # for its last words
+        return chunk
 
     def oversteps(self) -> Limit | None:
         allowed = (self._library_bytes or 0) + self._memory_bytes

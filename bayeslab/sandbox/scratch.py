@@ -15,6 +15,7 @@ class Scratch:
     def __init__(self, path: Path) -> None:
         path.mkdir(mode=0o700)
         self.path = path
+        self.errors = path.with_suffix(".errors")  # what a process says if it fails to start
         self.owner: int | None = None
         self._placed_bytes = self._placed_files = 0
 
@@ -61,6 +62,11 @@ class Scratch:
         except (OSError, RecursionError):
             return False
         return True
+
+    def remove(self) -> None:
+        with suppress(OSError, RecursionError):
+            shutil.rmtree(self.path)
+            self.errors.unlink()
 
 
 def has_room(folder: Path) -> bool:

@@ -57,10 +57,6 @@ repr(table.groupby("a").b.mean()), repr(table.describe())
 NAMES = ("arrays", "distributions", "figure")
 
 
-def _unheard(_: wire.Step) -> None:
-    pass
-
-
 def warm_up(modules: list[str], thoroughly: bool) -> None:
     """For a single check, only what must happen before confinement, such as loading fonts."""
     for name in filter(FIRST_USES.get, modules) if thoroughly else ():
@@ -73,6 +69,6 @@ def warm_up(modules: list[str], thoroughly: bool) -> None:
         jobs += [wire.Job(name, [call] * 5) for name in ("arrays", "distributions")]
     for _ in range(3 if thoroughly else 1):
         request = wire.Load([(SAMPLE, 0)], {"given": 1}, ["given"], functions=dict.fromkeys(NAMES))
-        wire.frame(load(runner, wire.decode_request(wire.frame(request)[wire.PREFIX :]), _unheard))
+        wire.frame(load(runner, request, lambda _: None))
         for job in jobs:
             wire.frame(wire.Reply(runner.run(job)))

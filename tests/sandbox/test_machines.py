@@ -57,7 +57,9 @@ def test_a_python_without_memfd_is_confined(started_after):
         prove_confinement(sandbox, [])
 
 
-def test_a_failure_to_start_shows_its_cause(started_after):
+@pytest.mark.parametrize("confinement", ["", "plain"])
+def test_a_failure_to_start_shows_its_cause(started_after, confinement, monkeypatch):
+    monkeypatch.setenv("BAYESLAB_CONFINEMENT", confinement)
     broken = started_after("import sys; sys.modules['numpy'] = None", own_code=True)
     with broken as sandbox, pytest.raises(SandboxFailure, match=r"did not start: .*numpy"):
         value_of(sandbox, "return 1")
