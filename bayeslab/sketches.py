@@ -4,6 +4,7 @@ The data comes out of the sandbox, so nothing in it is trusted: every field is a
 colour, path data or text that is escaped.
 """
 
+import re
 from html import escape
 from typing import Annotated
 
@@ -97,13 +98,25 @@ def _panel(panel: Panel) -> str:
     ]
     if panel.legend:
         wide, high = 72 + 13 * max(len(e[2]) for e in panel.legend), 32 * len(panel.legend) + 10
-        left = WIDTH - 10 - wide
-        drawn.append(_path(Stroke(f"M{left} 10h{wide}v{high}h-{wide}Z", "#cccccc", "#ffffffb0", 1)))
+        left, top = _emptiest_corner(panel, wide, high)
+        drawn.append(
+            _path(Stroke(f"M{left} {top}h{wide}v{high}h-{wide}Z", "#cccccc", "#ffffffb0", 1))
+        )
         for row, (colour, dashed, label) in enumerate(panel.legend):
-            y = 31 + 32 * row
+            y = top + 21 + 32 * row
             drawn.append(_path(Stroke(f"M{left + 12} {y}h36", colour, width=4, dashed=dashed)))
             drawn.append(_text(left + 58, y + 8, label, "start"))
     return "".join(drawn)
+
+
+def _emptiest_corner(panel: Panel, wide: int, high: int) -> tuple[int, int]:
+    paths = "".join(stroke.path for stroke in panel.strokes)
+    points = [(int(x), int(y)) for x, y in re.findall(r"[ML](\d{1,4}) (\d{1,4})", paths)]
+    corners = [(x, y) for y in (10, HEIGHT - 10 - high) for x in (WIDTH - 10 - wide, 10)]
+    return min(
+        corners,
+        key=lambda at: sum(0 <= x - at[0] <= wide and -9 <= y - at[1] <= high for x, y in points),
+    )
 
 
 def _path(stroke: Stroke) -> str:

@@ -23,9 +23,15 @@ class Reservations:
 
     def take(self, question: str, students: Iterable[str]) -> bool:
         """In place of what this marker held. False if another marker has one of them."""
+        sql = """SELECT student FROM reservations
+            WHERE assignment = ? AND question = ? AND marker = ? AND until > ?"""
+        fresh = time.time() + RESERVED_SECONDS - 60
+        held = self._db.rows(sql, self._assignment, question, self._marker, fresh)
+        if (students := set(students)) and students == {student for (student,) in held}:
+            return True  # taken a moment ago, so spare the disk
         with self._db.transaction():
             self.release()
-            if not self.of_others(question).isdisjoint(students := set(students)):
+            if not self.of_others(question).isdisjoint(students):
                 return False
             for student in students:
                 self._db.execute(

@@ -148,7 +148,7 @@ class _PanelReader:
 
         values, formatter = np.asarray(axis.get_majorticklocs(), float), axis.get_major_formatter()
         if isinstance(formatter, ScalarFormatter) or axis.get_scale() != "linear":
-            nought = 1e-9 * np.ptp(values) * (axis.get_scale() == "linear")
+            nought = 1e-9 * np.abs(values).max(initial=0) * (axis.get_scale() == "linear")
             labels = [f"{value:.6g}" if abs(value) > nought else "0" for value in values]
         else:
             labels = formatter.format_ticks(values)

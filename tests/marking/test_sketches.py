@@ -39,6 +39,7 @@ def test_a_line_keeps_its_place_its_spike_and_its_labels():
     "draw",
     [
         lambda axes: axes.hist(GRID),
+        lambda axes: (axes.scatter(1, 0), axes.set_yticks([])),
         lambda axes: axes.bar(["a", "b"], [1, 2]),
         lambda axes: axes.scatter(GRID, GRID, c=GRID),
         lambda axes: axes.fill_between(GRID, GRID**2),

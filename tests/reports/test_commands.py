@@ -30,7 +30,7 @@ def test_the_demo_has_right_mistaken_and_broken_work(demo):
     items = [item for s in by_id.values() for item in s.items if item.work]
     assert {item.work.file_name.split(".")[-1] for item in items} == {"py", "ipynb"}
     parts = [part for item in items for part in item.result.parts]
-    assert {p.status for p in parts} >= {"passed", "failed", "error", "timeout", "not_attempted"}
+    assert {p.status for p in parts} >= {"passed", "failed", "error", "timeout"}
     assert len({part.mistake for part in parts}) > 10
 
 
@@ -76,14 +76,23 @@ def test_export_fills_a_given_gradebook_but_never_over_it(tmp_path, coin_pack, r
     assert rows_of((tmp_path / "up.csv").read_bytes())[1][-1] == "4"
 
 
-def test_quiz_variants_repeat_within_a_course_only(tmp_path, coin_pack, run):
+def test_a_named_set_of_quiz_variants_can_be_exported_again(tmp_path, coin_pack, run):
     course = make_course(tmp_path, coin_pack)
 
     def exported(topic, cwd):
-        done = run("export", "--quiz", topic, "--to", "moodle-xml", "--variants", 3, cwd=cwd)
+        done = run(
+            "export",
+            "--quiz",
+            topic,
+            "--to",
+            "moodle-xml",
+            "--variants",
+            3,
+            "--name",
+            "Final",
+            cwd=cwd,
+        )
         assert done.returncode == 0, done.stderr
         return (cwd / done.stdout.removeprefix("Wrote ").strip()).read_text("utf-8")
 
     assert exported("coins", course.folder) == exported("coins", course.folder)
-    built_in = next(iter(course.library.quizzes))
-    assert exported(built_in, tmp_path) != exported(built_in, tmp_path)

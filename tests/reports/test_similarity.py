@@ -121,6 +121,7 @@ def test_the_command_lists_findings_and_changes_nothing(tmp_path, coin_pack, run
     header = Header("coin", course.keyring.variant_of("ada"), "ada").line()
     add_result(course, "ada", {}, data=f"{header}\n{uses}{ODD}".encode())
     add_result(course, "bob", {}, data=f"{header}\n{uses}{DISGUISED}".encode())
+    course.keyring_for(course.assignment("first"))  # as handing out would have
     before = list(course.db.connection.iterdump())
     found = json.loads(run("similarity", "--json", cwd=course.folder).stdout)
     assert [(p["students"], p["functions"]) for p in found["pairs"]] == [
