@@ -1,4 +1,4 @@
-"""The small edits of an expression that undo common slips, in three rounds.
+"""The small edits of an expression that undo common slips, in rounds.
 
 Taking away or replacing comes before adding, because adding can often make up for a slip that is
 really on another line.
@@ -85,12 +85,17 @@ def is_value(place: Place) -> bool:
     return isinstance(getattr(node, "ctx", LOAD), ast.Load) and place.field != "func"
 
 
+def likeliest(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+    """For a slow function there may be time for no others."""
+    for place in reversed(places):
+        if isinstance(node := place.get(), ast.expr):
+            yield from (Edit([(place, new)], _quotable(place)) for new in _likeliest_for(node))
+
+
 def replacements(definition: Definition, places: list[Place]) -> Iterator[Edit]:
     for place in places:
-        node = place.get()
-        if isinstance(node, ast.expr):
-            for new in _in_place_of(node):
-                yield Edit([(place, new)], _quotable(place))
+        if isinstance(node := place.get(), ast.expr):
+            yield from (Edit([(place, new)], _quotable(place)) for new in _in_place_of(node))
     reads = [place for place in places if _is_variable(definition, place)]
     for old in dict.fromkeys(place.get().id for place in reads):
         uses = [place for place in reads if place.get().id == old]
@@ -163,19 +168,12 @@ def _quotable(place: Place) -> Any:
     return parent if is_bare and isinstance(parent, ast.expr | ast.keyword) else node
 
 
-def _in_place_of(node: ast.expr) -> Iterator[Any]:
+def _likeliest_for(node: ast.expr) -> Iterator[Any]:
     match node:
-        case ast.BinOp(left, operator, right):
-            yield from (twin(node, op=other()) for other in OTHER_OPERATORS.get(type(operator), ()))
-            yield from (left, right)
-            if isinstance(operator, ast.Mult):
-                yield numpy("float_power", left, right)  # a power of integers could take for ever
-            if not isinstance(operator, ast.Add | ast.Mult):
-                yield twin(node, left=right, right=left)
-            yield from _regrouped(node)
-        case ast.BoolOp(operator, values):
-            yield twin(node, op=OTHER_OPERATORS[type(operator)][0]())
-            yield from values
+        case ast.BinOp(op=operator) | ast.BoolOp(operator):
+            yield from (
+                twin(node, op=other()) for other in OTHER_OPERATORS.get(type(operator), ())[:1]
+            )
         case ast.Compare(_, operators):
             for at, old in enumerate(operators):
                 for other in OTHER_COMPARISONS[type(old)]:
@@ -183,6 +181,30 @@ def _in_place_of(node: ast.expr) -> Iterator[Any]:
                         yield twin(node, ops=[*operators[:at], other(), *operators[at + 1 :]])
         case ast.UnaryOp(_, operand):
             yield operand
+        case ast.Constant(bool(value)):
+            yield constant(not value)
+        case ast.Constant(int(value) | float(value)):
+            yield constant(value - 1 if value else 1)
+        case ast.Call(_, arguments):
+            yield from (twin(node, args=swapped) for swapped in _swaps(arguments))
+
+
+def _in_place_of(node: ast.expr) -> Iterator[Any]:
+    match node:
+        case ast.BinOp(left, operator, right):
+            yield from (
+                twin(node, op=other()) for other in OTHER_OPERATORS.get(type(operator), ())[1:]
+            )
+            yield from (left, right)
+            if isinstance(operator, ast.Mult):
+                yield numpy("float_power", left, right)  # a power of integers could take for ever
+            if not isinstance(operator, ast.Add | ast.Mult):
+                yield twin(node, left=right, right=left)
+            yield from _regrouped(node)
+        case ast.BoolOp(_, values):
+            yield from values
+        case ast.UnaryOp(ast.USub(), ast.Constant()):
+            yield constant(0)
         case ast.Constant(value):
             yield from map(constant, _other_constants(value))
         case ast.IfExp(_, body, orelse):
@@ -207,7 +229,6 @@ def _in_place_of(node: ast.expr) -> Iterator[Any]:
 def _other_calls(node: ast.Call) -> Iterator[Any]:
     arguments, keywords = node.args, node.keywords
     yield from (argument for argument in arguments[:2] if not isinstance(argument, ast.Starred))
-    yield from (twin(node, args=swapped) for swapped in _swaps(arguments))
     for at in range(len(arguments)):
         yield twin(node, args=[*arguments[:at], *arguments[at + 1 :]])
     if isinstance(node.func, ast.Attribute):
@@ -261,9 +282,9 @@ def _relatives(word: str) -> list[str]:
 
 def _other_constants(value: Any) -> list[Any]:
     if isinstance(value, bool):
-        return [not value]
+        return []
     if isinstance(value, int | float):
-        found = [value + 1, value - 1, value * 2, value / 2, -value, 0, 1, 2, 0.5]
+        found = [value + 1, value * 2, value / 2, -value, 0, 1, -1, 2, 0.5]
         return [other for other in dict.fromkeys(found) if other != value]
     if value in ("True", "False"):
         return [value == "True"]

@@ -10,7 +10,7 @@ from bayeslab.answers.tables import unlabelled
 from bayeslab.answers.values import Array, numeric, show
 
 LEAST_CASES = 3  # that must agree on a pattern, with different right results
-SHOWN = "On the practice cases, "
+SHOWN = "On the practice cases that were tried, "
 RELATIONS: dict[str, Callable[[Array], Any]] = {
     "each result has the wrong sign": np.negative,
     "each result is 1 minus the right one": lambda want: 1 - want,
@@ -29,10 +29,11 @@ class Observed(NamedTuple):
     got: Any
     want: Any
     is_right: bool
+    raised: bool = False
 
 
 def pattern_in(calls: list[Observed]) -> str:
-    """One sentence, or none. Every call returned."""
+    """One sentence, or none."""
     calls = [c._replace(got=unlabelled(c.got), want=unlabelled(c.want)) for c in calls]
     wrong = [call for call in calls if not call.is_right]
     if not wrong or len(calls) < LEAST_CASES:
@@ -43,6 +44,9 @@ def pattern_in(calls: list[Observed]) -> str:
 
 
 def _patterns(calls: list[Observed], wrong: list[Observed]) -> Iterator[str]:
+    if any(call.raised for call in calls):
+        yield from _conditions(calls, wrong)
+        return
     if all(call.got == calls[0].got for call in calls) and calls[0].got is not None:
         yield f"it returns {show(calls[0].got)[:60]} whatever it is given"
     for name in calls[0].arguments:

@@ -1,5 +1,6 @@
 """Looks for the smallest edits that make a function right on the practice cases."""
 
+import ast
 import math
 import time
 from collections.abc import Iterator
@@ -12,10 +13,11 @@ from msgspec import Struct
 from bayeslab.diagnosis import expression_edits, statement_edits
 from bayeslab.diagnosis.definitions import Definition, Finding
 from bayeslab.diagnosis.syntax_trees import Edit, applied, places_in
-from bayeslab.diagnosis.trials import FAILED, Trials, compiled
+from bayeslab.diagnosis.trials import FAILED, NO_RESULT, Trials, compiled
 
 ROUNDS = (
-    (expression_edits.replacements, statement_edits.replacements),
+    (expression_edits.likeliest, statement_edits.replacements),
+    (expression_edits.replacements,),
     (statement_edits.removals_and_additions, expression_edits.additions),
     (expression_edits.combinations_with_variables,),
 )
@@ -55,6 +57,13 @@ def running(codes: Codes) -> Iterator[None]:
             function.__code__ = code
 
 
+def _may_matter(edit: Edit, lines_run: set[int]) -> bool:
+    """Changing an expression that a case never reaches can't put that case right."""
+    if not isinstance(edit.at, ast.expr) or len(edit.changes) > 1:
+        return True
+    return edit.at.lineno in lines_run
+
+
 class Search:
     """The `required` cases must come right. A repair that puts the others right too is better."""
 
@@ -67,10 +76,7 @@ class Search:
         self._is_solved = False
 
     def run(self, known_right: list[int]) -> list[tuple[Repair, Codes]]:
-        # Compiled anew, or the sandbox would end the process on seeing its endless loop.
-        anew = {each.function: code for each in self._definitions if (code := compiled(each))}
-        with running(anew):
-            values = self._trials.unedited()
+        values = self._trials.unedited
         errors = [self._trials.error(case, value) for case, value in enumerate(values)]
         self._allowed = [
             max(EXACT, min(2 * error, 1) if case in known_right else min(NEAR, error / 10))
@@ -86,24 +92,24 @@ class Search:
         wrong = [case for case in self._required if not self._is_near(case, values[case])]
         if not wrong:
             return
+        first = min(wrong, key=self._trials.times.__getitem__)
         leads: list[Lead] = []
         score, started = self._score(values), time.thread_time()
-        for number, edits in enumerate(ROUNDS[: 2 if made else 3]):
-            settled: set[tuple[int, int]] = set()
+        for edits in ROUNDS[: -1 if made else None]:
             for definition, edit in self._edits(edits):
-                hurry = number == 2 and leads
+                hurry = edits is ROUNDS[-1] and leads
                 if time.thread_time() > (started + (until - started) / 2 if hurry else until):
                     break
-                if (line := (definition.cell, edit.at.lineno)) in settled:
+                if not made and not _may_matter(edit, self._trials.lines_run[first]):
                     continue
                 with applied(edit):
                     if not (code := compiled(definition)):
                         continue
                 with running({definition.function: code}):
-                    results = self._results(wrong[0], values[wrong[0]] is FAILED)
+                    results = self._results(first, values[first] in NO_RESULT)
                     if results and self._note_if_right([*made, (definition, edit)], results):
-                        settled.add(line)
-                    elif results and (better := self._score(results)) > score:
+                        return
+                    if results and (better := self._score(results)) > score:
                         leads.append(Lead(better, definition, edit, results))
             if self._is_solved:
                 return
@@ -127,7 +133,7 @@ class Search:
                 self._explore([*made, (definition, edit)], values, time.thread_time() + share)
 
     def _edits(self, kinds: Any) -> Iterator[tuple[Definition, Edit]]:
-        for kind in kinds:
+        for kind in reversed(kinds) if self._trials.runs_away else kinds:
             for definition in self._definitions:
                 for edit in kind(definition, places_in(definition.node)):
                     yield definition, edit
@@ -135,14 +141,14 @@ class Search:
     def _results(self, first: int, failed_before: bool) -> list[Any] | None:
         """None if the first case shows no progress, as it does for nearly every edit."""
         value = self._trials.value(first)
-        if not self._is_near(first, value) and (value is FAILED or not failed_before):
+        if not self._is_near(first, value) and (value in NO_RESULT or not failed_before):
             return None
         results = [FAILED] * len(self._allowed)
         results[first], misses = value, 0
         for case in range(len(results)):
             if case != first and misses < 3:
                 results[case] = self._trials.value(case)
-                misses += results[case] is FAILED
+                misses += results[case] in NO_RESULT
         return results
 
     def _is_near(self, case: int, value: Any) -> bool:
@@ -150,11 +156,11 @@ class Search:
 
     def _score(self, values: list[Any]) -> float:
         return sum(
-            self._is_near(c, values[c]) + (values[c] is not FAILED) / 3 for c in self._required
+            self._is_near(c, values[c]) + (values[c] not in NO_RESULT) / 3 for c in self._required
         )
 
     def _note_if_right(self, edits: list[tuple[Definition, Edit]], values: list[Any]) -> bool:
-        """Whether it is so exactly right that no other edit of its line need be tried."""
+        """Whether it is so exactly right that no other edit need be tried."""
         errors = [self._trials.error(case, value) for case, value in enumerate(values)]
         missed = [case for case, error in enumerate(errors) if error > self._allowed[case]]
         if set(missed) & set(self._required):
@@ -165,5 +171,5 @@ class Search:
         codes = {definition.function: definition.function.__code__ for definition, _ in edits}
         rank = len(edits), round(roughness), len(missed), len(self._found)
         self._found.append((rank, Repair(findings, values), codes))
-        self._is_solved |= not roughness
+        self._is_solved |= roughness < 3
         return not (roughness or missed)

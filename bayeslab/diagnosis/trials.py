@@ -14,8 +14,10 @@ from bayeslab.diagnosis.definitions import Definition
 from bayeslab.sandbox.runner import FLAGS, AskedForInput
 
 # For one call. Between these, an edited function gets a multiple of the student's own time.
-LEAST_SECONDS, MOST_SECONDS = 0.002, 0.1
-FAILED = {"failed": True}
+LEAST_SECONDS, MOST_SECONDS = 0.002, 0.15
+LEAST_STEPS = 2000  # lines and calls; where nearly every edit runs away, they must be cut short
+LEAST_CASES = 3
+FAILED, TOO_LONG = NO_RESULT = {"failed": True}, {"too long": True}
 
 
 class TooLong(BaseException):
@@ -30,25 +32,38 @@ class Trials:
         self._wants = [unlabelled(want) for want in wants]
         self._seconds = MOST_SECONDS
         self._look_at = self._deadline = 0.0
+        self._steps, self._most_steps = 0, math.inf
+        self._lines: set[int] = set()
+        self.runs_away = False
+        # For each case that was surveyed:
+        self.unedited: list[Any] = []
+        self.times: list[float] = []
+        self.lines_run: list[set[int]] = []
 
-    def unedited(self) -> list[Any]:
-        """The student's own results, which also set the pace."""
-        values, times = [], [0.0]
+    def survey(self, seconds: float, may_run_away: bool) -> None:
+        """Runs the student's own code on as many cases as there is time for, and sets the pace."""
+        until, steps = time.thread_time() + seconds, [0]
         for case in range(len(self._cases)):
-            started = time.thread_time()
-            values.append(self.value(case))
-            if (took := time.thread_time() - started) < self._seconds:
-                times.append(took)
+            if case >= LEAST_CASES and time.thread_time() > until:
+                break
+            started, self._lines = time.thread_time(), set()
+            self.unedited.append(self.value(case))
+            self.lines_run.append(self._lines)
+            self.times.append(took := time.thread_time() - started)
+            if self.unedited[-1] is not TOO_LONG:
+                steps.append(self._steps)
             else:
-                self._seconds = max(self._seconds / 4, 4 * max(times), LEAST_SECONDS)
-        self._seconds = min(
-            max(LEAST_SECONDS * (1 + 2 * (FAILED in values)), 6 * max(times)), MOST_SECONDS
-        )
-        return values
+                self.runs_away, self.times[-1] = True, 0
+                self._seconds = max(self._seconds / 4, 4 * max(self.times), LEAST_SECONDS)
+        # A wrong function may be quick only because it is wrong.
+        least = LEAST_SECONDS * (2 if may_run_away else 12)
+        self._seconds = min(max(least, 4 * max(self.times)), MOST_SECONDS)
+        self._most_steps = max(LEAST_STEPS, 20 * max(steps)) if self.runs_away else math.inf
+        self._lines = set()
 
     def value(self, case: int) -> Any:
         arguments, tracer = restore(self._cases[case]), sys.gettrace()
-        self._deadline = time.thread_time() + self._seconds
+        self._steps, self._deadline = 0, time.thread_time() + self._seconds
         self._look_at = time.perf_counter() + self._seconds
         try:
             sys.settrace(self._watch)  # a timer would do, but Windows and threads have none
@@ -57,21 +72,29 @@ class Trials:
             finally:
                 sys.settrace(tracer)
             changed = not self._in_place and any(map(was_changed, arguments, self._cases[case]))
-        except (Exception, TooLong, SystemExit, AskedForInput):
+        except TooLong:
+            return TOO_LONG
+        except (Exception, SystemExit, AskedForInput):
             return FAILED
         return FAILED if changed else value
 
     def _watch(self, frame: FrameType, *_: object) -> Any:
+        self._steps += 1
+        if self._steps > self._most_steps:
+            raise TooLong
         if time.perf_counter() > self._look_at:
             if (left := self._deadline - time.thread_time()) < 0:
                 raise TooLong
             self._look_at = time.perf_counter() + left
         # A library's lines are not followed, only its calls.
-        return self._watch if frame.f_globals.get("__name__") == "__main__" else None
+        if frame.f_globals.get("__name__") != "__main__":
+            return None
+        self._lines.add(frame.f_lineno)
+        return self._watch
 
     def error(self, case: int, value: Any) -> float:
         """Relative to the right result. It only sifts: the author's own test has the last word."""
-        return math.inf if value is FAILED else _error(unlabelled(value), self._wants[case])
+        return math.inf if value in NO_RESULT else _error(unlabelled(value), self._wants[case])
 
 
 def _error(got: Any, want: Any) -> float:

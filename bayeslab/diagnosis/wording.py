@@ -6,7 +6,7 @@ from bayeslab.results import Location
 from bayeslab.sandbox.wire import Fault
 from bayeslab.work import Work
 
-MENDS = "makes the function right on the practice cases."
+MENDS = "makes the function right on {scope}."
 # These account for the fault whenever they occur, so no search is needed.
 CERTAIN = {
     "under_the_raise": "The code below `raise NotImplementedError` is never reached."
@@ -44,7 +44,8 @@ LIKELY = {
     " Multiplying always needs a `*`.",
     "array_called": "On {where}, round brackets follow a list or array. Indexes take square ones.",
     "not_called": "On {where}, a function is used without being called. It needs brackets.",
-    "past_the_end": "On {where}, an index is past the end. The first index is 0, not 1.",
+    "past_the_end": "On {where}, an index asks for an entry that is not there."
+    " The first has index 0, so the last has the length less 1.",
     "unset_local": "On {where}, a variable is read before this function has given it a value.",
     "discarded": "The value that is worked out on {where} is neither stored nor returned.",
     "shrinks_while_looping": "On {where}, entries are taken out of `{quoted}` while the loop is"
@@ -72,13 +73,16 @@ def location_of(finding: Finding, work: Work | None) -> Location | None:
     return locate(Fault("exception", cell=finding.cell, line=finding.line, code=finding.code), work)
 
 
-def sentence_for(finding: Finding, place: Location, sentences: dict[str, str]) -> str:
+def sentence_for(finding: Finding, place: Location, sentences: dict[str, str], scope: str) -> str:
     quoted = finding.quoted if finding.quoted in place.code or finding.kind == "unused" else ""
     kind = "line" if finding.kind == "expression" and not quoted else finding.kind
     quoted, other = clipped(quoted or "…", 80), clipped(finding.other, 40)
-    return sentences.get(kind, "").format(where=place.where, quoted=quoted, other=other)
+    return sentences.get(kind, "").format(
+        where=place.where, quoted=quoted, other=other, scope=scope
+    )
 
 
-def sentence_for_several(places: list[Location]) -> str:
+def sentence_for_several(places: list[Location], scope: str) -> str:
     lines = list(dict.fromkeys(place.where for place in places))
-    return f"Look at {' and '.join(lines)}: making {len(places)} small changes there {MENDS}"
+    mends = MENDS.format(scope=scope)
+    return f"Look at {' and '.join(lines)}: making {len(places)} small changes there {mends}"

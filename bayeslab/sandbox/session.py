@@ -28,7 +28,7 @@ from bayeslab.sandbox.wire import (
     frame,
 )
 
-MOST_NESTING = 12
+MOST_NESTING = 16
 # Of the judge's own time in answering stand-ins, as a multiple of the student's limit.
 ANSWERING_FACTOR = 4
 

@@ -1,0 +1,157 @@
+"""Puts the questions about one wrong function to the sandbox, and chooses what to say."""
+
+from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from bayeslab.diagnosis import wording
+from bayeslab.diagnosis.definitions import Finding
+from bayeslab.diagnosis.patterns import Observed, pattern_in
+from bayeslab.diagnosis.probing import READER, Inquiry
+from bayeslab.diagnosis.search import Repair
+from bayeslab.diagnosis.trials import NO_RESULT, TOO_LONG
+from bayeslab.judge.verdicts import GradingRun
+from bayeslab.parts.base import Part
+from bayeslab.parts.cases import ORDINARY, Case
+from bayeslab.parts.function import FunctionPart
+from bayeslab.results import Location, PartResult
+from bayeslab.sandbox.session import Conversation, Errand
+from bayeslab.sandbox.wire import Call, Fault, Job
+
+T = TypeVar("T")
+Remark = tuple[str, Location | None]
+
+ALL_SECONDS = 0.8  # of CPU time, for all the parts of one result
+SURVEY_SECONDS = 0.06
+SPARE_SECONDS = 0.5  # past which a job is given up
+WRONG = ("failed", "error", "timeout")
+
+
+@dataclass
+class Shared:
+    """What the parts of one result have in common."""
+
+    searches_left: int
+    seconds_left: float = ALL_SECONDS
+    mended: dict[str, int] = field(default_factory=dict)
+
+
+class Examination:
+    def __init__(self, run: GradingRun, work: Conversation, part: Part, shared: Shared) -> None:
+        self._work, self._part, self._shared, self._file = work, part, shared, run.work
+        self._key = run.grader.shown_key_of(part.id)
+        cells = [(cell.source, cell.number) for cell in run.work.cells] if run.work else []
+        self._inquiry = Inquiry("habits", part.id, cells, list(run.parts), mended=shared.mended)
+        self._habits: list[Finding] = []
+
+    def remark(self, result: PartResult) -> Remark | None:
+        part, cases = self._part, self._cases(edges_first=result.points > 0)
+        values: list[Any] = []
+        if isinstance(part, FunctionPart) and result.status in WRONG:
+            self._shared.searches_left -= 1
+            values = self._survey(part, cases)
+        # A plot or a simulation is slow, and is run again only to see its error.
+        failing = [case for case, value in zip(cases, values, strict=False) if value in NO_RESULT]
+        failing = failing if values else cases * (result.status != "failed")
+        fault = self._fault_on(failing[0]) if failing and result.status != "timeout" else None
+        if fault and (
+            fault.cause in ("missing", "signature") or fault.missing_library or fault.missing_file
+        ):
+            return None
+        self._habits = self._ask(list[Finding], fault=fault) or []
+        if (remark := self._first_of(self._habits, wording.CERTAIN)) or result.status not in WRONG:
+            return remark
+        calls = [
+            Observed(case.arguments, got, case.want, self._is_right(got, case), got in NO_RESULT)
+            for case, got in zip(cases, values, strict=False)
+        ]
+        if calls and all(call.is_right for call in calls):
+            return None
+        if calls and (remark := self._repaired(cases[: len(calls)], calls)):
+            return remark
+        if result.mistake in [known.name for known in self._key.mistakes]:
+            return None  # the author's own words say more
+        habit, place = self._first_of(self._habits, wording.LIKELY) or ("", None)
+        is_only_slow = TOO_LONG in values and result.status != "timeout"
+        return f"{habit} {pattern_in([] if is_only_slow else calls)}".strip(), place
+
+    def _cases(self, edges_first: bool) -> list[Case]:
+        """The most telling first, since a slow function gets through only a few."""
+        cases = sorted([*self._key.cases, *self._key.small], key=lambda c: (c.kind, c.size))
+        kinds = (list(group) for _, group in groupby(cases, key=lambda case: case.kind))
+        return [c for row in zip_longest(*kinds) for c in row if c] if edges_first else cases
+
+    def _is_right(self, got: Any, case: Case) -> bool:
+        assert isinstance(self._part, FunctionPart)
+        return got not in NO_RESULT and not self._part.mismatch(got, case.want, case)
+
+    def _survey(self, part: FunctionPart, cases: list[Case]) -> list[Any]:
+        values = self._ask(
+            list[Any],
+            asks_for="survey",
+            cases=[list(case.arguments.values()) for case in cases],
+            wants=[case.want for case in cases],
+            in_place=part.in_place,
+            seconds=SURVEY_SECONDS,
+        )
+        return (values or [])[: len(cases)]
+
+    def _fault_on(self, case: Case) -> Fault | None:
+        job = Job(self._part.id, [Call(list(case.arguments.values()), case.seed)])
+        return self._work.run(Errand(job, SPARE_SECONDS))[0].fault
+
+    def _repaired(self, cases: list[Case], calls: list[Observed]) -> Remark | None:
+        shared, right = self._shared, [n for n, call in enumerate(calls) if call.is_right]
+        required = [n for n, case in enumerate(cases) if case.kind == ORDINARY]
+        required = list(range(len(cases))) if set(required) <= set(right) else required
+        # An early part gets more than its share, because most searches end long before their time.
+        seconds = max(shared.seconds_left, 0) / (1 + 0.5 * shared.searches_left)
+        repairs = self._ask(
+            list[Repair], asks_for="search", required=required, known_right=right, seconds=seconds
+        )
+        for number, repair in enumerate(repairs or ()):
+            whole = repair.findings and len(repair.values) == len(cases)
+            if whole and all(self._is_right(repair.values[n], cases[n]) for n in required):
+                shared.mended[self._part.id] = number
+                on_all = all(map(self._is_right, repair.values, cases))
+                return self._told(repair.findings, on_all)
+        return None
+
+    def _told(self, edits: list[Finding], on_all: bool) -> Remark | None:
+        scope = f"the {'practice' if on_all else 'ordinary'} cases that were tried"
+        if len(edits) > 1:
+            ordered = sorted(edits, key=lambda edit: (edit.cell, edit.line))
+            places = [place for edit in ordered if (place := wording.location_of(edit, self._file))]
+            several = (wording.sentence_for_several(places, scope), places[0]) if places else None
+            return self._first_of(self._habits, wording.LIKELY) or several
+        [edit] = edits
+        remark = self._first_of(edits, wording.REPAIRS, scope)
+        beside = [h for h in self._habits if (h.cell, h.line) == (edit.cell, edit.line)]
+        why = self._first_of(beside, wording.LIKELY)
+        if remark and why and edit.kind in ("expression", "line"):
+            return f"{why[0]} {remark[0]}", remark[1]
+        return remark
+
+    def _first_of(
+        self, found: list[Finding], sentences: dict[str, str], scope: str = ""
+    ) -> Remark | None:
+        for finding in found:
+            if finding.kind in sentences and (place := wording.location_of(finding, self._file)):
+                return wording.sentence_for(finding, place, sentences, scope), place
+        return None
+
+    def _ask(self, answer: type[T], **fields: Any) -> T | None:
+        inquiry = replace(self._inquiry, **fields)
+        options = msgspec.to_builtins(inquiry, builtin_types=[bytes])
+        job = Job(inquiry.part, [Call([], 0)], reader=READER, options=options)
+        [outcome] = self._work.run(Errand(job, inquiry.seconds + SPARE_SECONDS))
+        try:
+            found, seconds = msgspec.convert(outcome.value, tuple[Any, float])
+            self._shared.seconds_left -= min(max(0, seconds), ALL_SECONDS)
+            return msgspec.convert(found, answer)
+        except msgspec.ValidationError:
+            self._shared.seconds_left -= inquiry.seconds
+            return None
