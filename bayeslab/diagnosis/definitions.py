@@ -16,7 +16,7 @@ from bayeslab.sandbox.statements import statements_in
 MOST_FUNCTIONS = 6
 
 
-class Finding(Struct):
+class Clue(Struct):
     """Something to tell the student. The judge's side has the sentence for each `kind`."""
 
     kind: str
@@ -59,13 +59,13 @@ class Definition:
             return False
         return not callable(names[name]) and not hasattr(names[name], "__spec__")
 
-    def finding(self, kind: str, node: Any, quoted: str | None = None, other: str = "") -> Finding:
+    def clue(self, kind: str, node: Any, quoted: str | None = None, other: str = "") -> Clue:
         code = self.lines[node.lineno - 1] if node.lineno <= len(self.lines) else ""
         if quoted is None:
             on_one_line = node.end_lineno == node.lineno
             typed = code.encode()[node.col_offset : node.end_col_offset].decode(errors="replace")
             quoted = typed if on_one_line else ""
-        return Finding(kind, self.cell, node.lineno, code.strip(), quoted, other)
+        return Clue(kind, self.cell, node.lineno, code.strip(), quoted, other)
 
 
 def definitions_behind(

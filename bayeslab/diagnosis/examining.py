@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from bayeslab.diagnosis import wording
-from bayeslab.diagnosis.definitions import Finding
+from bayeslab.diagnosis import sentences
+from bayeslab.diagnosis.definitions import Clue
 from bayeslab.diagnosis.patterns import Observed, pattern_in
 from bayeslab.diagnosis.probing import READER, Inquiry
 from bayeslab.diagnosis.search import Repair
@@ -45,7 +45,7 @@ class Examination:
         self._key = run.grader.shown_key_of(part.id)
         cells = [(cell.source, cell.number) for cell in run.work.cells] if run.work else []
         self._inquiry = Inquiry("habits", part.id, cells, list(run.parts), mended=shared.mended)
-        self._habits: list[Finding] = []
+        self._habits: list[Clue] = []
 
     def remark(self, result: PartResult) -> Remark | None:
         part, cases = self._part, self._cases(edges_first=result.points > 0)
@@ -61,8 +61,10 @@ class Examination:
             fault.cause in ("missing", "signature") or fault.missing_library or fault.missing_file
         ):
             return None
-        self._habits = self._ask(list[Finding], fault=fault) or []
-        if (remark := self._first_of(self._habits, wording.CERTAIN)) or result.status not in WRONG:
+        self._habits = self._ask(list[Clue], fault=fault) or []
+        if (
+            remark := self._first_of(self._habits, sentences.CERTAIN)
+        ) or result.status not in WRONG:
             return remark
         calls = [
             Observed(case.arguments, got, case.want, self._is_right(got, case), got in NO_RESULT)
@@ -74,7 +76,7 @@ class Examination:
             return remark
         if result.mistake in [known.name for known in self._key.mistakes]:
             return None  # the author's own words say more
-        habit, place = self._first_of(self._habits, wording.LIKELY) or ("", None)
+        habit, place = self._first_of(self._habits, sentences.LIKELY) or ("", None)
         is_only_slow = TOO_LONG in values and result.status != "timeout"
         return f"{habit} {pattern_in([] if is_only_slow else calls)}".strip(), place
 
@@ -113,34 +115,34 @@ class Examination:
             list[Repair], asks_for="search", required=required, known_right=right, seconds=seconds
         )
         for number, repair in enumerate(repairs or ()):
-            whole = repair.findings and len(repair.values) == len(cases)
+            whole = repair.clues and len(repair.values) == len(cases)
             if whole and all(self._is_right(repair.values[n], cases[n]) for n in required):
                 shared.mended[self._part.id] = number
                 on_all = all(map(self._is_right, repair.values, cases))
-                return self._told(repair.findings, on_all)
+                return self._told(repair.clues, on_all)
         return None
 
-    def _told(self, edits: list[Finding], on_all: bool) -> Remark | None:
+    def _told(self, edits: list[Clue], on_all: bool) -> Remark | None:
         scope = f"the {'practice' if on_all else 'ordinary'} cases that were tried"
         if len(edits) > 1:
             ordered = sorted(edits, key=lambda edit: (edit.cell, edit.line))
-            places = [place for edit in ordered if (place := wording.location_of(edit, self._file))]
-            several = (wording.sentence_for_several(places, scope), places[0]) if places else None
-            return self._first_of(self._habits, wording.LIKELY) or several
+            places = [
+                place for edit in ordered if (place := sentences.location_of(edit, self._file))
+            ]
+            several = (sentences.sentence_for_several(places, scope), places[0]) if places else None
+            return self._first_of(self._habits, sentences.LIKELY) or several
         [edit] = edits
-        remark = self._first_of(edits, wording.REPAIRS, scope)
+        remark = self._first_of(edits, sentences.REPAIRS, scope)
         beside = [h for h in self._habits if (h.cell, h.line) == (edit.cell, edit.line)]
-        why = self._first_of(beside, wording.LIKELY)
+        why = self._first_of(beside, sentences.LIKELY)
         if remark and why and edit.kind in ("expression", "line"):
             return f"{why[0]} {remark[0]}", remark[1]
         return remark
 
-    def _first_of(
-        self, found: list[Finding], sentences: dict[str, str], scope: str = ""
-    ) -> Remark | None:
-        for finding in found:
-            if finding.kind in sentences and (place := wording.location_of(finding, self._file)):
-                return wording.sentence_for(finding, place, sentences, scope), place
+    def _first_of(self, found: list[Clue], texts: dict[str, str], scope: str = "") -> Remark | None:
+        for clue in found:
+            if clue.kind in texts and (place := sentences.location_of(clue, self._file)):
+                return sentences.sentence_for(clue, place, texts, scope), place
         return None
 
     def _ask(self, answer: type[T], **fields: Any) -> T | None:

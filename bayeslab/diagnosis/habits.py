@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab.diagnosis.definitions import Definition, Finding
+from bayeslab.diagnosis.definitions import Clue, Definition
 from bayeslab.sandbox.wire import Fault
 
 USUAL_IMPORTS = {
@@ -35,7 +35,7 @@ ERRORS = {
 }
 
 
-def habits_in(definitions: list[Definition], fault: Fault | None, code: str) -> Iterator[Finding]:
+def habits_in(definitions: list[Definition], fault: Fault | None, code: str) -> Iterator[Clue]:
     """Those that account for the error come first. `code` is the whole file's, run or not."""
     for definition in definitions if fault else ():
         if fault and (on_line := _nodes_at(definition, fault)):
@@ -52,11 +52,9 @@ def _nodes_at(definition: Definition, fault: Fault) -> list[Any]:
     return [node for node in definition.nodes if getattr(node, "lineno", 0) == fault.line]
 
 
-def _causes_of(
-    fault: Fault, definition: Definition, nodes: list[Any], code: str
-) -> Iterator[Finding]:
-    def found(kind: str, quoted: str = "", other: str = "") -> Finding:
-        return definition.finding(kind, nodes[0], quoted, other)
+def _causes_of(fault: Fault, definition: Definition, nodes: list[Any], code: str) -> Iterator[Clue]:
+    def found(kind: str, quoted: str = "", other: str = "") -> Clue:
+        return definition.clue(kind, nodes[0], quoted, other)
 
     names = definition.function.__globals__
     imported = re.findall(r"\w+", " ".join(re.findall(r"\bimport .*", code)))
@@ -112,7 +110,7 @@ def _is_set_elsewhere(definition: Definition, word: str) -> bool:
     return any(word in function.__code__.co_varnames for function in own)
 
 
-def _signs_in(definition: Definition) -> Iterator[Finding]:
+def _signs_in(definition: Definition) -> Iterator[Clue]:
     """Each is true of the code whatever it is given."""
     parents = {child: node for node in definition.nodes for child in ast.iter_child_nodes(node)}
     for node in definition.nodes:
@@ -121,28 +119,28 @@ def _signs_in(definition: Definition) -> Iterator[Finding]:
             case ast.BinOp(left, ast.BitXor(), right) if not {type(left), type(right)} & {
                 ast.Compare
             }:
-                yield definition.finding("caret", node)
+                yield definition.clue("caret", node)
             case ast.Call(ast.Name("quad") | ast.Attribute(attr="quad")) if _is_used_whole(
                 definition, parent
             ):
-                yield definition.finding("quad", node)
+                yield definition.clue("quad", node)
             case ast.Call(ast.Attribute(attr=word) as method) if word in RETURN_NOTHING:
                 owner = getattr(method.value, "id", "")
                 if isinstance(parent, ast.Assign | ast.Return) and owner in definition.variables:
-                    yield definition.finding("returns_nothing", node, word)
+                    yield definition.clue("returns_nothing", node, word)
             case ast.Expr(ast.Compare(ast.Name(), [ast.Eq()])):
-                yield definition.finding("compares", node)
+                yield definition.clue("compares", node)
             case ast.Expr(ast.BinOp()):
-                yield definition.finding("discarded", node)
+                yield definition.clue("discarded", node)
             case ast.Compare(
                 ops=[ast.Eq() | ast.NotEq()], comparators=[ast.Constant("True" | "False")]
             ):
-                yield definition.finding("quoted_truth", node.comparators[0])
+                yield definition.clue("quoted_truth", node.comparators[0])
             case ast.Return(ast.Constant("True" | "False") as value):
-                yield definition.finding("quoted_truth", value)
+                yield definition.clue("quoted_truth", value)
             case ast.For(body=body) | ast.While(body=body):
                 if (leaving := _sure_return(body)) and not _goes_round(node):
-                    yield definition.finding("return_in_loop", leaving)
+                    yield definition.clue("return_in_loop", leaving)
                 yield from _changes_while_looping(definition, node)
 
 
@@ -175,23 +173,23 @@ def _goes_round(loop: ast.AST) -> bool:
     return any(isinstance(node, ast.Continue) for node in ast.walk(loop))
 
 
-def _changes_while_looping(definition: Definition, loop: ast.For | ast.While) -> Iterator[Finding]:
+def _changes_while_looping(definition: Definition, loop: ast.For | ast.While) -> Iterator[Clue]:
     looped = getattr(getattr(loop, "iter", None), "id", None)
     for node in ast.walk(loop) if looped else ():
         match node:
             case ast.Call(ast.Attribute(ast.Name(word), "remove" | "pop")) if word == looped:
-                yield definition.finding("shrinks_while_looping", node, word)
+                yield definition.clue("shrinks_while_looping", node, word)
 
 
-def _unused_parameters(definition: Definition) -> Iterator[Finding]:
+def _unused_parameters(definition: Definition) -> Iterator[Clue]:
     read = {node.id for node in definition.reads}
     read |= {getattr(n.target, "id", "") for n in definition.nodes if isinstance(n, ast.AugAssign)}
     unused = [word for word in definition.parameters if word not in read]
     outside = [node for node in definition.reads if definition.is_global_data(node.id)]
     if unused and outside:
-        yield definition.finding("global_for_parameter", outside[0], other=unused[0])
+        yield definition.clue("global_for_parameter", outside[0], other=unused[0])
     elif unused and not read & {"locals", "eval"}:
-        yield definition.finding("unused", definition.node, unused[0])
+        yield definition.clue("unused", definition.node, unused[0])
     for node in definition.node.body:
         match node:
             case ast.Assign([ast.Name(word)], value) if word in definition.parameters:
@@ -199,4 +197,4 @@ def _unused_parameters(definition: Definition) -> Iterator[Finding]:
                     n.id == word and n.lineno <= (node.end_lineno or 0) for n in definition.reads
                 )
                 if not earlier and value:
-                    yield definition.finding("overwritten", node, word)
+                    yield definition.clue("overwritten", node, word)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from bayeslab.diagnosis import expression_edits, statement_edits
-from bayeslab.diagnosis.definitions import Definition, Finding
+from bayeslab.diagnosis.definitions import Clue, Definition
 from bayeslab.diagnosis.syntax_trees import Edit, applied, places_in
 from bayeslab.diagnosis.trials import FAILED, NO_RESULT, Trials, compiled
 
@@ -31,7 +31,7 @@ Codes = dict[FunctionType, CodeType]
 class Repair(Struct):
     """Where the edits are, and the results that they give. What they were is not told."""
 
-    findings: list[Finding]
+    clues: list[Clue]
     values: list[Any]
 
 
@@ -167,9 +167,9 @@ class Search:
             return False
         worst = max(errors[case] for case in self._required)
         roughness = math.log10(worst / EXACT) if worst > EXACT else 0
-        findings = [definition.finding(edit.kind, edit.at) for definition, edit in edits]
+        clues = [definition.clue(edit.kind, edit.at) for definition, edit in edits]
         codes = {definition.function: definition.function.__code__ for definition, _ in edits}
         rank = len(edits), round(roughness), len(missed), len(self._found)
-        self._found.append((rank, Repair(findings, values), codes))
+        self._found.append((rank, Repair(clues, values), codes))
         self._is_solved |= roughness < 3
         return not (roughness or missed)

@@ -49,7 +49,7 @@ class Trials:
             started, self._lines = time.thread_time(), set()
             self.unedited.append(self.value(case))
             self.lines_run.append(self._lines)
-            self.times.append(took := time.thread_time() - started)
+            self.times.append(time.thread_time() - started)
             if self.unedited[-1] is not TOO_LONG:
                 steps.append(self._steps)
             else:

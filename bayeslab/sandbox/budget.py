@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bayeslab.sandbox import limits
 from bayeslab.sandbox.libraries import SAMPLERS
 from bayeslab.sandbox.watch import Died, Watch
-from bayeslab.sandbox.wire import Fault, Load, Loaded, Report, Step
+from bayeslab.sandbox.wire import Fault, Load, Loaded, Report, Step, Unprepared
 
 SAMPLER_IMPORT = re.compile(rf"(?:import|from) +(?:{'|'.join(SAMPLERS)})\b")
 SAMPLER_FACTOR = 6  # these libraries compile a model before they draw from it
@@ -27,7 +27,7 @@ class LoadBudget:
         self._factor = SAMPLER_FACTOR if samples and not request.seconds else 1
         self._total_seconds = max(limits.LOAD_SECONDS * self._factor, request.seconds or 0)
 
-    def follow(self, next_report: Callable[[float], Report], watch: Watch) -> Loaded:
+    def follow(self, next_report: Callable[[float], Report], watch: Watch) -> Loaded | Unprepared:
         """Waits out one attempt. Raises Died if a statement was fatal."""
         step, started = None, 0.0
         try:
@@ -41,6 +41,8 @@ class LoadBudget:
                     step = self._slowest[1]
                     raise Died(Fault("timeout"))
                 step, started = report, watch.used
+            if isinstance(report, Unprepared) and self._request.libraries and not step:
+                return report
             if not isinstance(report, Loaded):
                 raise Died(Fault("crash"))
         except Died as death:

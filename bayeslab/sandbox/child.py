@@ -5,6 +5,7 @@ import os
 import random
 import sys
 import threading
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -14,7 +15,7 @@ import numpy.random
 import bayeslab
 from bayeslab.sandbox import wire
 from bayeslab.sandbox.adapting import import_adapted
-from bayeslab.sandbox.loading import load
+from bayeslab.sandbox.loading import FileLoader
 from bayeslab.sandbox.neighbours import settle_among_files
 from bayeslab.sandbox.runaways import report_when_signalled
 from bayeslab.sandbox.runner import Fatal, Runner
@@ -69,7 +70,7 @@ def serve(incoming: int, outgoing: int) -> NoReturn:
             leave(0)
         return wire.decode_request(reader.read(int.from_bytes(prefix)))
 
-    def ask(question: wire.Question) -> Any:
+    def ask(question: wire.StandInCall) -> Any:
         with one_at_a_time:
             send(question)
             return receive()
@@ -89,7 +90,9 @@ def serve(incoming: int, outgoing: int) -> NoReturn:
         reseed(0)
         settle_among_files(runner, request)
         with runner.quiet():
-            send(load(runner, request, send, substitute))
+            loader = FileLoader(runner, request, send, substitute)
+            absent = [n for n in loader.unimported_libraries() if find_spec(n.partition(".")[0])]
+            send(wire.Unprepared(absent) if absent else loader.load())
         while True:
             send(wire.Reply(runner.run(receive())))
     except (Fatal, MemoryError) as error:

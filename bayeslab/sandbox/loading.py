@@ -3,6 +3,7 @@
 import ast
 import builtins
 import inspect
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from types import ModuleType
@@ -11,13 +12,14 @@ from typing import Any
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.runner import Runner
-from bayeslab.sandbox.slicing import Plan, Slicer, imports_in
+from bayeslab.sandbox.slicing import Plan, Slicer
 from bayeslab.sandbox.statements import (
     Statement,
     cannot_be_fatal,
     is_placeholder,
     only_defines,
     statements_in,
+    words_of_imports,
 )
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
 
@@ -28,19 +30,8 @@ MOST_NAMES = 50
 Substitute = Callable[[str, Any], Any]
 
 
-def load(
-    runner: Runner,
-    request: Load,
-    announce: Callable[[Step], None],
-    substitute: Substitute | None = None,
-) -> Loaded:
-    return Loader(runner, request, announce, substitute).load()
-
-
-def needed_imports(request: Load) -> set[str]:
-    """The modules that loading would import. Nothing is run."""
-    statements = _statements_of(request)
-    return imports_in(statements, Slicer(statements, request).plan(()).statements)
+def load(runner: Runner, request: Load, announce: Callable[[Step], None]) -> Loaded:
+    return FileLoader(runner, request, announce, None).load()
 
 
 def _statements_of(request: Load) -> list[Statement]:
@@ -51,7 +42,7 @@ def _statements_of(request: Load) -> list[Statement]:
     ]
 
 
-class Loader:
+class FileLoader:
     def __init__(
         self,
         runner: Runner,
@@ -65,10 +56,20 @@ class Loader:
         self._statements = _statements_of(request)
         self._slicer = Slicer(self._statements, request)
         self._edited = _edited_numbers(self._statements, request.numbers)
+        self._plan = self._slicer.plan(())
+
+    def unimported_libraries(self) -> list[str]:
+        """Those of the request's libraries that the chosen statements use, and are not here yet."""
+        absent = [name for name in self._request.libraries if name not in sys.modules]
+        chosen = [self._statements[index].node for index in self._plan.statements] if absent else []
+        words = words_of_imports(chosen)
+        return [
+            name for name in absent if words.issuperset(name.removesuffix(".sampling").split("."))
+        ]
 
     def load(self) -> Loaded:
         pristine = dict(self._names)
-        plan = self._slicer.plan(())
+        plan = self._plan
         failed = self._run(plan)
         # A statement that fails leaves its names as they were, which the plan had not foreseen.
         for trust_the_rest in (True, False):

@@ -1,7 +1,7 @@
 """Takes one file through the sandbox. After a crash or time-out, a new process does the rest."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from bayeslab.sandbox.budget import LoadBudget
 from bayeslab.sandbox.host import Sandbox
+from bayeslab.sandbox.libraries import libraries_named_in
 from bayeslab.sandbox.missing import Shortages
 from bayeslab.sandbox.watch import Died, Watch
 from bayeslab.sandbox.wire import (
@@ -20,9 +21,9 @@ from bayeslab.sandbox.wire import (
     Load,
     Loaded,
     Outcome,
-    Question,
     Reply,
     Report,
+    StandInCall,
     StandInResult,
     Step,
     frame,
@@ -95,6 +96,7 @@ class Session:
     ) -> None:
         self.sandbox, self.request, self.answer = sandbox, request, answer
         self.give_way_at = time.monotonic() + patience if patience else None
+        request.libraries = libraries_named_in("\n".join(source for source, _ in request.cells))
         self.budget = LoadBudget(request)
         self.written_at: dict[str, int] = {}
 
@@ -108,6 +110,14 @@ class Session:
     def live(self) -> Iterator["LiveProcess"]:
         with ExitStack() as stack:
             yield LiveProcess(self, stack)
+
+    def preload(self, wanted: Collection[str]) -> None:
+        """Only the libraries that are really used, and their time is not the student's."""
+        started = time.monotonic()
+        self.sandbox.preload(name for name in self.request.libraries if name in wanted)
+        self.request.libraries = []
+        if self.give_way_at:
+            self.give_way_at += time.monotonic() - started
 
     def as_written(self, name: str) -> "Session":
         reading = (name, self.written_at[name]) if name in self.written_at else None
@@ -179,9 +189,12 @@ class LiveProcess:
                 loaded = self._budget.follow(self._next, self._watch)
             except Died:
                 self._end()
-            else:
+                continue
+            if isinstance(loaded, Loaded):
                 self._alive = True
                 return loaded
+            self._end()
+            self._session.preload(loaded.libraries)
         return None
 
     def _next(self, seconds: float) -> Report:
@@ -189,7 +202,7 @@ class LiveProcess:
         used_before, answering = self._watch.used, 0.0
         while True:
             report = self._watch.next(seconds - (self._watch.used - used_before))
-            if not isinstance(report, Question):
+            if not isinstance(report, StandInCall):
                 return report
             if report.name not in self._request.stand_ins or not self._session.answer:
                 raise Died(Fault("crash"))
@@ -229,7 +242,7 @@ class LiveProcess:
         return outcome if _is_plain(outcome.value) else Outcome(fault=Fault("oversize"))
 
 
-def result_of(answer: Answerer, question: Question) -> StandInResult:
+def result_of(answer: Answerer, question: StandInCall) -> StandInResult:
     try:
         return StandInResult(answer(question.name, question.arguments))
     except Exception as error:  # the arguments are the student's, and may be anything

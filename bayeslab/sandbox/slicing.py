@@ -1,7 +1,7 @@
 """Chooses the statements that the graded names depend on. The rest of a file is never run."""
 
 import ast
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from bayeslab.sandbox.dependence import Binding, Need, Thing, Traced, Tracer, statements_behind
@@ -167,16 +167,3 @@ def _takes(listed: ast.arguments, count: int) -> bool:
     most = len(listed.posonlyargs) + len(listed.args)
     enough = count >= most - len(listed.defaults) and None not in listed.kw_defaults
     return enough and (count <= most or listed.vararg is not None)
-
-
-def imports_in(statements: Sequence[Statement], indexes: Mapping[int, Need]) -> set[str]:
-    """The modules that the chosen statements import, at any depth."""
-    found = set()
-    for index in indexes:
-        if not isinstance(node := statements[index].node, SyntaxError):
-            for inner in ast.walk(node):
-                if isinstance(inner, ast.Import):
-                    found |= {alias.name for alias in inner.names}
-                elif isinstance(inner, ast.ImportFrom) and inner.module:
-                    found |= {inner.module, *(f"{inner.module}.{a.name}" for a in inner.names)}
-    return found

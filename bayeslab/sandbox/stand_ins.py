@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from bayeslab.answers.arguments import restore, store
-from bayeslab.sandbox.wire import Question, StandInResult
+from bayeslab.sandbox.wire import StandInCall, StandInResult
 
-Ask = Callable[[Question], StandInResult]
+Ask = Callable[[StandInCall], StandInResult]
 
 
 def stand_in(name: str, own: Any, parameters: list[str], ask: Ask) -> Callable[..., Any]:
@@ -22,7 +22,7 @@ def stand_in(name: str, own: Any, parameters: list[str], ask: Ask) -> Callable[.
             stored = [store(value) for value in (*given, *map(named.get, rest))]
             if parameters and len(stored) != len(parameters):
                 raise TypeError(f"{name}() takes {len(parameters)} arguments")
-            result = ask(Question(name, stored))
+            result = ask(StandInCall(name, stored))
         except (TypeError, OverflowError):
             if not callable(own):
                 raise

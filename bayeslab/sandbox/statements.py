@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -147,6 +147,17 @@ def _bound_by(statement: ast.stmt) -> list[str]:
             case _:
                 nodes += ast.iter_child_nodes(node)
     return names
+
+
+def words_of_imports(statements: Iterable[ast.stmt | SyntaxError]) -> set[str]:
+    """With every attribute, since `import scipy` is enough for `scipy.stats` further down."""
+    words = set()
+    for statement in statements:
+        for node in ast.walk(statement) if isinstance(statement, ast.stmt) else ():
+            match node:
+                case ast.alias(path) | ast.ImportFrom(str(path)) | ast.Attribute(attr=path):
+                    words.update(path.split("."))
+    return words
 
 
 def is_placeholder(node: ast.stmt | SyntaxError) -> bool:

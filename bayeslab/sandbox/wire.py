@@ -71,6 +71,7 @@ class Load(Struct, tag=True):
     exercises: list[str] = []  # an import of one of these names means the student's own file
     stand_ins: list[str] = []  # functions whose calls the judge answers
     as_written: tuple[str, int] | None = None  # a function, and the statement that defines it
+    libraries: list[str] = []  # that the template can import, if the file turns out to need them
     hurried: bool = False  # leave out the statements that seldom matter
     as_module: bool = False  # another file imports it
 
@@ -100,7 +101,13 @@ class Loaded(Struct, tag=True):
     failed_elsewhere: list[Step] = []  # in files that this one imports
 
 
-class Question(Struct, tag=True):
+class Unprepared(Struct, tag=True):
+    """Nothing has run, because it needs libraries that are better imported once for everyone."""
+
+    libraries: list[str]
+
+
+class StandInCall(Struct, tag=True):
     """A call of a stand-in, with stored arguments."""
 
     name: str
@@ -123,7 +130,7 @@ class Dying(Struct, tag=True):
 
 
 Request = Load | Job | StandInResult
-Report = Ready | Step | Loaded | Question | Reply | Dying
+Report = Ready | Step | Loaded | Unprepared | StandInCall | Reply | Dying
 
 _encode = msgspec.msgpack.Encoder().encode
 decode_request = msgspec.msgpack.Decoder(Request).decode

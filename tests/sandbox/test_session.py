@@ -49,6 +49,15 @@ def test_a_kernel_gets_its_own_function_back_after_a_stand_in():
     assert evidence.reaches == {"inner": [], "outer": ["inner"]}
 
 
+def test_a_heavy_library_is_preloaded_only_if_graded_code_uses_it(sandbox, monkeypatch):
+    asked = []
+    monkeypatch.setattr(sandbox, "preload", asked.extend)
+    monkeypatch.setattr("bayeslab.sandbox.libraries.ON_DEMAND", ("wave", "cmd"))
+    code = "import cmd, wave\ncmd.Cmd()\nused = wave.WAVE_FORMAT_PCM"
+    evidence = session_of(sandbox, code, ["used"], functions={}).run({})
+    assert (asked, evidence.variables["used"].value) == (["wave"], 1)
+
+
 def test_files_are_placed_only_inside_the_folder(sandbox):
     names = ["data/a.csv", "../out", "/abs", "C:\\x", "data/a.csv/under", "data", "b\\c.txt", ""]
     code = "import glob\nfound = sorted(glob.glob('**/*.*', recursive=True))"

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from bayeslab.sandbox.loading import load, needed_imports
+from bayeslab.sandbox.loading import load
 from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.wire import Load
 
@@ -134,11 +134,6 @@ def test_scratch_code_is_left_out():
     assert not "\n".join(lines[line - 1] for line in sorted(run) if "scratch" in lines[line - 1])
     assert (report.failed, report.written_at) == ([], {})
     assert report.reaches == {"step": [], "chain": ["step"], "answer": ["step", "chain"]}
-
-
-def test_only_the_imports_that_are_used_are_needed():
-    request = Load([(NOTEBOOK, 0)], {}, [], functions={"chain": [*"abcd"]})
-    assert needed_imports(request) == {"numpy"}
 
 
 @pytest.mark.parametrize(

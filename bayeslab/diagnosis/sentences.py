@@ -1,6 +1,6 @@
 """The sentences of a diagnosis. The far side sends only a kind, a place and a few names."""
 
-from bayeslab.diagnosis.definitions import Finding
+from bayeslab.diagnosis.definitions import Clue
 from bayeslab.parts.faults import clipped, locate
 from bayeslab.results import Location
 from bayeslab.sandbox.wire import Fault
@@ -69,17 +69,15 @@ REPAIRS = {
 }
 
 
-def location_of(finding: Finding, work: Work | None) -> Location | None:
-    return locate(Fault("exception", cell=finding.cell, line=finding.line, code=finding.code), work)
+def location_of(clue: Clue, work: Work | None) -> Location | None:
+    return locate(Fault("exception", cell=clue.cell, line=clue.line, code=clue.code), work)
 
 
-def sentence_for(finding: Finding, place: Location, sentences: dict[str, str], scope: str) -> str:
-    quoted = finding.quoted if finding.quoted in place.code or finding.kind == "unused" else ""
-    kind = "line" if finding.kind == "expression" and not quoted else finding.kind
-    quoted, other = clipped(quoted or "…", 80), clipped(finding.other, 40)
-    return sentences.get(kind, "").format(
-        where=place.where, quoted=quoted, other=other, scope=scope
-    )
+def sentence_for(clue: Clue, place: Location, texts: dict[str, str], scope: str) -> str:
+    quoted = clue.quoted if clue.quoted in place.code or clue.kind == "unused" else ""
+    kind = "line" if clue.kind == "expression" and not quoted else clue.kind
+    quoted, other = clipped(quoted or "…", 80), clipped(clue.other, 40)
+    return texts.get(kind, "").format(where=place.where, quoted=quoted, other=other, scope=scope)
 
 
 def sentence_for_several(places: list[Location], scope: str) -> str:
