@@ -111,7 +111,7 @@ def _definition_of(function: Any, cells: Mapping[int, str]) -> Definition | None
 def _defined_in(statement: ast.stmt, name: str, line: int) -> ast.FunctionDef | None:
     for node in ast.walk(statement):
         if isinstance(node, ast.FunctionDef) and node.name == name:
-            if line == min(each.lineno for each in (node, *node.decorator_list)):
+            if line == min([node.lineno, *(each.lineno for each in node.decorator_list)]):
                 return node
         elif isinstance(node, ast.Lambda) and name == "<lambda>" and node.lineno == line:
             function: Any = ast.parse("def function(): pass").body[0]

@@ -14,7 +14,7 @@ from bayeslab.diagnosis.syntax_trees import (
     ANYWHERE,
     LOAD,
     Edit,
-    Place,
+    Spot,
     attribute,
     binary,
     call,
@@ -77,7 +77,7 @@ FUNCTIONS = ("sqrt", "square", "log", "exp", "abs", "sum", "cumsum", "mean", "si
 INDEXES = ("0", "-1", "1", "1:", ":-1", "::-1", ":, None")
 
 
-def is_value(place: Place) -> bool:
+def is_value(place: Spot) -> bool:
     """Whether it is an expression that gives data, and not the name of what is called or set."""
     node = place.get()
     if not isinstance(node, ast.expr) or isinstance(node, ast.Slice | ast.Starred | ast.Lambda):
@@ -85,14 +85,14 @@ def is_value(place: Place) -> bool:
     return isinstance(getattr(node, "ctx", LOAD), ast.Load) and place.field != "func"
 
 
-def likeliest(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+def likeliest(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     """For a slow function there may be time for no others."""
     for place in reversed(places):
         if isinstance(node := place.get(), ast.expr):
             yield from (Edit([(place, new)], _quotable(place)) for new in _likeliest_for(node))
 
 
-def replacements(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     for place in places:
         if isinstance(node := place.get(), ast.expr):
             yield from (Edit([(place, new)], _quotable(place)) for new in _in_place_of(node))
@@ -114,14 +114,14 @@ def replacements(definition: Definition, places: list[Place]) -> Iterator[Edit]:
             yield Edit([(one, second), (other, first)], first, "line")
 
 
-def additions(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+def additions(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     for place in _data_in(definition, places):
         node = place.get()
         for new in _around(node):
             yield Edit([(place, new)], _quotable(place))
 
 
-def combinations_with_variables(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+def combinations_with_variables(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     data, variables = _data_in(definition, places), list(map(name, definition.variables))
     read = {node.id for node in definition.reads}
     variables.sort(key=lambda variable: variable.id in read)  # a forgotten one is the likeliest
@@ -137,7 +137,7 @@ def combinations_with_variables(definition: Definition, places: list[Place]) -> 
                 yield Edit([(place, new)], _quotable(place))
 
 
-def _is_variable(definition: Definition, place: Place) -> bool:
+def _is_variable(definition: Definition, place: Spot) -> bool:
     node = place.get()
     if not (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)):
         return False
@@ -145,7 +145,7 @@ def _is_variable(definition: Definition, place: Place) -> bool:
     return node.id in definition.variables or definition.is_global_data(node.id) or not known
 
 
-def _data_in(definition: Definition, places: list[Place]) -> list[Place]:
+def _data_in(definition: Definition, places: list[Spot]) -> list[Spot]:
     def is_library(node: Any) -> bool:
         while isinstance(node, ast.Attribute):
             node = node.value
@@ -161,7 +161,7 @@ def _data_in(definition: Definition, places: list[Place]) -> list[Place]:
     ]
 
 
-def _quotable(place: Place) -> Any:
+def _quotable(place: Spot) -> Any:
     """A bare `1` or `n` would not say which one is meant, so it is quoted with what holds it."""
     node, parent = place.get(), place.parent
     is_bare = isinstance(node, ast.Constant | ast.Name | ast.Slice | ast.UnaryOp)

@@ -10,7 +10,7 @@ from bayeslab.diagnosis.syntax_trees import (
     ANYWHERE,
     LOAD,
     Edit,
-    Place,
+    Spot,
     binary,
     call,
     constant,
@@ -22,14 +22,14 @@ LOOPS = (ast.For, ast.While)
 PASS = ast.Pass(**ANYWHERE)
 
 
-def replacements(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     for place in places:
         if isinstance(node := place.get(), ast.stmt):
             yield from (Edit([(place, new)], node, "line") for new in _in_place_of(node))
             yield from _indentations(place)
 
 
-def removals_and_additions(definition: Definition, places: list[Place]) -> Iterator[Edit]:
+def removals_and_additions(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     for place in places:
         if isinstance(node := place.get(), ast.stmt):
             block, before, after = _around(place)
@@ -38,7 +38,7 @@ def removals_and_additions(definition: Definition, places: list[Place]) -> Itera
                 yield Edit([(block, [*before, after[0], node, *after[1:]])], node, "order")
             match node:
                 case ast.If(orelse=[first, *_]):
-                    yield Edit([(Place(node, "orelse"), [])], first, "line")
+                    yield Edit([(Spot(node, "orelse"), [])], first, "line")
                 case ast.Assign([ast.Name()] as targets) | ast.For(ast.Name() as targets):
                     target = targets[0] if isinstance(targets, list) else targets
                     for other in definition.variables:
@@ -47,7 +47,7 @@ def removals_and_additions(definition: Definition, places: list[Place]) -> Itera
                         yield Edit([(place, twin(node, **field))], node, "line")
             if not after and isinstance(place.parent, ast.If):
                 yield Edit([(block, [*before, node, ast.Break(**ANYWHERE)])], node, "missing_after")
-    body, last = Place(definition.node, "body"), definition.node.body[-1]
+    body, last = Spot(definition.node, "body"), definition.node.body[-1]
     if not isinstance(last, ast.Return):
         variables = list(map(name, definition.variables))
         sizes = [call(name("len"), variable) for variable in variables]
@@ -56,7 +56,7 @@ def removals_and_additions(definition: Definition, places: list[Place]) -> Itera
             yield Edit([(body, [*body.get(), ending])], last, "missing_return")
 
 
-def _around(place: Place) -> tuple[Place, list[Any], list[Any]]:
+def _around(place: Spot) -> tuple[Spot, list[Any], list[Any]]:
     """A statement's block, and its neighbours there."""
     block = place._replace(position=None)
     at = place.position or 0
@@ -92,12 +92,12 @@ def _in_place_of(node: ast.stmt) -> Iterator[Any]:
             yield ast.Break(**ANYWHERE)
 
 
-def _indentations(place: Place) -> Iterator[Edit]:
+def _indentations(place: Spot) -> Iterator[Edit]:
     node = place.get()
     block, before, after = _around(place)
     if not isinstance(node, (*LOOPS, ast.If)):
         return
-    body = Place(node, "body")
+    body = Spot(node, "body")
 
     def moved(inner: list[Any], lead: list[Any], rest: list[Any], at: Any) -> Edit:
         leaves = isinstance(node, LOOPS) and isinstance(at, ast.Return) and at in rest
@@ -116,7 +116,7 @@ def _indentations(place: Place) -> Iterator[Edit]:
         while isinstance(branch, ast.If) and branch.orelse:
             if not isinstance(branch.orelse[-1], ast.If):  # an `else` that belongs after the loop
                 changes = [
-                    (Place(branch, "orelse"), []),
+                    (Spot(branch, "orelse"), []),
                     (block, [*before, node, *branch.orelse, *after]),
                 ]
                 returns = isinstance(branch.orelse[-1], ast.Return)

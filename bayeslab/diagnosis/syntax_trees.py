@@ -10,7 +10,7 @@ ANYWHERE: dict[str, Any] = {"lineno": 1, "col_offset": 0}
 LOAD = ast.Load()
 
 
-class Place(NamedTuple):
+class Spot(NamedTuple):
     """Where a node, or a block of statements, hangs in the tree."""
 
     parent: Any
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 
 class Edit(NamedTuple):
-    changes: list[tuple[Place, Any]]
+    changes: list[tuple[Spot, Any]]
     at: Any  # the node that the student is pointed to
     kind: str = "expression"
 
@@ -46,9 +46,9 @@ def applied(edit: Edit) -> Iterator[None]:
             place.put(old)
 
 
-def places_in(function: ast.FunctionDef) -> list[Place]:
+def places_in(function: ast.FunctionDef) -> list[Spot]:
     """Of every expression and statement in its body, in the order of the source."""
-    found: list[Place] = []
+    found: list[Spot] = []
 
     def visit(parent: ast.AST, fields: tuple[str, ...]) -> None:
         for field in fields:
@@ -56,7 +56,7 @@ def places_in(function: ast.FunctionDef) -> list[Place]:
             for position, node in enumerate(held) if isinstance(held, list) else [(None, held)]:
                 if isinstance(node, ast.AST) and not _is_incidental(node):
                     if isinstance(node, ast.expr | ast.stmt):
-                        found.append(Place(parent, field, position))
+                        found.append(Spot(parent, field, position))
                     visit(node, node._fields)
 
     visit(function, ("body",))

@@ -25,13 +25,13 @@ SELF_LOADING = ("numpy", "scipy")
 
 
 @dataclass(eq=False, slots=True)
-class Need:
+class Dependency:
     """A statement, or a choice among several, with everything that must run before it."""
 
     index: int | None = None
-    needs: "list[Need]" = field(default_factory=list)
+    needs: "list[Dependency]" = field(default_factory=list)
     # Seldom of any consequence: earlier random draws, and whatever `eval` might look at.
-    doubts: "list[Need]" = field(default_factory=list)
+    doubts: "list[Dependency]" = field(default_factory=list)
     names: set[str] = field(default_factory=set)  # that it reads, through any function
     calls: set[str] = field(default_factory=set)
 
@@ -43,8 +43,8 @@ class Thing:
     code: list[FunctionNode] = field(default_factory=list)
     holds: "set[Thing]" = field(default_factory=set)
     mentions: set[str] = field(default_factory=set)  # names that a function inside it might read
-    changed: Need | None = None
-    drawn: Need | None = None
+    changed: Dependency | None = None
+    drawn: Dependency | None = None
     is_library: bool = False
     is_stateful: bool = False
     is_seeded: bool = False
@@ -52,7 +52,7 @@ class Thing:
 
 @dataclass(slots=True)
 class Binding:
-    need: Need
+    need: Dependency
     things: set[Thing]
     imported: str = ""
     function: FunctionNode | None = None
@@ -65,7 +65,7 @@ class Traced:
     """A statement that has been examined, and has not yet taken effect."""
 
     node: ast.stmt
-    need: Need
+    need: Dependency
     effects: list[Effects]  # its own, then those of the functions that it may call
     things: set[Thing]
     binds: set[str]
@@ -74,13 +74,13 @@ class Traced:
 
 class Tracer:
     def __init__(self, given: Iterable[str], own_modules: Collection[str]) -> None:
-        self.bindings = {name: Binding(Need(), {Thing()}) for name in given}
+        self.bindings = {name: Binding(Dependency(), {Thing()}) for name in given}
         self._own_modules = own_modules
-        self._everything = Need()
+        self._everything = Dependency()
         self._passed: set[Thing] = set()
         self._summaries: dict[FunctionNode, Effects | None] = {}
         self._libraries: dict[str, Thing] = {"builtins": Thing(is_library=True)}
-        self._submodules: dict[str, list[Need]] = {}
+        self._submodules: dict[str, list[Dependency]] = {}
         self._unnamed = {name: Thing() for name in (FILES, SETTINGS, ANY_NAME, RANDOM, FIGURE)}
         # Whatever runs depends on these.
         self.background = [
@@ -107,7 +107,7 @@ class Tracer:
         return self._summaries[function]
 
     def examine(self, index: int, node: ast.stmt) -> Traced:
-        own, need = effects_of_statement(node, self), Need(index)
+        own, need = effects_of_statement(node, self), Dependency(index)
         effects = [own]
         if not isinstance(node, ast.FunctionDef) or node.decorator_list:
             effects += filter(None, map(self._summary, own.functions))
@@ -124,13 +124,13 @@ class Tracer:
         binds = set().union(*(effect.binds for effect in effects))
         return Traced(node, need, effects, things, binds, changed)
 
-    def use_of(self, names: Iterable[str]) -> tuple[Need, set[Thing]]:
+    def use_of(self, names: Iterable[str]) -> tuple[Dependency, set[Thing]]:
         """What it takes to use these names now, and the objects that are involved."""
-        need, effects = Need(), Effects()
+        need, effects = Dependency(), Effects()
         effects.reads.update(names)
         return need, self._read(need, [effects])
 
-    def _read(self, need: Need, effects: list[Effects]) -> set[Thing]:
+    def _read(self, need: Dependency, effects: list[Effects]) -> set[Thing]:
         """Adds to `effects` those of every function that is within reach."""
         seen: set[Thing] = set()
         mentioned: set[str] = set()
@@ -159,7 +159,7 @@ class Tracer:
             need.needs += [b.need for b in self.bindings.values() if b.imported or b.function]
         return seen
 
-    def _depend(self, need: Need, names: set[str]) -> set[Thing]:
+    def _depend(self, need: Dependency, names: set[str]) -> set[Thing]:
         for name in names & self.bindings.keys():
             binding = self.bindings[name]
             need.needs.append(binding.need)
@@ -167,7 +167,7 @@ class Tracer:
                 need.needs += self._submodules.get(binding.imported.partition(".")[0], [])
         return self._within(self._named(names))
 
-    def _depend_on_import(self, need: Need, path: str) -> None:
+    def _depend_on_import(self, need: Dependency, path: str) -> None:
         package = path.partition(".")[0]
         changes = [self._libraries[package].changed] if package in self._libraries else []
         if package not in sys.modules and package not in SELF_LOADING:
@@ -205,12 +205,12 @@ class Tracer:
     def apply(self, traced: Traced, may_fail: bool) -> None:
         """If it `may_fail`, the names may keep what they had."""
         need, own = traced.need, traced.effects[0]
-        self._everything = Need(None, [need, self._everything])
+        self._everything = Dependency(None, [need, self._everything])
         if self._unnamed[RANDOM] in traced.changed:
             traced.changed.remove(self._unnamed[RANDOM])
             self._seed(traced)
         for thing in traced.changed:
-            thing.changed = Need(None, [need, thing.changed]) if thing.changed else need
+            thing.changed = Dependency(None, [need, thing.changed]) if thing.changed else need
         for thing in traced.things:
             if thing.is_seeded:
                 thing.drawn = need
@@ -229,7 +229,7 @@ class Tracer:
         stream.is_seeded, stream.drawn = True, traced.need
         if isinstance(traced.node, ast.Expr) and len(traced.effects) == 1:
             # `random` and NumPy each have a stream, so one plain seed doesn't undo another.
-            stream.changed = Need(None, [traced.need, *filter(None, [stream.changed])])
+            stream.changed = Dependency(None, [traced.need, *filter(None, [stream.changed])])
 
     def _binding(self, name: str, traced: Traced) -> Binding:
         node, need, own = traced.node, traced.need, traced.effects[0]
@@ -266,7 +266,7 @@ class Tracer:
         if (old.function or old.imported != new.imported) if old else self.library_of(name):
             self._summaries.clear()  # they took the name for what it was
         if old and not surely:
-            new.need = Need(None, [new.need, old.need])
+            new.need = Dependency(None, [new.need, old.need])
             new.things |= old.things
             new.function = None
         self.bindings[name] = new
@@ -276,7 +276,7 @@ def _is_function(thing: Thing) -> bool:
     return bool(thing.code) and not thing.is_stateful and not thing.mentions and not thing.holds
 
 
-def statements_behind(needs: Iterable[Need], doubts: bool) -> list[Need]:
+def statements_behind(needs: Iterable[Dependency], doubts: bool) -> list[Dependency]:
     seen = set(needs)
     waiting = list(seen)
     for need in waiting:

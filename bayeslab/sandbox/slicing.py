@@ -4,7 +4,14 @@ import ast
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from bayeslab.sandbox.dependence import Binding, Need, Thing, Traced, Tracer, statements_behind
+from bayeslab.sandbox.dependence import (
+    Binding,
+    Dependency,
+    Thing,
+    Traced,
+    Tracer,
+    statements_behind,
+)
 from bayeslab.sandbox.effects import ANY_NAME, BUILTINS, FILES, FunctionNode
 from bayeslab.sandbox.statements import Statement, is_placeholder
 from bayeslab.sandbox.wire import Load
@@ -16,7 +23,7 @@ MAY_BE_A_FUNCTION = (
 
 @dataclass
 class Plan:
-    statements: dict[int, Need]  # to run, by index
+    statements: dict[int, Dependency]  # to run, by index
     doubtful: set[int] = field(default_factory=set)  # among them, the ones that seldom matter
     reaches: dict[str, list[str]] = field(default_factory=dict)
     # For each function, the last statement that took away or changed something that it uses.
@@ -39,7 +46,7 @@ class Slicer:
     def plan(self, unreliable: Collection[int]) -> Plan:
         """The `unreliable` statements may fail, and leave their names as they were."""
         if self._request.functions is None:
-            return Plan({index: Need(index) for index in range(len(self._statements))})
+            return Plan({index: Dependency(index) for index in range(len(self._statements))})
         subject, written_at = self._request.as_written or ("", len(self._statements))
         own_modules = {path.split("/")[0].partition(".")[0] for path in self._request.files}
         tracer = Tracer(self._request.numbers, own_modules)
@@ -66,7 +73,7 @@ class Slicer:
                 kept = use.names - wanted, things if index == written_at else kept[1]
         for name, found in definitions.items():
             if found:  # the loader gives each name back to its last definition
-                either = Need(None, [binding.need for binding in found])
+                either = Dependency(None, [binding.need for binding in found])
                 things = set().union(*(binding.things for binding in found))
                 function = found[0].function if len(found) == 1 else None
                 replaced_at = found[-1].replaced_at
@@ -91,7 +98,7 @@ class Slicer:
         return plan
 
     def _note_disturbance(
-        self, plan: Plan, tracer: Tracer, name: str, use: Need, things: set[Thing]
+        self, plan: Plan, tracer: Tracer, name: str, use: Dependency, things: set[Thing]
     ) -> None:
         bindings = {n: tracer.bindings[n] for n in use.names - {name} if n in tracer.bindings}
         times = [binding.replaced_at for binding in bindings.values()]
@@ -111,7 +118,7 @@ class Slicer:
         plan.disturbed_at[name] = max(times, default=-1)
 
     @staticmethod
-    def _need_of_tool(tracer: Tracer, name: str) -> list[Need]:
+    def _need_of_tool(tracer: Tracer, name: str) -> list[Dependency]:
         binding = tracer.bindings[name]
         if not binding.tool:
             return []
