@@ -10,14 +10,17 @@ from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, Self
 
+from bayeslab.course.explanations import keep_explanation, needs_explaining
 from bayeslab.course.folder import Course
 from bayeslab.course.records import StoredWork
 from bayeslab.course.server_uploads import newest_work_id, ungraded_after
+from bayeslab.diagnosis.explaining import explain_in_pool
 from bayeslab.judge.pool import JudgePool
 from bayeslab.results import ExerciseResult
 
 PLACES_EACH = 2  # in the pool at once, so that others wait behind two of a student's tasks at most
 BYTES_IN_POOL = 50_000_000
+RUSH_BACKLOG = 8  # past it, nothing is explained until the verdicts are out
 SWEEP_SECONDS = 5  # between looks at all the work, for what other commands restored or left
 RETRY_SECONDS = 600  # between tries of work that met a grader error, whose cause may have passed
 
@@ -35,7 +38,7 @@ class Running(NamedTuple):
 
 
 class GradingQueue:
-    """One thread owns the state. Other threads only send it messages."""
+    """One thread owns the state. Other threads only leave it requests."""
 
     def __init__(self, course: Course, pool: JudgePool) -> None:
         self._course, self._pool = course, pool
@@ -43,6 +46,8 @@ class GradingQueue:
         self._lines: dict[str, deque[QueuedWork]] = {}
         self._running: dict[QueuedWork, Running] = {}
         self._known: set[QueuedWork] = set()
+        self._to_explain: dict[int, StoredWork] = {}
+        self._explaining: tuple[StoredWork, Future[ExerciseResult]] | None = None
         self._newest = 0
         self._next_sweep = self._next_retry = -math.inf
         self._closed = False
@@ -74,6 +79,14 @@ class GradingQueue:
         for work in works:
             self._messages.put(QueuedWork(work.id, work.submission.student))
 
+    def explain(self, works: Iterable[StoredWork | None]) -> bool:
+        """Have the lines at fault looked for. True if there are any still to come."""
+        wanted = {work.id: work for work in works if work and needs_explaining(self._course, work)}
+        if wanted:
+            self._to_explain.update(wanted)
+            self.wake()
+        return bool(wanted)
+
     def _run(self) -> None:
         while not self._closed:
             self._read_messages()
@@ -81,6 +94,7 @@ class GradingQueue:
                 self._keep_finished()
                 self._find_ungraded()
                 self._start_waiting()
+                self._explain_next()
             except Exception:  # a full disk, say: every step above can be taken again
                 log.exception("Grading is held up, and will be tried again.")
 
@@ -133,6 +147,18 @@ class GradingQueue:
                 taken[student] += 1
             if not line:
                 del self._lines[student]
+
+    def _explain_next(self) -> None:
+        """One at a time, so that there is always a grading process left for verdicts."""
+        if self._explaining and self._explaining[1].done():
+            (work, future), self._explaining = self._explaining, None
+            keep_explanation(self._course, work, future.result())
+        while self._to_explain and not self._explaining and self.backlog <= RUSH_BACKLOG:
+            work = self._to_explain.pop(min(self._to_explain.copy()))
+            if work.result and needs_explaining(self._course, work):
+                future = explain_in_pool(self._pool, self._course.task(work), work.result)
+                self._explaining = work, future
+                future.add_done_callback(lambda _: self.wake())
 
     def _start(self, job: QueuedWork) -> int:
         work = self._course.gradebook.work(job.work)

@@ -13,6 +13,7 @@ from bayeslab.course.handouts import class_handout
 from bayeslab.course.intake import receive
 from bayeslab.course.policy import terms_for
 from bayeslab.course.records import Student, Submission
+from bayeslab.course.scores import Standing
 from bayeslab.course.server_uploads import upload_token
 from bayeslab.course.settings import SETTINGS_FILE, Assignment, Settings, read_settings
 from bayeslab.errors import PackError, UserError
@@ -120,6 +121,11 @@ class Site:
             with self.drawing, suppress(PackError):
                 self._pictures[name] = picture_of(exercise, key, variant)
         return self._pictures.get(name)
+
+    def has_more_to_tell(self, standing: Standing) -> bool:
+        """Whether feedback will still change. Asking starts the search for lines at fault."""
+        explaining = self.queue.explain(item.work for item in standing.items)
+        return explaining or any(item.state == "queued" for item in standing.items)
 
     @property
     def poll_seconds(self) -> float:

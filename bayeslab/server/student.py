@@ -59,7 +59,7 @@ def feedback(name: str) -> str:
     values = {"assignment": current.terms.assignment, "standing": current}
     if held := held_until(course, current.terms, now()):
         return page("feedback", **values, held_until=held, busy=False)
-    busy = any(item.state == "queued" for item in current.items)
+    busy = site().has_more_to_tell(current)
     body = feedback_body(course, current)
     return page("feedback", **values, held_until="", busy=busy, body=body)
 

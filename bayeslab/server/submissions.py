@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, abort
 
+from bayeslab.course.explanations import with_explanation
 from bayeslab.course.records import StoredWork
 from bayeslab.course.settings import Assignment
 from bayeslab.markup import highlighted
@@ -41,6 +42,8 @@ def show(number: int) -> str:
     assignment = visible_assignment(submission.assignment)
     found = receipt(course, submission, now(), for_staff=is_staff())
     works = {work.id: work for work in course.gradebook.work_in(number)}
+    # A piece has no result while feedback is held.
+    explaining = site().queue.explain(works[piece.id] for piece in found.pieces if piece.result)
     bodies, questions = {}, {}
     for piece in found.pieces:
         work = works[piece.id]
@@ -48,12 +51,13 @@ def show(number: int) -> str:
         if is_quiz and work.draw is None:  # else it answers another assignment's questions
             questions[piece.id] = _answered(assignment, work, piece.result)
         elif piece.result and piece.exercise in course.library.items:
-            bodies[piece.id] = result_body(piece.result)
+            bodies[piece.id] = result_body(with_explanation(course, work, piece.result))
     team = course.gradebook.teammates(assignment.name, submission.student)
     return page(
         "submission",
         receipt=found,
         withdrawn=submission.withdrawn,
+        explaining=explaining,
         bodies=bodies,
         questions=questions,
         titles={name: course.library.item(name).title for name in assignment.items},

@@ -113,7 +113,7 @@ def _student_page(assignment: Assignment, who: Student, problem: str = "") -> st
         "student",
         assignment=assignment,
         standing=current,
-        busy=any(i.state == "queued" for i in current.items),
+        busy=site().has_more_to_tell(current),
         body=feedback_body(course, current),
         group=book.group_of(assignment.name, who.id),
         teammates=[course.roster.find(member) for member in team if member != who.id],

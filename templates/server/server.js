@@ -20,7 +20,7 @@ function keepFresh(region, shown) {
         const response = await fetch(location.href);
         const page = new DOMParser().parseFromString(await response.text(), "text/html");
         const fresh = page.getElementById("live");
-        if (fresh) {
+        if (fresh && !isBeingEdited(region)) {
           region.dataset.every = fresh.dataset.every;
           if (fresh.innerHTML !== shown) {
             shown = fresh.innerHTML;
@@ -33,6 +33,11 @@ function keepFresh(region, shown) {
     }
     keepFresh(region, shown);
   }, wait);
+}
+
+function isBeingEdited(region) {
+  const edited = (box) => box === document.activeElement || box.value !== box.defaultValue;
+  return [...region.querySelectorAll("textarea")].some(edited);
 }
 
 // What was unfolded stays unfolded, and the keyboard keeps its place.

@@ -104,6 +104,15 @@ def test_a_hand_in_may_bring_its_own_module_and_data(server):
     assert student.get(f"{code}/helpers/tools.py").text == tools
 
 
+def test_feedback_points_at_the_line_and_the_verdict_stays_as_it_was(server):
+    student, slip = server.student(), "return a + k, b + n + k"
+    receipt = student.hand_in("first", f"def coin_update(k, n, a, b):\n    {slip}\n")
+    for path in (f"/submissions/{receipt['id']}", "/assignments/first/feedback"):
+        assert eventually(lambda path=path: f"Line 2 {slip}" in student.read(path))
+        assert 'data-every=""' in student.get(path).text
+    assert student.graded(receipt["id"])["pieces"] == receipt["pieces"]
+
+
 def test_a_statement_has_its_hints_and_no_advice_about_commands(server):
     student = server.student()
     page = student.get("/assignments/first/exercises/coin").text
