@@ -45,8 +45,12 @@ def issue(course: Course, holder: Holder, kind: TokenKind = "link") -> str:
     with course.db.transaction():
         if kind == "link":
             revoke(course, holder)
-        else:
-            course.db.execute("DELETE FROM tokens WHERE expires_at < ?", now.isoformat())
+        else:  # their first is kept, since it tells when they could first see their feedback
+            course.db.execute(
+                f"""DELETE FROM tokens WHERE {HELD_BY} AND expires_at < ?
+                AND rowid > (SELECT min(rowid) FROM tokens WHERE {HELD_BY})""",
+                *(*holder, now.isoformat(), *holder),
+            )
         course.db.execute(
             """INSERT INTO tokens (hash, role, student, label, kind, expires_at)
             VALUES (?, ?, ?, ?, ?, ?)""",
@@ -67,7 +71,7 @@ def revoke(course: Course, holder: Holder) -> bool:
 def spend(course: Course, token: str) -> bool:
     """End a ticket or a sign-in. False if it was a link, or had been spent already."""
     with course.db.transaction():
-        sql = "DELETE FROM tokens WHERE hash = ? AND kind != 'link'"
+        sql = "UPDATE tokens SET revoked = 1 WHERE hash = ? AND kind != 'link' AND NOT revoked"
         return course.db.execute(sql, _hash(token)).rowcount > 0
 
 

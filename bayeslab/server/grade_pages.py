@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, abort
 
 from bayeslab.course.course_grade import course_standing, course_table
+from bayeslab.course.policy import terms_for
 from bayeslab.course.scores import standings
 from bayeslab.errors import UserError
 from bayeslab.lms.gradebooks import WRITERS
@@ -12,7 +13,7 @@ from bayeslab.reports.spreadsheets import grades_csv, parts_csv
 from bayeslab.reports.uploads import lms_upload
 from bayeslab.server.context import download, me, now, page, site, visible_assignment
 from bayeslab.server.listings import listing_of
-from bayeslab.server.progress import LABELS
+from bayeslab.server.progress import LABELS, held_until
 from bayeslab.server.roles import open_to, staff_who_may
 
 views = Blueprint("grades", __name__)
@@ -22,9 +23,13 @@ exporters = open_to(*staff_who_may("export"))
 @views.get("/grade")
 @open_to("student")
 def own() -> str:
-    found = course_standing(site().course, me(), now(), as_student=True)
-    shown = {line.name for line in found.lines}
-    held = [each for name, each in site().released(me(), now()).items() if name not in shown]
+    course, student = site().course, me().id
+    held = [
+        assignment
+        for assignment in site().released(me(), now()).values()
+        if held_until(course, terms_for(course, assignment, student), student, now())
+    ]
+    found = course_standing(course, me(), now(), as_student=True)
     return page("own_grade", grade=found, held=held, labels=LABELS)
 
 

@@ -12,14 +12,16 @@ from bayeslab.course.preview import preview
 from bayeslab.course.records import StoredWork, Student, Submission
 from bayeslab.course.scores import STATE_LABELS, ItemStanding, standing
 from bayeslab.course.settings import Assignment
+from bayeslab.course.showings import Showings
 from bayeslab.receipts import AssignmentProgress, ItemProgress, Receipt, ReceiptItem
 
 LABELS = STATE_LABELS | {"held": "Handed in", "missing": "Not handed in", "queued": "Being graded"}
 
 
-def held_until(course: Course, terms: Terms, now: datetime) -> str:
-    """Empty if feedback is shown."""
+def held_until(course: Course, terms: Terms, student: str, now: datetime) -> str:
+    """Empty if the student is to be shown their feedback, which is then noted as seen."""
     if terms.held_until is None or terms.shows_feedback(now):
+        Showings(course, terms, student).note_look(now)
         return ""
     return show_time(terms.held_until, course.settings.zone)
 
@@ -30,7 +32,7 @@ def progress(
     current = standing(course, assignment, student)
     outlook = preview(course, assignment, student.id, now)
     terms, zone = current.terms, course.settings.zone
-    held = held_until(course, terms, now)
+    held = held_until(course, terms, student.id, now)
     possible = sum(item.max_score * item.weight for item in current.items)
     items = []
     for item in current.items:
@@ -70,7 +72,7 @@ def receipt(
 ) -> Receipt:
     assignment = course.settings.assignments[submission.assignment]
     current = standing(course, assignment, course.roster.find(submission.student))
-    held = "" if for_staff else held_until(course, current.terms, now)
+    held = "" if for_staff else held_until(course, current.terms, submission.student, now)
     items = {item.name: item for item in current.items}
     pieces = [
         ReceiptItem(

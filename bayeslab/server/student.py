@@ -57,7 +57,7 @@ def feedback(name: str) -> str:
     course = site().course
     current = standing(course, visible_assignment(name), me())
     values = {"assignment": current.terms.assignment, "standing": current}
-    if held := held_until(course, current.terms, now()):
+    if held := held_until(course, current.terms, me().id, now()):
         return page("feedback", **values, held_until=held, busy=False)
     busy = site().has_more_to_tell(current)
     body = feedback_body(course, current)

@@ -6,6 +6,7 @@ import psutil
 from msgspec.structs import replace
 
 from bayeslab.course.records import WorkFile
+from bayeslab.handout import fill_answers
 from bayeslab.server.queue import PLACES_EACH, GradingQueue
 from support_course import add_result, coin_code, make_course
 from support_server import ENDLESS, Client, eventually, points
@@ -121,6 +122,14 @@ def test_edits_of_the_settings_apply_at_once_unless_they_are_wrong(own_server):
     path.write_text(settings.replace("assignments.held", "assignments.renamed"), "utf-8")
     assert "bayeslab rename held" in teacher.read("/teach")
     assert own_server.course.draws.stored("renamed") == numbers
+
+
+def test_feedback_that_was_seen_stays_seen_when_the_due_date_moves(own_server):
+    student, path = own_server.start().student(), own_server.course.folder / "course.toml"
+    sheet = student.get("/assignments/shown/files/quiz_graded.py").text
+    student.hand_in("shown", fill_answers(sheet, {"graded_claim": "False"}))
+    path.write_text(path.read_text("utf-8").replace("2001", "2991"), "utf-8")
+    assert "You have had your one guess" in student.read("/assignments/shown/quizzes/quiz_graded")
 
 
 def test_behind_a_proxy_the_cookie_is_secure_and_links_keep_the_path(own_server):
