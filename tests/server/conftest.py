@@ -10,8 +10,8 @@ from support_server import PATIENCE_SECONDS, Server, make_served_course
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, coin_pack):
     """Shared, so each test takes students of its own."""
-    students = [f"s{number:02}" for number in range(120)]
-    folder, sections = tmp_path_factory.mktemp("served"), ["North"] * 119 + ["South"]
+    students = [f"s{number:02}" for number in range(180)]
+    folder, sections = tmp_path_factory.mktemp("served"), ["North"] * 179 + ["South"]
     served = Server(make_served_course(folder, coin_pack, students, sections))
     yield served.start()
     assert served.stop() == 0

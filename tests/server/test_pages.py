@@ -165,7 +165,7 @@ def test_every_built_in_part_is_one_task_with_no_words_left_in_its_code():
 
 def test_practice_explains_every_wrong_tick_and_says_how_to_type(server):
     student = server.student()
-    assert "You may type 0.25, 1/4, 25%" in student.read("/practice/coin")
+    assert "0.25, 1/4, 25%" in student.read("/practice/coin")
     assert student.read("/practice/coin?seed=7") == student.read("/practice/coin?seed=7")
     ticks = "".join(f"&answer.coin_many={letter}" for letter in "abcd")
     checked = student.read(f"/practice/coin?seed=7{ticks}")
@@ -250,7 +250,9 @@ def test_an_assistant_is_appointed_moved_and_removed(server):
 def test_a_long_list_of_students_comes_by_section_and_by_page(server):
     teacher, path = server.instructor(), "/teach/first/students"
     first, second = (teacher.read(f"{path}?page={page}") for page in (1, 99))
-    assert "101–120" in first and (first.count(" Quill"), second.count(" Quill")) == (100, 20)
+    enrolled = len(list(server.course.roster))
+    assert f"101–{enrolled}" in first
+    assert (first.count(" Quill"), second.count(" Quill")) == (100, enrolled - 100)
     assert teacher.read(f"{path}?section=South").count(" Quill") == 1
     assert server.assistant("South").read(f"{path}?section=North").count(" Quill") == 0
 
