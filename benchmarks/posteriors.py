@@ -110,6 +110,12 @@ def ensemble(y, sigma, rng):
     return named(np.concatenate(kept[600:]))
 
 
+def side_by_side(y, sigma, draws, rng):
+    """Four hundred short walks, stored step by step."""
+    states = REFERENCE["_walk"](y, sigma, 400, 100 + draws // 400, rng)[:, 100:]
+    return {"mu": states[..., 0].T.ravel(), "tau": np.exp(states[..., 1].T.ravel())}
+
+
 def seed_by_seed(sampler):
     return lambda y, sigma, rng: (sampler(*case, DRAWS, rng) for case in zip(y.T, sigma.T))  # noqa: B905
 
@@ -161,6 +167,7 @@ RIGHT = {
     "tuned random walk, every third step": random_walk,
     "non-centred walk in ten dimensions": non_centred_walk,
     "ensemble of 16 walkers, interleaved": ensemble,
+    "400 short walks, interleaved": seed_by_seed(side_by_side),
     "independent exact draws": seed_by_seed(exact),
     "draws from a 100 by 100 grid": seed_by_seed(coarse_grid),
     "slowest: short steps": partial(random_walk, steps=(1.3, 0.45), thin=1),

@@ -39,8 +39,9 @@ def rng():
 
 
 def sampled(rng, memory=0.0, draws=4000, chains=1):
-    noise = rng.normal(size=(2, chains, draws + 2000)) * np.sqrt(1 - memory**2)
-    a, other = signal.lfilter([1], [1, -memory], noise)[..., 2000:]
+    noise = rng.normal(size=(2, chains, draws))
+    noise[..., 1:] *= np.sqrt(1 - memory**2)
+    a, other = signal.lfilter([1], [1, -memory], noise)
     return {"a": a, "b": 0.8 * a + 0.6 * other}
 
 
@@ -60,9 +61,10 @@ def test_samplers_with_just_the_effective_size_asked_for_pass(target, rng):
 
 def test_draws_from_a_grid_and_interleaved_walkers_pass(target, rng):
     assert told({name: x.round(1) for name, x in sampled(rng).items()}, target) is None
-    for _ in range(10):
-        walkers = sampled(rng, memory=0.95, draws=600, chains=32)
+    for chains in [32, 500] * 5:
+        walkers = sampled(rng, memory=0.95, draws=20_000 // chains, chains=chains)
         assert told({name: x.T.ravel() for name, x in walkers.items()}, target) is None
+        assert told(walkers, target) is None
 
 
 WRONG = {

@@ -15,7 +15,6 @@ from bayeslab.parts.draws.target import Target
 # An effective sample size is itself an estimate, and is trusted only to within this factor.
 DOUBT = 4
 DOUBT_OF_A_COUNT = 2  # of distinct values, which varies far less
-FLATTERY = 3  # a ratio of two such estimates that is no accident
 CLAIM_HELD = 0.7
 MOST_TIGHTENING = 20  # times the effective sample size that is asked for
 ALIKE = 0.4  # two departures are the same if they differ by less than this share of their size
@@ -37,7 +36,7 @@ class Worth:
     bulk: float
     tail: float
     distinct: float  # what is left once copies are discounted
-    evident: float  # the least of those, or less if long stretches show that they flatter it
+    evident: float  # the least of those, or less if correlations at long lags show that it flatters
 
 
 def worth_of(chains: Array) -> Worth:
@@ -45,11 +44,11 @@ def worth_of(chains: Array) -> Worth:
     if mixing.on_a_grid(chains):
         # No number of draws reduces the error of the grid itself.
         return Worth(bulk, tail, np.inf, 0)
-    distinct, batch = mixing.distinct_size(chains), mixing.batch_size(chains)
+    distinct = mixing.distinct_size(chains)
     if (copies := mixing.copies(chains)) > 2:
         distinct = min(distinct, bulk / copies)
-    least = min(bulk, tail, distinct)
-    return Worth(bulk, tail, distinct, batch / 2 if batch < least / FLATTERY else least)
+    evident = min(bulk, tail, distinct, mixing.size_at_all_lags(chains, bulk))
+    return Worth(bulk, tail, distinct, evident)
 
 
 class Appraisal:
@@ -105,7 +104,7 @@ class Appraisal:
     def fails_clearly(self) -> bool:
         """Whether another run of the same sampler is all but sure to fail too."""
         excess = (self.used - 1) * self.tolerance * np.sqrt(min(self.sizes))
-        return bool(excess > 4.5 or min(self.sizes) < self.ess / DOUBT / FLATTERY)
+        return bool(excess > 4.5 or min(self.sizes) < self.ess / DOUBT / 3)
 
     def signature(self) -> Signature:
         return Signature(

@@ -89,7 +89,7 @@ def _wrong_dependence(appraisal: Appraisal, i: int, j: int, form: int) -> Findin
     target = appraisal.target
     first, second = target.labels[i], target.labels[j]
     headline = f"{first} and {second} each look right alone, but their dependence is wrong."
-    found = np.corrcoef(target.scores(appraisal.pooled)[[i, j]])[0, 1]
+    found = np.asarray(np.corrcoef(target.scores(appraisal.pooled)[[i, j]]))[0, 1]
     right = target.correlations[i][j]
     if not abs(found - right) <= CORRELATIONS_APART * (1 - right**2):
         detail = (

@@ -10,7 +10,7 @@ from scipy import fft, special
 from bayeslab.answers.values import Array
 
 TAILS = (0.05, 0.95)
-BATCHES = 25
+CLEAR = 5  # standard errors
 # Neighbouring gaps between random points differ threefold, and those of a grid hardly at all.
 EVEN_GAPS = 1.2
 
@@ -36,10 +36,7 @@ def effective_size(chains: Array) -> float:
     count, length = chains.shape
     if np.ptp(chains) == 0:
         return float(chains.size)
-    means = chains.mean(axis=1)
-    padded = fft.next_fast_len(2 * length, real=True)
-    power = np.abs(fft.rfft(chains - means[:, None], padded)) ** 2
-    covariances = fft.irfft(power.mean(axis=0), padded)[:length] / length
+    means, covariances = chains.mean(axis=1), _autocovariances(chains)
     within = covariances[0] * length / (length - 1)
     total = covariances[0] + (means.var(ddof=1) if count > 1 else 0)
     correlations = np.append(1, 1 - (within - covariances[1:]) / total)
@@ -48,11 +45,15 @@ def effective_size(chains: Array) -> float:
     return float(chains.size / max(time, 1 / np.log10(chains.size)))
 
 
-def batch_size(chains: Array) -> float:
-    """A rough figure from the means of long stretches. It sees through interleaved chains."""
-    scores = _normal_scores(chains).ravel()
-    means = [batch.mean() for batch in np.array_split(scores, BATCHES)]
-    return float(BATCHES / max(np.var(means, ddof=1), 1e-300))
+def size_at_all_lags(chains: Array, bulk: float) -> float:
+    """Counts every clear autocorrelation, however long its lag.
+
+    Geyer's sequence ends at once if neighbouring draws come from different chains, as they do when
+    many chains are stored step by step.
+    """
+    covariances = _autocovariances(_normal_scores(chains).reshape(1, -1))
+    correlations = covariances[1:] / covariances[0]
+    return float(chains.size / (1 + 2 * correlations[correlations > CLEAR / bulk**0.5].sum()))
 
 
 def distinct_size(chains: Array) -> float:
@@ -72,6 +73,14 @@ def on_a_grid(chains: Array) -> bool:
     """Whether the values are whole numbers or points of a grid, which repeat by chance."""
     gaps = np.diff(np.unique(chains))
     return gaps.size < 2 or bool(np.median(np.abs(np.diff(np.log(gaps)))) < np.log(EVEN_GAPS))
+
+
+def _autocovariances(chains: Array) -> Array:
+    """Averaged over the chains."""
+    length = chains.shape[1]
+    padded = fft.next_fast_len(2 * length, real=True)
+    power = np.abs(fft.rfft(chains - chains.mean(axis=1, keepdims=True), padded)) ** 2
+    return np.asarray(fft.irfft(power.mean(axis=0), padded)[:length] / length)
 
 
 def _halves(chains: Array) -> Array:

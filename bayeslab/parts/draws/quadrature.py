@@ -101,4 +101,5 @@ def _fitted(free: Array, weights: Array) -> tuple[Array, Array]:
         weights = weights * ((low <= axis) & (axis <= high))
     weights = weights / weights.sum()
     centre = free @ weights
-    return centre, np.linalg.qr(((free - centre[:, None]) * np.sqrt(weights)).T, mode="r").T
+    root = np.linalg.qr(((free - centre[:, None]) * np.sqrt(weights)).T, mode="r")
+    return centre, np.transpose(root)

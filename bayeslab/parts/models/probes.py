@@ -49,8 +49,14 @@ def probes_of(model: Any, names: list[str], rng: np.random.Generator) -> Probes:
         ]
         for name in names
     }
-    points, changed, terms = ([each[i] for i in kept] for each in (points, changed, terms))  # type: ignore[index]
-    return Probes(points, changed, terms, parents, found["families"], found["observed"])
+    return Probes(
+        [points[index] for index in kept],
+        [changed[index] for index in kept],
+        [terms[index] for index in kept],
+        parents,
+        found["families"],
+        found["observed"],
+    )
 
 
 def possible(terms: list[float] | None) -> bool:
