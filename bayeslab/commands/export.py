@@ -216,7 +216,7 @@ def other_file(course: Course, assignment: Assignment, target: str) -> Upload:
     if target == "parts":
         data = parts_csv(standings(course, assignment))
         return Upload(f"{assignment.name}-parts.csv", data, everyone, [])
-    from bayeslab.reports.gradescope.bundle import autograder_zip, cautions
+    from bayeslab.reports.gradescope.packing import autograder_zip, cautions
 
     data = autograder_zip(course, assignment)
     return Upload(f"{assignment.name}-autograder.zip", data, everyone, cautions(assignment))

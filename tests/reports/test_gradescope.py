@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import zipfile
 from datetime import UTC, datetime
 
@@ -11,9 +12,9 @@ from bayeslab.course.corrections import extend
 from bayeslab.course.folder import Course
 from bayeslab.errors import UserError
 from bayeslab.keys.solutions import solution_source
-from bayeslab.reports.gradescope.bundle import autograder_zip
+from bayeslab.reports.gradescope.packing import autograder_zip
 from bayeslab.reports.gradescope.running import grade, prepare
-from support_course import coin_code, configure, make_course
+from support_course import coin_code, configure, make_course, write_tree
 from support_reports import submit_to_gradescope
 
 POLICY = 'due = "2027-03-01"\nlate_percent_per_day = 10\npoints = 50\nweights = {coin = 2}'
@@ -114,3 +115,15 @@ def test_one_guess_holds_across_containers(course, tmp_path, policy, counts):
     _, last = run("two", right, 2, [failed_run, first])
     assert (last["score"] > first[1]["score"]) == (counts == "last")
     assert ("allows one guess" in json.dumps(last)) == (counts == "first")
+
+
+def test_an_exercises_files_and_libraries_and_a_students_module_arrive(tmp_path, coin_pack):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    write_tree(pack, {"files/coin/one.txt": "1"})
+    stub = pack / "exercises" / "coin.py"
+    stub.write_text(stub.read_text().replace("minutes =", 'requires = ["pandas>=2"]\nminutes ='))
+    root = unpacked(make_course(tmp_path, pack), tmp_path / "autograder")
+    assert (root / "source" / "requirements.txt").read_text() == "pandas>=2\n"
+    work = "from mine import one\n" + coin_code(4).replace("return ", "assert one(); return ")
+    files = {"coin.py": work, "mine.py": "def one():\n    return int(open('one.txt').read())\n"}
+    assert graded(root, ["ada@example.edu"], files)["score"] == 4

@@ -20,9 +20,9 @@ from bayeslab.course.scores import standing
 from bayeslab.course.settings import Assignment
 from bayeslab.files import write_atomically
 from bayeslab.lms.archives import entry_of, unpack
-from bayeslab.reports.gradescope.bundle import COURSE
 from bayeslab.reports.gradescope.earlier import EarlierSubmission, restore_earlier, verdicts_to_keep
-from bayeslab.reports.gradescope.results import NOT_JUDGED, no_result, results
+from bayeslab.reports.gradescope.packing import COURSE
+from bayeslab.reports.gradescope.results_json import NOT_JUDGED, no_result, results
 from bayeslab.work import read_work
 
 
