@@ -30,7 +30,12 @@ PORTABLE_NAME = re.compile(
 
 def render(template: str, **values: Any) -> str:
     shared = {"points": points, "states": STATE_LABELS, "statuses": STATUSES, "typeset": typeset}
-    return templates().get_template(f"reports/{template}").render(shared | values)
+    return templates().get_template(f"reports/{template}").render(shared | values, ticked=ticked)
+
+
+def ticked(message: str) -> Markup:
+    """A message is plain text, but for code between backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(Markup.escape(message))))
 
 
 def typeset(text: str) -> Markup:

@@ -76,11 +76,12 @@ def test_real_slips_are_grouped_and_traced_to_their_line_once(course, cli, tmp_p
     cli("grade", "first", tmp_path / "in", "-j", 1)
     cli("report")
     [name] = re.findall(r"(?m)^(\w+)  double, 2 students\n    ada, bob", cli("comment", "first"))
-    cli("comment", "first", name, "-m", "Twice, not thrice")
+    cli("comment", "first", name, "-m", "`<2>`, not thrice")
     monkeypatch.setattr("bayeslab.judge.pool.JudgePool", None)
     cli("report")
     page = (course.folder / "reports/first/feedback/ada.html").read_text("utf-8")
-    assert re.search(r"<dt>Line 2</dt><dd><pre>\s*y = 3 \* x", page) and "not thrice" in page
+    assert re.search(r"<dt>Line 2</dt><dd><pre>\s*y = 3 \* x", page)
+    assert "<code>&lt;2&gt;</code>, not thrice" in page
 
 
 def test_feedback_on_a_quiz_shows_the_question_and_the_option_that_was_chosen(tmp_path, coin_pack):
