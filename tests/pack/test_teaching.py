@@ -10,6 +10,7 @@ from bayeslab.keys import CLASSIC, Keyring
 from bayeslab.keys.variants import deal
 from bayeslab.learner.derivations import derivation
 from bayeslab.pack import Library
+from support_judge import part_of
 
 LIBRARY = Library.open()
 
@@ -49,3 +50,23 @@ def test_every_exercise_has_a_picture_and_every_part_a_derivation(name):
     picture = picture_of(exercise, key, CLASSIC)
     assert picture.png.startswith(b"\x89PNG") and picture.caption
     assert [part for part in exercise.part_ids if not derivation(exercise, part)] == []
+
+
+def test_an_interval_from_too_few_draws_is_told_of_sampling_noise(grade):
+    def from_draws(count):
+        code = f"""
+import numpy as np
+def highest_density_interval(k, n, alpha, beta, level):
+    draws = np.sort(np.random.default_rng(1).beta(alpha + k, beta + n - k, {count}))
+    held = int(level * len(draws))
+    start = np.argmin(draws[held:] - draws[:-held])
+    return draws[start], draws[start + held]
+"""
+        return part_of(grade(code, "credible_intervals"), "highest_density_interval")
+
+    assert "sampling noise" in from_draws(10_000).example.problem
+    assert from_draws(1_000_000).status == "passed"
+
+
+def test_the_metropolis_quiz_keeps_to_what_its_exercise_teaches():
+    assert "effective" not in LIBRARY.quizzes["metropolis"].path.read_text("utf-8")
