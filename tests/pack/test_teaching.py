@@ -16,7 +16,7 @@ LIBRARY = Library.open()
 
 
 @pytest.fixture(scope="module")
-def keyring(tmp_path_factory):
+def own_keys(tmp_path_factory):
     return Keyring.for_learner(LIBRARY, tmp_path_factory.mktemp("keys"), 1000)
 
 
@@ -29,8 +29,8 @@ def keyring(tmp_path_factory):
         ("likelihood_principle", "lighter_interval", (0.0943, 0.5357)),
     ],
 )
-def test_a_misprint_is_explained_to_a_reader_of_the_textbook_alone(keyring, name, part, printed):
-    key = keyring.grading(name)
+def test_a_misprint_is_explained_to_a_reader_of_the_textbook_alone(own_keys, name, part, printed):
+    key = own_keys.grading(name)
     kind = next(info.kind for info in key.outline if info.id == part)
     for variant in (CLASSIC, 1000):
         verdict = judge_typed(kind, printed, key.answers[variant][part], [])
