@@ -21,6 +21,7 @@ from bayeslab.sandbox.statements import (
     statements_in,
     words_of_imports,
 )
+from bayeslab.sandbox.tidy import tidy_plan
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
 
 MOST_FAILURES = 200
@@ -56,7 +57,10 @@ class FileLoader:
         self._statements = _statements_of(request)
         self._slicer = Slicer(self._statements, request)
         self._edited = _edited_numbers(self._statements, request.numbers)
-        self._plan = self._slicer.plan(())
+        self._tidy = None
+        with suppress(SyntaxError, ValueError, RecursionError):  # running it will tell of that
+            self._tidy = tidy_plan(self._statements, request, runner.compiled)
+        self._plan = self._tidy or self._slicer.plan(())
 
     def unimported_libraries(self) -> list[str]:
         """Those of the request's libraries that the chosen statements use, and are not here yet."""
@@ -73,7 +77,7 @@ class FileLoader:
         failed = self._run(plan)
         # A statement that fails leaves its names as they were, which the plan had not foreseen.
         for trust_the_rest in (True, False):
-            if not (indexes := {step.index for step in failed if step.names}):
+            if self._tidy or not (indexes := {step.index for step in failed if step.names}):
                 break
             if self._slicer.plan(indexes).statements.keys() <= plan.statements.keys():
                 break

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -97,6 +97,7 @@ class Runner:
     def __init__(self, namespace: dict[str, Any], reseed: Callable[[int], None]) -> None:
         self.namespace = namespace
         self._reseed = reseed
+        self._codes: dict[ast.stmt, CodeType] = {}
         self.executed: list[tuple[int, ast.stmt]] = []  # each with its cell
         self.failed_elsewhere: list[Step] = []
         self._sink = _Sink()
@@ -119,13 +120,16 @@ class Runner:
             builtins.input = _refuse_input
             yield
 
+    def compiled(self, node: ast.stmt, cell: int) -> CodeType:
+        if node not in self._codes:
+            self._codes[node] = compile(ast.Module([node], []), f"<cell {cell}>", "exec", FLAGS)
+        return self._codes[node]
+
     def execute(self, node: ast.stmt, cell: int) -> Fault | None:
         self.executed.append((cell, node))
         try:
             try:
-                exec(
-                    compile(ast.Module([node], []), f"<cell {cell}>", "exec", FLAGS), self.namespace
-                )
+                exec(self.compiled(node, cell), self.namespace)
             finally:
                 sys.setrecursionlimit(max(sys.getrecursionlimit(), LEAST_RECURSION_LIMIT))
         except BaseException as error:

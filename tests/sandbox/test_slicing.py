@@ -1,14 +1,19 @@
 """Leaving statements out changes no answer, and leaves out what students' scratch code is like."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from bayeslab.sandbox.loading import load
 from bayeslab.sandbox.runner import Runner
+from bayeslab.sandbox.slicing import Slicer
+from bayeslab.sandbox.statements import statements_in
+from bayeslab.sandbox.tidy import tidy_plan
 from bayeslab.sandbox.wire import Load
 
+SOLUTIONS = Path(__file__).parents[1] / "solutions"
 START = """
 import functools, heapq, math, random
 import numpy as np
@@ -152,6 +157,16 @@ def test_scratch_code_is_left_out():
 def test_a_second_reading_is_offered_only_where_it_can_differ(before, after, differs):
     code = f"{before}\ndef f(x): return x or math.exp(sum(h()))\n{after}"
     assert bool(loaded(code, [], {"f": ["x"]})[0].written_at) == differs
+
+
+@pytest.mark.parametrize("path", sorted(SOLUTIONS.glob("vectorized/[cd]*")), ids=lambda p: p.stem)
+def test_the_quick_plan_of_a_tidy_file_holds_all_that_slicing_would_run(keyring, path):
+    exercise = keyring.library.exercises[path.stem]
+    variables = [part for part in exercise.part_ids if part not in exercise.signatures]
+    request = Load([], exercise.stub.classic, variables, functions=exercise.signatures)
+    statements = list(statements_in(path.read_text("utf-8"), 0))
+    quick = tidy_plan(statements, request, Runner({}, print).compiled)
+    assert quick.statements.keys() >= Slicer(statements, request).plan(()).statements.keys()
 
 
 def test_a_file_of_many_statements_is_planned_without_recursion():
