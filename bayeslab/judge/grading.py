@@ -47,7 +47,7 @@ def sandboxed(
 ) -> Session:
     request = grader.load(work, variant, files, later)
     modules = (data for name, data in request.files.items() if name.endswith(".py"))
-    code = "\n".join([work.code, *(data.decode(errors="replace") for data in modules)])
+    code = "\n".join(data.decode(errors="replace") for data in modules)
     sandbox.preload(libraries_named_in(code) + (grader.exercise.imports if grader.exercise else []))
     return Session(sandbox, request, patience)
 

@@ -113,7 +113,10 @@ class Feedback:
 
     def _root_cause(self, fault: Fault) -> str:
         """A name can be missing because the statement that should have made it failed."""
+        told = set(self._blamed)
         step = self._failure_binding(fault.name) if fault.name else None
+        if step and step.index in told and fault.name in self.run.parts:
+            return f" The cause is the error in {fault.name}, above."
         return f" The cause: {self._told(step, follow=False)}" if step else ""
 
     def _notes(self) -> list[str]:
