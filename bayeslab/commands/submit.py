@@ -91,10 +91,10 @@ def announce(parcel: Parcel, status: Overview) -> None:
     """What handing in now would cost. A person at a terminal can still think again."""
     terms = next((each for each in status.assignments if each.name == parcel.assignment), None)
     for notice in [*parcel.notes, *(terms.notices if terms else [])]:
-        say(notice, fg="yellow")
+        warn(notice)
     final = terms and (terms.overdue or (parcel.has_one_guess and not terms.held_until))
     if (final or parcel.notes) and sys.stdin.isatty():
-        click.confirm("Hand it in now?", default=True, abort=True)
+        click.confirm("Hand it in now?", default=True, abort=True, err=True)
 
 
 def show_receipt(receipt: Receipt) -> None:
