@@ -217,7 +217,7 @@ class Tracer:
         made = {name: self._binding(name, traced) for name in traced.binds}
         for effect in traced.effects:
             for name, sources in effect.holds.items():
-                held = self._within(self._named(sources, own))
+                held = self._named(sources, own)
                 held = held.union(*(made[source].things for source in sources & made.keys()))
                 for thing in made[name].things if name in made else self._named([name]):
                     thing.holds |= set() if thing.is_library else held

@@ -16,6 +16,8 @@ from bayeslab.sandbox.effects import ANY_NAME, BUILTINS, FILES, FunctionNode
 from bayeslab.sandbox.statements import Statement, is_placeholder
 from bayeslab.sandbox.wire import Load
 
+# Objects reached, summed over statements. A file that is more tangled than this is run whole.
+MOST_FOLLOWED = 200_000
 MAY_BE_A_FUNCTION = (
     ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Lambda, ast.IfExp, ast.BoolOp, ast.Tuple,
 )  # fmt: skip
@@ -46,17 +48,20 @@ class Slicer:
     def plan(self, unreliable: Collection[int]) -> Plan:
         """The `unreliable` statements may fail, and leave their names as they were."""
         if self._request.functions is None:
-            return Plan({index: Dependency(index) for index in range(len(self._statements))})
+            return self._everything()
         subject, written_at = self._request.as_written or ("", len(self._statements))
         own_modules = {path.split("/")[0].partition(".")[0] for path in self._request.files}
         tracer = Tracer(self._request.numbers, own_modules)
         definitions: dict[str, list[Binding]] = {name: [] for name in self.functions}
+        followed = 0
         wanted: set[str] = set()  # what the subject uses, and is defined only further down
         kept: tuple[set[str], set[Thing]] = set(), set()
         for index, (_, _, _, node) in enumerate(self._statements):
             if isinstance(node, SyntaxError) or index in self._request.skip:
                 continue
             traced = tracer.examine(index, node)
+            if (followed := followed + len(traced.things)) > MOST_FOLLOWED:
+                return self._everything()
             if subject and _disturbs(traced, tracer, *kept):
                 continue
             may_fail = is_placeholder(node) or index in unreliable or FILES in traced.need.names
@@ -79,6 +84,9 @@ class Slicer:
                 replaced_at = found[-1].replaced_at
                 tracer.bindings[name] = Binding(either, things, "", function, replaced_at)
         return self._plan_for(tracer, [subject] if subject else [*self.functions, *self._variables])
+
+    def _everything(self) -> Plan:
+        return Plan({index: Dependency(index) for index in range(len(self._statements))})
 
     def _plan_for(self, tracer: Tracer, graded: list[str]) -> Plan:
         plan, uses = Plan({}), []
