@@ -5,12 +5,17 @@ import pytest
 from bayeslab.pack import Library
 
 LIBRARY = Library.open()
+SAMPLING = ["hierarchical", "pymc_models"]  # whose keys take seconds to build
 
 
-def test_verify_passes(run):
-    done = run("verify", "--seeds", 3)
+@pytest.mark.parametrize(
+    ("names", "seeds"),
+    [([name for name in LIBRARY.items if name not in SAMPLING], 3), (SAMPLING, 1)],
+)
+def test_verify_passes(run, names, seeds):
+    done = run("verify", "--seeds", seeds, *(f"--only={name}" for name in names))
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("ok  ") == len(LIBRARY.items)
+    assert done.stdout.count("ok  ") == len(names)
 
 
 @pytest.mark.parametrize("exercise", LIBRARY.exercises.values(), ids=LIBRARY.exercises)

@@ -114,3 +114,14 @@ def test_probabilities_that_sum_to_one_may_be_written_either_way():
     }
     assert verdict(sticks, probes) is None
     assert "prior of p" in verdict(sticks | {"b": "pm.Beta('b', 3, 3)"}, probes)
+
+
+def test_the_wrong_one_of_two_likelihoods_is_named():
+    lines = {
+        "rate": "pm.Gamma('rate', 2, 1)",
+        "counts": "pm.Poisson('counts', rate, observed=[1, 4])",
+        "waits": "pm.Exponential('waits', rate, observed=[0.5, 0.2])",
+    }
+    probes = probes_of(model_of(lines), ["rate"], np.random.default_rng(0))
+    wrong = lines | {"waits": "pm.Exponential('w', scale=rate, observed=[0.5, 0.2])"}
+    assert verdict(wrong, probes).startswith("The likelihood of waits differs")
