@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from bayeslab.commands._course import command_line, count
-from bayeslab.course.batch import Intake
+from bayeslab.course.batch import Intake, downloads_to_read_again
 from bayeslab.course.folder import Course
 from bayeslab.course.intake import MADE_FOR
 from bayeslab.course.judging import outdated
@@ -137,6 +137,11 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
             f"To count it: {command_line(f'extend {name} ID UNTIL')}, or allow_retries = true",
         ),
         (
+            "Changed a one-guess answer after its verdict went out, which doesn't count",
+            summary.guessed_again,
+            f"If they never saw it: {command_line(f'mark {name} ID PART POINTS')}",
+        ),
+        (
             "Needs a library that is not installed here, so no grade yet",
             summary.needs_libraries,
             _installing(summary.libraries, name),
@@ -153,6 +158,7 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
         ),
     ):
         _section(title, students, err, advice)
+    show_unread(course, assignment, err=err)
     if changed := outdated(course, assignment):
         say(f"\nChanged since grading: {', '.join(changed)}", bold=True, err=err)
         say(f"  See who that affects with: {command_line(f'regrade {name}')}", err=err)
@@ -165,6 +171,15 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
         )
     say(f"{line}.", bold=True, err=err)
     say(f"Next: {command_line(f'report {name}')}", err=err)
+
+
+def show_unread(course: Course, assignment: Assignment, *, err: bool = False) -> None:
+    if downloads := downloads_to_read_again(course, assignment):
+        name = assignment.name
+        say(f"\n{name} has changed, so files that were not used may be work", bold=True, err=err)
+        for paths in downloads:
+            words = " ".join(["grade", name, *map(quoted, paths)])
+            say(f"  → To count them: {command_line(words)}", err=err)
 
 
 def _installing(modules: set[str], name: str) -> str:

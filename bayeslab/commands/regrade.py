@@ -9,7 +9,7 @@ from bayeslab.commands._course import (
     show_faults,
     unconfined_option,
 )
-from bayeslab.course.regrading import Change, Regrade
+from bayeslab.course.regrading import Change, Edit, Regrade
 from bayeslab.terminal import say, say_table
 
 
@@ -48,6 +48,8 @@ def command(
     with progress_bar("Regrading") as progress:
         judged = regrade.run(jobs=jobs, unconfined=unconfined, progress=progress)
     show_faults(judged.faults)
+    for edit in regrade.edits():
+        say(told(edit, name))
     changes = list(regrade.changes())
     if changes:
         say_table(("student", "name", "before", "after", "change", "parts"), map(row, changes))
@@ -61,6 +63,17 @@ def command(
         say("Nothing was applied. To apply it, run this again with --yes.")
     if any(change.after == "grader_error" for change in changes) or judged.faults:
         raise click.exceptions.Exit(1)
+
+
+def told(edit: Edit, assignment: str) -> str:
+    if edit.after is None:
+        return f"{edit.part} is gone, and no longer counts."
+    if edit.before is not None:
+        return f"{edit.part} is now out of {edit.after:g}, not {edit.before:g}."
+    return (
+        f"{edit.part} is new, and is out of {edit.after:g}. Whoever has not answered it loses "
+        f"that. If they were never asked, add {edit.part} = 0 to the weights of {assignment}."
+    )
 
 
 def row(change: Change) -> list[str]:

@@ -1,5 +1,6 @@
 import click
 
+from bayeslab.commands._graded import show_unread
 from bayeslab.course.folder import Course
 from bayeslab.course.renaming import carry_over
 from bayeslab.terminal import say
@@ -17,3 +18,4 @@ def command(ctx: click.Context, old: str, new: str) -> None:
     course = Course.find(ctx.obj)
     carry_over(course, old, course.assignment(new))
     say(f"Everything that was stored under {old} now belongs to {new}.")
+    show_unread(course, course.assignment(new))

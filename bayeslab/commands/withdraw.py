@@ -43,7 +43,8 @@ def command(
 ) -> None:
     """Take back work that was graded by mistake: a student's, or a whole download.
 
-    It stays stored, and --undo brings it back. With only ASSIGNMENT, list the downloads.
+    Marks that were made on it go with it. It stays stored, and --undo brings both back. With only
+    ASSIGNMENT, list the downloads.
     """
     course = open_course()
     assignment = course.assignment(name)
@@ -54,9 +55,14 @@ def command(
     if download is not None:
         within = set(named_download(course, assignment, download))
         chosen = [each for each in chosen if each.id in within]
-    chosen = [each for each in chosen if number in (None, each.id) and each.withdrawn == undo]
+    fitting = [each for each in chosen if each.withdrawn == undo]
+    chosen = [each for each in fitting if number in (None, each.id)]
     if not chosen:
-        raise UserError(f"No such work on {name} is {'withdrawn' if undo else 'counted'} now.")
+        numbers = ", ".join(str(each.id) for each in fitting)
+        raise UserError(
+            f"No such work on {name} is {'withdrawn' if undo else 'counted'} now."
+            + f" Choose from the submissions {numbers}." * bool(who and fitting)
+        )
     say_table(("number", "student", "handed in", "files"), (row(course, each) for each in chosen))
     these = count(len(chosen), "submission")
     if not yes and not confirmed(f"Count {these} again?" if undo else f"Withdraw {these}?"):

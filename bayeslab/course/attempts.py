@@ -38,6 +38,7 @@ class ItemStanding(Struct, frozen=True):
     guesses: dict[str, StoredWork] = {}  # by part, where the answer that counts is in other work
     guess_lateness: dict[str, Lateness] = {}  # of that work
     after_feedback: int = 0  # attempts that don't count, as held feedback had been shown
+    guessed_again: bool = False  # an answer was changed after its verdict, which doesn't count
 
     @property
     def score(self) -> float:
@@ -51,7 +52,12 @@ class ItemStanding(Struct, frozen=True):
 
     @property
     def slip_days(self) -> int:
-        return max(charge.slip_days for charge in (self.lateness, *self.guess_lateness.values()))
+        """None is spent on work that is known to earn nothing."""
+        charges = [self.lateness, *self.guess_lateness.values()]
+        if self.state == "graded":
+            earning = (p for p in self._parts if p.points and self.part_weights.get(p.id, 1))
+            charges = [self.guess_lateness.get(part.id, self.lateness) for part in earning]
+        return max((charge.slip_days for charge in charges if self.weight), default=0)
 
     def worth(self, part: PartResult) -> float:
         """What one point in this part adds, after its weight and its penalty."""
@@ -71,7 +77,15 @@ class AttemptChooser:
     ) -> None:
         self.course, self.terms, self.handed_in = course, terms, handed_in
         self.policy = terms.assignment
-        self.marks = marks_of(course, self.policy, student)
+        # A mark goes with the file that it was made on, if that is withdrawn or is another's.
+        marks, files = marks_of(course, self.policy, student), {w.content for w in handed_in}
+        self.marks = marks._replace(
+            made=[
+                mark
+                for mark in marks.made
+                if mark.digest in files or mark.answer or None in (mark.digest, mark.points)
+            ]
+        )
         self.credits = credits_in(course, self.policy)
         self.showings = Showings(course, terms, student)
 
@@ -96,13 +110,18 @@ class AttemptChooser:
         begun = [work for work in attempts if not is_untouched(work)] or attempts
         eligible = self.before_feedback(begun)
         ignored = {work.content for work in begun} - {work.content for work in eligible}
-        nothing = replace(nothing, after_feedback=len(ignored))
-        charges, guesses = self._charges(attempts), self.guesses(eligible)
+        charges, guesses = _charges(attempts, self.terms), self.guesses(eligible)
+        guessed_again = any(guess.changed_since for guess in guesses.values())
+        nothing = replace(nothing, after_feedback=len(ignored), guessed_again=guessed_again)
         options = [
             self._option(replace(nothing, lateness=charges[work.content]), work, guesses, charges)
             for work in self._candidates(eligible)
         ]
-        return options[0] if len(options) == 1 else max(options, key=_promise)
+        item = options[0] if len(options) == 1 else max(options, key=_promise)
+        if item.work and item.lateness.slip_days and not item.slip_days:
+            charges = _charges(attempts, replace(self.terms, slip_days=0))
+            return replace(item, lateness=charges[item.work.content])
+        return item
 
     def before_feedback(self, attempts: Sequence[StoredWork]) -> list[StoredWork]:
         """Once held feedback on an exercise has been shown, later work on it doesn't count."""
@@ -113,10 +132,9 @@ class AttemptChooser:
         return [work for work in attempts if work.submission.time <= shown or work.old_rules]
 
     def guesses(self, attempts: Sequence[StoredWork]) -> dict[str, Guess]:
-        if len(attempts) < 2:
+        parts = {part.id for work in attempts for part in _verdicts(work) if part.guessable}
+        if len(attempts) < 2 or not parts or self.policy.allow_retries:
             return {}
-        results = filter(None, (work.result for work in attempts))
-        parts = {part.id for result in results for part in result.parts if part.guessable}
 
         def is_judged(work: StoredWork) -> bool:
             statuses = {part.status for part in _verdicts(work) if part.id in parts}
@@ -130,8 +148,6 @@ class AttemptChooser:
                 (work.sequence, score) if self.policy.attempt == "last" else (score, work.sequence)
             )
 
-        if not parts or self.policy.allow_retries:
-            return {}
         return counted_guesses(attempts, parts, self.showings, is_judged, rank)
 
     def obstacle(self, work: StoredWork) -> State | None:
@@ -141,22 +157,12 @@ class AttemptChooser:
             return "queued"
         if blank is None or not (result.settled or result.max_score):
             return None if result.max_score else "grader_error"
-        if _outline(result) != _outline(blank):
+        if outline(result) != outline(blank):
             faulty = any(part.status == "grader_error" for part in result.parts)
             return "grader_error" if faulty else "outdated"
         if result.missing_libraries and not work.as_is and not result.faultless:
             return "needs_libraries"
         return None
-
-    def _charges(self, attempts: Sequence[StoredWork]) -> dict[str, Lateness]:
-        """A file that was handed in again unchanged is no later than it was the first time."""
-        charges: dict[str, Lateness] = {}
-        for work in sorted(attempts, key=lambda work: work.order):
-            charge = lateness(work.submission, self.terms)
-            known = charges.get(work.content)
-            if known is None or _leniency(charge) < _leniency(known):
-                charges[work.content] = charge
-        return charges
 
     def _candidates(self, attempts: list[StoredWork]) -> list[StoredWork]:
         if self.policy.attempt == "best":
@@ -226,7 +232,7 @@ def _verdicts(work: StoredWork) -> list[PartResult]:
     return work.result.parts if work.result else []
 
 
-def _outline(result: ExerciseResult) -> dict[str, float]:
+def outline(result: ExerciseResult) -> dict[str, float]:
     return {part.id: part.max_points for part in result.parts}
 
 
@@ -239,6 +245,15 @@ def _counted(own: PartResult, guess: Guess | None) -> PartResult:
         return own
     note = f"This part allows one guess, so your answer in {guess.work.file_name} counts."
     return replace(guess.verdict, message=f"{guess.verdict.message} {note}".strip())
+
+
+def _charges(attempts: Sequence[StoredWork], terms: Terms) -> dict[str, Lateness]:
+    """A file that was handed in again unchanged is no later than it was the first time."""
+    charges: dict[str, Lateness] = {}
+    for work in sorted(attempts, key=lambda work: work.order):
+        charge = lateness(work.submission, terms)
+        charges[work.content] = min(charges.get(work.content, charge), charge, key=_leniency)
+    return charges
 
 
 def _leniency(charge: Lateness) -> tuple[bool, float, int]:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from bayeslab.course.attributions import Attribution, Piece
 from bayeslab.course.folder import Course
-from bayeslab.course.intake import MADE_FOR, sort_for
+from bayeslab.course.intake import MADE_FOR, former_names, sort_for
 from bayeslab.course.recognition import Files, Sorted
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.settings import Assignment
@@ -63,6 +63,28 @@ def take_in(
     sorting.finish()
     intake.notes += sorting.notes
     return intake
+
+
+def downloads_to_read_again(course: Course, assignment: Assignment) -> list[list[str]]:
+    """The paths of each download whose unused files may be work, as the assignment has changed."""
+    book = course.gradebook
+    # A token with a slash is that of a duplicate, which `rename` set aside.
+    sql = """SELECT id, download FROM submissions WHERE assignment = ? AND NOT withdrawn
+        AND download != '' AND CAST(unused AS TEXT) != '[]' AND token NOT LIKE '%/%' ORDER BY id"""
+    found = [
+        download
+        for number, download in course.db.rows(sql, assignment.name)
+        if (submission := book.submission(number))
+        if set(assignment.items).difference(book.searched_for(number))
+        or _was_renamed_since(course, submission)
+    ]
+    return [download.splitlines() for download in dict.fromkeys(found)]
+
+
+def _was_renamed_since(course: Course, submission: Submission) -> bool:
+    """Whether a file was left out for a name that has turned out to be this assignment's."""
+    reasons = {f"{MADE_FOR}, {name}." for name in former_names(course, submission.assignment)}
+    return any(file.reason in reasons for file in submission.unused)
 
 
 def _store_all(storing: "_Storing", sorting: Sorting) -> None:
@@ -144,11 +166,8 @@ class _Storing:
         book = self.course.gradebook
         searched = set(book.searched_for(submission.id))
         wanted = added = set(self.assignment.items) - searched
-        names = book.former_names(self.assignment.name)
-        if any(
-            file.reason.startswith(MADE_FOR)
-            and (self.any_assignment or any(name in file.reason for name in names))
-            for file in submission.unused
+        if _was_renamed_since(self.course, submission) or (
+            self.any_assignment and any(f.reason.startswith(MADE_FOR) for f in submission.unused)
         ):
             wanted = set(self.assignment.items)
         if not wanted:

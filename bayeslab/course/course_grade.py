@@ -24,7 +24,7 @@ class AssignmentLine(Struct, frozen=True):
     max_total: float
     counted: bool  # False for missing work that is not yet due
     dropped: bool
-    extra_credit: bool
+    extra_credit: bool  # within its category
     slip_days: int
 
 
@@ -53,21 +53,23 @@ def course_standing(
         if as_student and not (terms.is_released(now) and terms.shows_feedback(now)):
             continue
         # Until the class's work has been given to `grade`, nobody's is known to be missing.
-        is_due = terms.due is None or now > terms.due
+        deadline = terms.due or terms.close or assignment.release
+        is_due = deadline is None or now > deadline
         state = found.state
         if state == "missing" and course.roster.has_anonymous_work(name):
             state = "queued"
         counted = state != "missing" or (is_due and course.gradebook.has_work(name))
+        category = settings.categories.get(assignment.category or "")
         lines[name] = AssignmentLine(
             *(name, assignment.title, assignment.category or "", state),
             total=0 if counted and state == "missing" else found.total,
             max_total=found.max_total,
             counted=counted,
             dropped=False,
-            extra_credit=assignment.extra_credit,
+            extra_credit=assignment.extra_credit and not (category and category.extra_credit),
             slip_days=found.slip_days,
         )
-    categories, earned, weight, unsettled = [], 0.0, 0.0, False
+    categories, earned, weight, bonus, unsettled = [], 0.0, 0.0, 0.0, False
     for name, category in (settings.categories or BY_POINTS).items():
         theirs = [line for line in lines.values() if line.category == name and line.counted]
         share = None
@@ -76,15 +78,12 @@ def course_standing(
         else:
             share, dropped = _best_share(theirs, category.drop_lowest)
             lines |= {line.name: replace(line, dropped=True) for line in dropped}
-        if share is not None and not category.extra_credit:
+        if share is not None and category.extra_credit:
+            bonus += category.weight * share
+        elif share is not None:
             earned, weight = earned + category.weight * share, weight + category.weight
         percent = None if share is None else round(100 * share, 4)
         categories.append(CategoryLine(name, category.weight, percent))
-    bonus = sum(
-        line.weight * (line.percent or 0) / 100
-        for line in categories
-        if line.name and settings.categories[line.name].extra_credit
-    )
     spent = sum(found.slip_days for found in term.values())
     return CourseStanding(
         student=student,

@@ -1,6 +1,7 @@
 """A course folder, opened."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -67,6 +68,10 @@ class Course:
             write_atomically(self.private / "cases" / key.name, key.read_bytes())
         with self.db.transaction():
             self.draws.keep_shared()
+            for name in self.settings.assignments:  # format 1 didn't note when verdicts went out
+                written = [path.stat().st_mtime for path in self.folder.glob(f"reports/{name}/*")]
+                if written:
+                    self.gradebook.note_shown(name, at=datetime.fromtimestamp(max(written), UTC))
             self.db.execute("UPDATE course SET just_upgraded = 0")
 
     @classmethod
@@ -156,14 +161,7 @@ class Course:
         except PackError:
             return kept
         parts = [
-            PartResult(
-                p.id,
-                "not_attempted",
-                0,
-                p.points,
-                title=p.title,
-                guessable=p.guessable,
-            )
+            PartResult(p.id, "not_attempted", 0, p.points, title=p.title, guessable=p.guessable)
             for p in outline
         ]
         blank = ExerciseResult(name, item.title, item.version, parts)

@@ -228,10 +228,6 @@ class Gradebook:
                 )
                 self.touch()
 
-    def former_names(self, assignment: str) -> list[str]:
-        sql = "SELECT name FROM former_names WHERE assignment = ?"
-        return [name for (name,) in self.db.rows(sql, assignment)]
-
     def groups(self, assignment: str) -> dict[str, str]:
         """The name of each student's group, for those who are in one."""
         sql = "SELECT student, name FROM group_members WHERE assignment = ?"

@@ -13,6 +13,7 @@ from bayeslab.results import PartResult
 class Guess(NamedTuple):
     work: StoredWork
     verdict: PartResult | None  # None while `work`, which may hold the guess, is not judged
+    changed_since: bool = False  # another answer came after the verdict could be seen
 
 
 def counted_guesses(
@@ -36,14 +37,19 @@ def counted_guesses(
         unjudged = next((work for work in copies if not is_judged(work)), None)
         for part in parts:
             earlier = guesses.get(part)
-            if moment >= final_at[part] or (earlier and earlier.verdict is None):
+            if earlier and earlier.verdict is None:
                 continue
-            if unjudged:
+            guess = _first_answer(copies, part)
+            # An answer that is only repeated is no later than it was the first time.
+            repeated = earlier and guess and _same(earlier.verdict, guess.verdict)
+            if earlier and moment >= final_at[part]:
+                if guess and not repeated:
+                    guesses[part] = earlier._replace(changed_since=True)
+            elif unjudged:
                 guesses[part] = Guess(unjudged, None)
-            elif guess := _first_answer(copies, part):
+            elif guess:
                 final_at[part] = min(final_at[part], showings.first_seen(guess.work.submission))
-                # An answer that is only repeated is no later than it was the first time.
-                if not (earlier and _same(earlier.verdict, guess.verdict)):
+                if not repeated:
                     guesses[part] = guess
     return guesses
 

@@ -17,7 +17,8 @@ TOO_MANY = (
 )
 COPY_NUMBER = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\))(?=\.|$)")
 IMPORT = re.compile(
-    r"(?:(?:^|[;:])[ \t]*(?:from|import|%run)[ \t]|\bimport_module\()([^\n#;]*)", re.MULTILINE
+    r"(?:(?:^|[;:])[ \t]*(?:from|import|%run)[ \t]|\b(?:import_module|__import__)\()([^\n#;]*)",
+    re.MULTILINE,
 )
 QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
 MODULES = (".py", ".ipynb")
@@ -77,7 +78,8 @@ def _used_by(code: str, nearby: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         wanted = top in imported if suffix in MODULES else suffix in patterns - {""}
         if suffix not in MODULES:
             by_base[base] = nearby[path]
-        if top != ".." and (wanted or base in named or ("/" in path and top in texts)):
+        folders = accumulate(path.split("/")[:-1], posixpath.join)
+        if top != ".." and (wanted or base in named or not texts.isdisjoint(folders)):
             yield path, nearby[path]
     # An upload form has no folders, so what is asked for as data/x.csv may have come as x.csv.
     for path in sorted(texts):

@@ -21,6 +21,12 @@ STORED_BYTES = 250_000_000  # of uploads, for one student or group and one assig
 MADE_FOR = "It was fetched for another assignment"
 
 
+def former_names(course: Course, assignment: str) -> set[str]:
+    """Those that no other assignment has taken since."""
+    rows = course.db.rows("SELECT name FROM former_names WHERE assignment = ?", assignment)
+    return {name for (name,) in rows}.difference(course.settings.assignments)
+
+
 def sort_for(
     course: Course,
     assignment: Assignment,
@@ -32,8 +38,7 @@ def sort_for(
     """Work whose header names another assignment is left unused, unless `any_assignment`."""
     book = course.gradebook
     course.draws.of(assignment)
-    former = set(book.former_names(assignment.name)).difference(course.settings.assignments)
-    names = {"", assignment.name, *former}
+    names = {"", assignment.name, *former_names(course, assignment.name)}
     shared = []
     if book.group_of(assignment.name, student):
         # The group's own numbers, or those that a member fetched before it was formed.

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bayeslab.course.attempts import outline
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import read_result
 from bayeslab.course.judging import Judged, Progress, Verdicts, judge
@@ -24,6 +25,12 @@ class Change(Struct, frozen=True):
     before: float | str  # the total, or the state that leaves it unknown
     after: float | str
     parts: list[str]
+
+
+class Edit(Struct, frozen=True):
+    part: str  # EXERCISE.PART
+    before: float | None  # its maximum, if it was there
+    after: float | None
 
 
 class Regrade:
@@ -85,6 +92,19 @@ class Regrade:
             if parts or _outcome(before) != _outcome(after):
                 yield Change(student.id, student.name, _outcome(before), _outcome(after), parts)
 
+    def edits(self) -> list[Edit]:
+        """The parts whose worth is not what it was when some of this work was judged."""
+        found: dict[Edit, None] = {}
+        for work in filter(None, map(self.course.gradebook.work, self.queue)):
+            blank = self.course.blank(work.exercise)
+            if blank and work.result and work.result.max_score:
+                was, now = outline(work.result), outline(blank)
+                weights = self.assignment.part_weights(work.exercise)
+                for part in was | now:
+                    if was.get(part) != now.get(part) and weights.get(part, 1):
+                        found[Edit(f"{work.exercise}.{part}", was.get(part), now.get(part))] = None
+        return list(found)
+
     def apply(self) -> None:
         book = self.course.gradebook
         with self.course.db.transaction():
@@ -128,6 +148,6 @@ def _points(standing: Standing) -> dict[str, tuple[float, float, str]]:
     return {
         part.id: (part.points, part.max_points, part.status)
         for item in standing.items
-        if item.result
-        for part in item.result.parts
+        if (result := item.result or (item.work and item.work.result))  # which may be outdated
+        for part in result.parts
     }

@@ -117,7 +117,7 @@ def _standing(
     assignment = terms.assignment
     chooser = AttemptChooser(course, terms, student.id, work)
     items = [chooser.standing(name) for name in assignment.items]
-    states = {item.state for item in items}
+    states = {item.state for item in items if item.weight}
     state: State = "missing"
     if any(item.work or item.result for item in items):
         state = next((state for state in UNSETTLED if state in states), "graded")

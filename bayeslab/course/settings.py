@@ -164,6 +164,14 @@ def read_settings(folder: Path) -> Settings:
     )
     for assignment in assignments.values():
         _check_links(assignment, settings)
+    for name, category in categories.items():
+        extra = [each.extra_credit for each in assignments.values() if each.category == name]
+        if extra and all(extra) and category.weight and not category.extra_credit:
+            raise mistake(
+                f"categories.{name}",
+                "all of its assignments are extra credit, so they have nothing to add to. Set "
+                "extra_credit = true on the category, or put them in another.",
+            )
     if categories and not any(c.weight and not c.extra_credit for c in categories.values()):
         raise mistake("categories", "give a weight to at least one that is not extra credit.")
     return settings

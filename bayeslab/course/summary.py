@@ -24,6 +24,7 @@ class Summary(Struct):
     grader_errors: list[Student] = []
     outdated: list[Student] = []
     after_feedback: list[Student] = []
+    guessed_again: list[Student] = []
     needs_libraries: list[Student] = []
     libraries: set[str] = set()
 
@@ -47,7 +48,7 @@ def summarise(course: Course, assignment: Assignment) -> Summary:
 
 
 def _note(summary: Summary, standing: Standing) -> None:
-    items, policy = standing.items, standing.terms.assignment
+    items, policy = [item for item in standing.items if item.weight], standing.terms.assignment
     pending = [
         part
         for item in items
@@ -62,6 +63,7 @@ def _note(summary: Summary, standing: Standing) -> None:
         (summary.grader_errors, standing.state == "grader_error"),
         (summary.outdated, any(item.state == "outdated" for item in items)),
         (summary.after_feedback, any(item.after_feedback for item in items)),
+        (summary.guessed_again, any(item.guessed_again for item in items)),
         (summary.needs_libraries, any(item.state == "needs_libraries" for item in items)),
         (summary.partial, any(item.state == "missing" for item in items)),
         (summary.to_mark, any(part.written for part in pending)),

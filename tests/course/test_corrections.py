@@ -174,7 +174,9 @@ def test_new_points_leave_no_total_until_the_work_is_judged_again(tmp_path, coin
     found = standing_of(course)
     assert (found.state, found.total, found.max_total, found.earned) == ("outdated", None, 13, 0)
     assert "regrade first" in command(course, "grade", "first")
-    assert "outdated  10" in command(course, "regrade", "first", "--yes")
+    preview = command(course, "regrade", "first", "--yes")
+    assert "coin.coin_update is now out of 10, not 2." in preview
+    assert "outdated  10" in preview
     assert standing_of(course).total == 10
 
 
@@ -190,3 +192,40 @@ def test_a_missing_library_leaves_no_total_until_it_is_there_or_accepted(course,
     assert [standing_of(course, student).total for student in ("ada", "bob")] == [None, 2]
     command(course, "grade", "first", "--accept-missing-libraries")
     assert standing_of(course).total == 0
+
+
+@pytest.mark.parametrize("points", [0, 1.5])
+def test_a_mark_is_withdrawn_and_restored_with_the_file_that_it_was_made_on(course, points):
+    add_result(course, "ada", {"coin_update": 1})
+    mistaken = add_result(course, "ada", {"coin_update": 0, "coin_mean": 1, "coin_odds": 1})
+    command(course, "mark", "first", "ada", "coin_update", points)
+    number = mistaken.submission.id
+    refusal = command(course, "withdraw", "first", "ada", "--submission", 99, status=2)
+    assert f"submissions 1, {number}." in refusal
+    command(course, "withdraw", "first", "ada", "--submission", number, "--yes")
+    assert standing_of(course).total == 1
+    command(course, "withdraw", "first", "ada", "--yes")
+    assert standing_of(course).state == "missing"
+    command(course, "withdraw", "first", "ada", "--undo", "--yes")
+    assert standing_of(course).total == 2 + points
+
+
+def test_a_download_that_was_read_before_a_rename_or_a_new_quiz_is_asked_for(course, tmp_path):
+    add_result(course, "ada", {"coin_update": 2}, assignment="hw")
+    fetched = f"{Header('coin', 1, 'bob', 'hw').line()}\n{coin_code(2)}"
+    folder = write_tree(tmp_path / "in", {"bob/a.py": fetched, "bob/q.py": "next_flip = 0.5"})
+    assert "To count them" not in command(course, "grade", "first", folder)
+    assert f"grade first {folder}" in command(course, "rename", "hw", "first")
+    assert "To count them" not in command(course, "grade", "first", folder)
+    assert standing_of(course, "bob").total == 2
+    course = configure(course, 'quizzes = ["coins"]')
+    assert f"grade first {folder}" in command(course, "grade", "first")
+    assert "To count them" not in command(course, "grade", "first", folder)
+
+
+def test_regrade_names_a_part_that_the_pack_has_gained(course):
+    work = add_result(course, "ada", {"coin_update": 2}, data=coin_code(2).encode())
+    course.gradebook.record([(work.id, replace(work.result, parts=work.result.parts[:-1]))])
+    preview = command(course, "regrade", "first", "--dry-run")
+    assert "add coin.coin_estimate = 0 to the weights of first" in preview
+    assert "coin_update" not in preview

@@ -11,7 +11,7 @@ from bayeslab.course.preview import preview
 from bayeslab.course.showings import Showings
 from bayeslab.course.withdrawal import submissions_of, withdraw
 from bayeslab.results import PartResult
-from support_course import add_result, configure, make_course, standing_of
+from support_course import add_result, command, configure, make_course, standing_of
 
 DUE = datetime(2020, 2, 3, 12, tzinfo=UTC)
 DATED = 'due = "2020-02-03 12:00Z"\nlate_percent_per_day = 10\n'
@@ -165,3 +165,12 @@ def test_order_repeats_starters_and_classmates_never_change_a_total(course, seed
     for order in rng.sample(list(itertools.permutations(hand_ins)), 3):
         start_again(course)
         assert total(order) == expected
+
+
+def test_the_instructor_is_told_of_an_answer_that_was_changed_too_late(course):
+    for hours, letters in enumerate(["bb", "ab"]):
+        for student, letter in zip(["ada", "bob"], letters, strict=True):
+            upload(course, guessed(letter), hours, student)
+    listed = command(course, "grade", "first").partition("Changed a one-guess answer")[2]
+    assert "ada" in listed
+    assert "bob" not in listed

@@ -218,3 +218,48 @@ def test_the_dropped_assignments_are_the_best_ones_to_drop(course, seed):
 def test_a_mistake_in_these_settings_is_named(course, settings, message):
     with pytest.raises(UserError, match=message):
         configure(course, settings)
+
+
+@pytest.mark.parametrize(
+    ("weights", "late"),
+    [
+        ("", {"coin_update": 0}),
+        ("weights = { coin.coin_update = 0 }", {"coin_update": 2}),
+        ('quizzes = ["coins"]\nweights = { coin = 0 }', FULL),
+    ],
+)
+def test_late_work_that_earns_nothing_leaves_the_slip_days_for_later(course, weights, late):
+    policy = "[policy]\nslip_days = 2\nlate_percent_per_day = 10"
+    course = configure(course, weeks(2, [weights, ""], policy))
+    add_result(course, "ada", late, arrived_at=day(9))
+    add_result(course, "ada", FULL, assignment="w2", arrived_at=day(16))
+    assert standing_of(course).items[0].lateness.note == "2 days late"
+    assert standing_of(course, assignment="w2").total == 5
+
+
+@pytest.mark.parametrize("status", ["pending", "grader_error"])
+def test_an_exercise_that_is_dropped_holds_up_no_total(course, status):
+    course = configure(course, 'quizzes = ["coins"]\nweights = { coin = 0 }')
+    add_result(course, "ada", {"coin_mean": status})
+    add_result(course, "ada", {"next_flip": 1}, exercise="quiz_coins")
+    assert standing_of(course).total == 1
+
+
+def test_extra_credit_is_never_lost_to_where_it_is_set(course):
+    each = ['category = "hw"', 'category = "bonus"\nextra_credit = true']
+    tables = "[categories]\nhw = { weight = 100 }\nbonus = { weight = 5%s }"
+    course = configure(course, weeks(2, each, tables % ", extra_credit = true"))
+    add_result(course, "ada", FULL)
+    add_result(course, "ada", {"coin_update": 2}, assignment="w2")
+    assert course_standing(course, course.roster.get("ada"), NOW).percent == 102
+    with pytest.raises(UserError, match="nothing to add to"):
+        configure(course, weeks(2, each, tables % ""))
+
+
+@pytest.mark.parametrize("key", ["release", "close"])
+def test_missing_work_is_no_zero_before_its_only_date(course, key):
+    course = configure(course, f'{key} = "2020-07-01"')
+    add_result(course, "ada", FULL)
+    bob = course.roster.get("bob")
+    assert course_standing(course, bob, NOW).percent is None
+    assert course_standing(course, bob, NOW + timedelta(60)).percent == 0

@@ -12,7 +12,7 @@ from bayeslab.course.folder import Course
 from bayeslab.course.scores import standings
 from bayeslab.course.tokens import visitor_with
 from bayeslab.keys.model import cases_in
-from support_course import command, draw_as_another_numpy
+from support_course import command, draw_as_another_numpy, write_tree
 
 
 @pytest.fixture(scope="module")
@@ -98,3 +98,9 @@ def test_an_old_handout_and_an_old_learners_folder_still_work(old, run):
     shutil.copytree(old / "learner", old / "late/dee")
     graded = command(Course(old / "course"), "grade", "week1", old / "late", "--json")
     assert '{"student": "dee", "state": "graded", "total": 4' in graded
+
+
+def test_a_report_from_before_the_upgrade_has_shown_its_verdicts(old):
+    write_tree(old / "course/reports", {"week1/grades.csv": ""})
+    course = Course(old / "course")
+    assert course.db.rows("SELECT assignment, student FROM showings") == [("week1", None)]
