@@ -145,7 +145,11 @@ def scale(root: Path, size: int) -> None:
     usual, _ = measured(root, cohort(size), "py", None, runs=1)
     large, command = measured(root, cohort(10 * size), "py", None, runs=1)
     row(f"{10 * size:,} against {size:,}", f"{large.seconds / usual.seconds:.1f}× the time")
-    for words in ("report workload", "export workload --to feedback", "export workload --to csv"):
+    for words in (
+        "report workload --no-explain",
+        "export workload --to feedback --no-explain",
+        "export workload --to csv",
+    ):
         timing = timed([([BAYESLAB, "-C", command[2], *words.split()], root)])
         if not timing.output:
             raise click.ClickException(f"{words} failed")

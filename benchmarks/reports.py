@@ -21,10 +21,10 @@ from bayeslab.keys.solutions import solution_source
 from bayeslab.results import Example, ExerciseResult, PartResult
 
 COMMANDS = [
-    "report --no-figures",
+    "report --no-explain",
     "export --to canvas",
     "export --to parts",
-    "export --to feedback --no-figures",
+    "export --to feedback --no-explain",
     "similarity",
 ]
 

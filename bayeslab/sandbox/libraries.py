@@ -1,6 +1,7 @@
 """The libraries that are worth importing once, ahead of students' code."""
 
 import re
+import sys
 
 # Every batch preloads these. Each of the others makes all later forks slower, so it waits for the
 # first file that uses it.
@@ -25,3 +26,8 @@ def libraries_named_in(code: str) -> list[str]:
         found.append(PYPLOT)
     found += [name for name in ON_DEMAND if name in imported]
     return found + [PYMC_SAMPLING] * bool("pymc" in found and re.search(r"\bsample\(", code))
+
+
+def is_preloaded(name: str) -> bool:
+    """PyMC always imports its samplers, but only their first use imports this."""
+    return ("pytensor.link.numba.dispatch" if name == PYMC_SAMPLING else name) in sys.modules
