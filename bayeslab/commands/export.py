@@ -160,7 +160,7 @@ def command(
     if gradebook and path.exists() and path.samefile(gradebook):
         raise UserError(f"The upload holds only part of {gradebook}. Give --out another name.")
     write_atomically(path, upload.data)
-    if target in WRITERS:
+    if target != "gradescope":  # which holds no verdicts
         course.gradebook.note_shown(assignment.name)
     announce(path, upload.students, upload.notes)
 

@@ -96,8 +96,10 @@ class Sorting:
         book = self.course.gradebook
         with self.course.db.transaction():
             self.notes += self._participants.finish()
-            for student in self._stated.keys() - self._timed:
-                for newest in book.submissions(self.assignment.name, student)[-1:]:
+            for student in sorted(self._stated.keys() - self._timed):
+                shared = [work.submission for work in book.work_of(self.assignment.name, student)]
+                theirs = [each for each in shared if each.student == student] or shared
+                if newest := max(theirs, key=lambda each: each.id, default=None):
                     book.state_arrival(newest.id, self._stated[student])
         if any(s.startswith(STAND_IN) for whose, _ in self.groups for s in whose.students):
             self.notes.append(

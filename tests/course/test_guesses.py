@@ -174,3 +174,11 @@ def test_the_instructor_is_told_of_an_answer_that_was_changed_too_late(course):
     listed = command(course, "grade", "first").partition("Changed a one-guess answer")[2]
     assert "ada" in listed
     assert "bob" not in listed
+
+
+@pytest.mark.parametrize("options", [[], ["--to", "parts"], ["--to", "feedback"]])
+def test_every_export_of_an_assignments_results_makes_guesses_final(course, options):
+    add_result(course, "ada", guessed("b"))
+    command(course, "export", "first", *options)
+    add_result(course, "ada", guessed("a"))
+    assert standing_of(course).total == 0

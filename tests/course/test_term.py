@@ -263,3 +263,14 @@ def test_missing_work_is_no_zero_before_its_only_date(course, key):
     bob = course.roster.get("bob")
     assert course_standing(course, bob, NOW).percent is None
     assert course_standing(course, bob, NOW + timedelta(60)).percent == 0
+
+
+def test_a_time_that_is_given_later_goes_to_the_students_own_newest_work(course, tmp_path):
+    course = configure(course, weeks(1, "late_percent_per_day = 10"))
+    course.gradebook.set_groups("first", {"ada": "T", "bob": "T"})
+    add_result(course, "ada", FULL)
+    add_result(course, "bob", {"coin_update": 2})
+    course.gradebook.store("ada", "first", [], token="only a PDF", source="folder")
+    write_tree(tmp_path, {"t.csv": f"id,submitted_at\nada,{day(9)}\nbob,{day(6)}\n"})
+    command(course, "grade", "first", "--times", tmp_path / "t.csv")
+    assert standing_of(course, "bob").total == 4
