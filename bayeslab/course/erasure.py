@@ -2,10 +2,12 @@
 
 import shutil
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
 from bayeslab.course.folder import GRADEBOOK, Course
-from bayeslab.course.records import Student
+from bayeslab.course.policy import terms_for
+from bayeslab.course.records import Extension, Student
 from bayeslab.course.settings import SETTINGS_FILE
 from bayeslab.course.traces import Traces
 from bayeslab.errors import UserError
@@ -18,6 +20,7 @@ ONLY_THEIRS = f"SELECT digest FROM work GROUP BY digest HAVING min(id IN ({THEIR
 HANDED_ON = {
     "submissions": ", label = '', prefix = ''",
     "marks": "",
+    "showings": "",
     "extensions": ", comment = ''",
 }
 
@@ -85,6 +88,26 @@ class Erasure:
                 break
             folder.rmdir()
 
+    def _hand_on(self, name: str, heir: str) -> None:
+        """The group keeps its work, the numbers that it was judged on, and its due time."""
+        course, book, student = self.course, self.course.gradebook, self.student.id
+        assignment = course.settings.assignments.get(name)
+        due = terms_for(course, assignment, heir).due if assignment else None
+        for work in book.work_of(name, student):
+            if work.submission.student == student and work.variant is None:
+                book.accept_variant(work.id, course.keyring.variant_of(student))
+        for table, cleared in HANDED_ON.items():
+            course.db.execute(
+                f"""UPDATE OR IGNORE {table} SET student = ? {cleared}
+                WHERE student = ? AND assignment = ?""",
+                *(heir, student, name),
+            )
+        sql = "DELETE FROM group_members WHERE assignment = ? AND student = ?"
+        course.db.execute(sql, name, student)
+        if assignment and terms_for(course, assignment, heir).due != due:
+            why = "The group's due time."
+            book.add_extension(Extension(heir, name, due, why, "bayeslab", datetime.now(UTC)))
+
     def _erase_rows(self) -> None:
         db, book, student = self.course.db, self.course.gradebook, self.student.id
         for number, lms, name, data in db.rows("SELECT id, lms, file_name, data FROM rosters"):
@@ -100,13 +123,8 @@ class Erasure:
                 db.execute(sql, others or "erased", paths)
         sql = "SELECT assignment FROM group_members WHERE student = ?"
         for (assignment,) in db.rows(sql, student):
-            for heir in [one for one in book.teammates(assignment, student) if one != student][:1]:
-                for table, cleared in HANDED_ON.items():
-                    db.execute(
-                        f"""UPDATE OR IGNORE {table} SET student = ? {cleared}
-                        WHERE student = ? AND assignment = ?""",
-                        *(heir, student, assignment),
-                    )
+            if team := [one for one in book.teammates(assignment, student) if one != student]:
+                self._hand_on(assignment, team[0])
         # A running server must never meet a number again on other work.
         db.execute(
             """UPDATE course SET highest_id = (SELECT max(id) FROM (

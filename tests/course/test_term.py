@@ -274,3 +274,17 @@ def test_a_time_that_is_given_later_goes_to_the_students_own_newest_work(course,
     write_tree(tmp_path, {"t.csv": f"id,submitted_at\nada,{day(9)}\nbob,{day(6)}\n"})
     command(course, "grade", "first", "--times", tmp_path / "t.csv")
     assert standing_of(course, "bob").total == 4
+
+
+@pytest.mark.parametrize("later", ["bob's section", "ada's extension"])
+def test_erasing_a_member_leaves_the_group_its_due_time_and_numbers(course, later):
+    section = f'\nsections.B.due = "{day(10).isoformat()}"' * (later == "bob's section")
+    course = configure(course, weeks(1, "late_percent_per_day = 10" + section))
+    course.gradebook.set_groups("first", {"ada": "T", "bob": "T"})
+    if not section:
+        command(course, "extend", "first", "ada", "--days", 3)
+        command(course, "extend", "first", "bob", "--days", 1)
+    work = add_result(course, "bob", FULL, arrived_at=day(10))
+    command(course, "roster", "--erase", "bob", "--yes")
+    assert standing_of(course).total == 5
+    assert course.task(course.gradebook.work(work.id)).variant == course.keyring.variant_of("bob")
