@@ -1,4 +1,5 @@
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -13,10 +14,12 @@ from bayeslab.resources import DATA
 
 
 def _counted(tally: Tally) -> str:
-    counts = [f"{count:,} {what}" for what, count in sorted(tally.counts.items())]
-    return ", ".join(
-        counts + [f"{tally.misnamed.total()} caught but misnamed"] * bool(tally.misnamed)
-    )
+    counts = tally.counts + Counter({"caught but misnamed": tally.misnamed.total()})
+    return ", ".join(_so_many(count, what) for what, count in sorted(counts.items()))
+
+
+def _so_many(count: int, things: str) -> str:
+    return f"{count:,} {things.removesuffix('s') if count == 1 else things}"
 
 
 @click.command()
@@ -40,9 +43,10 @@ def command(pack: Path | None, only: tuple[str, ...], seeds: int, jobs: int | No
         verdict = (
             click.style("FAIL", fg="red") if tally.problems else click.style("ok  ", fg="green")
         )
-        click.echo(f"{verdict}  {item.name}: {_counted(tally)}")
+        click.echo(f"{verdict}  {item.name}: {_counted(tally)}".rstrip(": "))
         for problem, count in tally.problems.most_common(12):
-            click.echo(f"        {problem}" + f" ({count} times)" * (count > 1))
+            click.echo(f"        {problem}" + f" ({count} times)" * (count > 2))
         total.add(tally)
-    click.echo(f"{len(total.problems)} problems over {seeds:,} seeds: {_counted(total)}")
+    found = f"{_so_many(len(total.problems), 'problems')} over {_so_many(seeds, 'seeds')}"
+    click.echo(f"{found}: {_counted(total)}".rstrip(": "))
     sys.exit(1 if total.problems else 0)

@@ -184,6 +184,12 @@ class Exercise:
             return self.draw_own_files(generator("classic"), self.classic_numbers)
 
     def require_files(self) -> None:
+        """Refuses a file that is named and missing, and tests that no exercise would run."""
+        names = {self.name, *self.neighbours}
+        for path in (*self.root.glob("reference/*.py"), *self.root.glob("graders/*.py")):
+            known = path.stem in names or path.stem.removeprefix("test_") in names
+            if not known and HAS_TESTS.search(_text_of(path)) and "def test" in _text_of(path):
+                raise PackError(f"The tests in {path} would never run. Call it test_EXERCISE.py.")
         for name in data_files.files_named_in(self.stub.text_of("markdown"), self.starter_code):
             if name not in self.files and name not in self.classic_files:
                 raise PackError(f"{self.name} needs {self.files_path / name}, which is missing.")

@@ -68,7 +68,7 @@ def _tested_parts(exercise: "Exercise", declared: set[str]) -> dict[str, Part]:
 
     plain = [n for n, value in exercise.grader.items() if not isinstance(value, Part)]
     public = {}
-    if any(name.lower().startswith("test") for name in plain):
+    if exercise.names_in_tests or any(name.lower().startswith("test") for name in plain):
         public = tests_in([exercise.grader_path], [f"test_{part}" for part in declared])
     hidden = tests_in(exercise.hidden_test_paths, exercise.part_ids)
     if not public and not hidden:
@@ -111,6 +111,11 @@ def _plain_tests(path: Path, others: Collection[str]) -> list[str]:
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) if name.startswith("test"):
                 asks = "submission" in [parameter.arg for parameter in node.args.args]
                 tests += [name] * (asks or (name.startswith("test_") and name not in used))
+            case ast.FunctionDef(name, given) if "submission" in [each.arg for each in given.args]:
+                if name not in used and "fixture" not in " ".join(
+                    map(ast.unparse, node.decorator_list)
+                ):
+                    raise PackError(f"{path.name}: {name} would never run. Call it test_PART.")
             case ast.ClassDef(name) if name.startswith("Test"):
                 tests += [name] * ("def test" in ast.unparse(node))
             case ast.Assign([ast.Name(name)]) if name.startswith("test_") and name not in used:

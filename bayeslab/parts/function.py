@@ -8,6 +8,7 @@ from bayeslab.answers.plain import holds_objects
 from bayeslab.answers.slips import SLIPS, find_slip
 from bayeslab.answers.tables import unlabelled
 from bayeslab.answers.values import show
+from bayeslab.errors import PackError
 from bayeslab.parts.base import HALF, Grade, Materials, generator
 from bayeslab.parts.called import CalledPart, DrawCase, Findings
 from bayeslab.parts.case_building import CaseBuilder, CaseNeed, Row
@@ -100,6 +101,11 @@ class _FunctionCases(CaseBuilder):
     def needs(self, rows: list[Row]) -> Iterator[CaseNeed]:
         yield from super().needs(rows)
         constant = rows[0][0].want
+        if all(case.want is None for case, _ in rows):
+            raise PackError(
+                f"The reference of {self.part.id} returns nothing, and only a result is compared."
+                " Return it, or grade a change in place with a plain test."
+            )
 
         def defeats(row: Row) -> bool:
             case = row[0]

@@ -104,7 +104,9 @@ class TestedPart(Part):
     ) -> None:
         points = {(test.kind, test.function): test.mark("points", 1) for test in tests}
         docs = (getattr(test.item, "obj", None).__doc__ for test in tests if test.kind == PUBLIC)
-        title = next(filter(None, docs), "").strip().partition("\n")[0].rstrip(".")
+        title = (
+            next(filter(None, docs), "").strip().partition("\n")[0].rstrip(".") or "Graded by tests"
+        )
         super().__init__(sum(points.values()), (), title)
         self._suites, self._tests, self._written_as = suites, tests, written_as
         self.seconds = max((test.mark("seconds", SECONDS) for test in tests), default=SECONDS)

@@ -200,6 +200,7 @@ def test_a_slip_in_a_test_is_never_the_students(edited, changed):
     ("added", "told"),
     [
         ("def test_x():\n    assert False\n", "test_x, which would earn nothing"),
+        ("def tset_q1(submission):\n    assert False\n", "tset_q1 would never run"),
         ("def test_normalise():\n    pass\n", "2 tests called test_normalise"),
         ("@pytest.mark.skip\ndef test_q1_more():\n    pass\n", "may be skipped"),
         ("def test_q1_more():\n    pytest.skip()\n", "reference fails test_q1_more"),
@@ -212,6 +213,13 @@ def test_a_slip_in_a_test_is_never_the_students(edited, changed):
 def test_no_test_is_silently_ignored(edited, added, told):
     with pytest.raises(PackError, match=told):
         edited("graders/test_beliefs.py", "", "\n\n" + added).grading("beliefs")
+
+
+def test_hidden_tests_under_a_mistyped_name_are_refused(edited, tmp_path):
+    keys, hidden = edited("pack.toml", "", ""), tmp_path / "pack" / "reference"
+    (hidden / "test_beliefs.py").rename(hidden / "test_beleifs.py")
+    with pytest.raises(PackError, match=r"test_beleifs\.py would never run"):
+        keys.grading("penguins")
 
 
 def test_a_private_pack_adds_a_kind_of_part(changed):
