@@ -4,7 +4,7 @@ import ast
 import linecache
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import FunctionType
 from typing import Any
@@ -33,6 +33,8 @@ class Definition:
     node: ast.FunctionDef
     cell: int
     lines: list[str]
+    kinds: dict[str, str] = field(default_factory=dict)  # of what each variable held when it ran
+    wanted_texts: list[str] = field(default_factory=list)  # right results that are words
 
     @cached_property
     def nodes(self) -> list[ast.AST]:

@@ -35,6 +35,7 @@ class Shared:
     """What the parts of one result have in common."""
 
     searches_left: int
+    passed: list[str]
     seconds_left: float = ALL_SECONDS
     mended: dict[str, int] = field(default_factory=dict)
 
@@ -44,7 +45,9 @@ class Examination:
         self._work, self._part, self._shared, self._file = work, part, shared, run.work
         self._key = run.grader.shown_key_of(part.id)
         cells = [(cell.source, cell.number) for cell in run.work.cells] if run.work else []
-        self._inquiry = Inquiry("habits", part.id, cells, list(run.parts), mended=shared.mended)
+        self._inquiry = Inquiry(
+            "habits", part.id, cells, list(run.parts), shared.passed, mended=shared.mended
+        )
         self._habits: list[Clue] = []
 
     def remark(self, result: PartResult) -> Remark | None:
@@ -74,11 +77,13 @@ class Examination:
             return None
         if calls and (remark := self._repaired(cases[: len(calls)], calls)):
             return remark
+        only_line = self._first_of(self._habits, sentences.ONLY_LINE) or ("", None)
         if result.mistake in [known.name for known in self._key.mistakes]:
-            return None  # the author's own words say more
+            return only_line  # the author's own words say the rest
         habit, place = self._first_of(self._habits, sentences.LIKELY) or ("", None)
         is_only_slow = TOO_LONG in values and result.status != "timeout"
-        return f"{habit} {pattern_in([] if is_only_slow else calls)}".strip(), place
+        said = f"{habit} {pattern_in([] if is_only_slow else calls)}".strip()
+        return said or only_line[0], place or only_line[1]
 
     def _cases(self, edges_first: bool) -> list[Case]:
         """The most telling first, since a slow function gets through only a few."""
@@ -142,7 +147,8 @@ class Examination:
     def _first_of(self, found: list[Clue], texts: dict[str, str], scope: str = "") -> Remark | None:
         for clue in found:
             if clue.kind in texts and (place := sentences.location_of(clue, self._file)):
-                return sentences.sentence_for(clue, place, texts, scope), place
+                sentence = sentences.sentence_for(clue, place, texts, scope)
+                return sentence, None if clue.kind.startswith("unused") else place
         return None
 
     def _ask(self, answer: type[T], **fields: Any) -> T | None:

@@ -81,7 +81,8 @@ class Diagnosis:
             for part in result.parts
             if part.status in WRONG and _is_open(part)
         )
-        self._shared = Shared(searches_left=sum(isinstance(part, FunctionPart) for part in wrong))
+        passed = [p.id for p in result.parts if p.status == "passed" and not p.carried_from]
+        self._shared = Shared(sum(isinstance(part, FunctionPart) for part in wrong), passed)
 
     def of(self, result: PartResult) -> PartResult:
         part = self._run.parts.get(result.id)

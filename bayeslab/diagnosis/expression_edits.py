@@ -6,7 +6,7 @@ really on another line.
 
 import ast
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, zip_longest
 from typing import Any
 
 from bayeslab.diagnosis.definitions import Definition
@@ -26,7 +26,6 @@ from bayeslab.diagnosis.syntax_trees import (
     twin,
 )
 
-ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 OTHER_OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub, ast.Mult, ast.Div),
     ast.Sub: (ast.Add, ast.Div, ast.Mult),
@@ -73,7 +72,7 @@ TAKES_OPTION = {
     "side": "searchsorted",
     "indexing": "meshgrid",
 }
-FUNCTIONS = ("sqrt", "square", "log", "exp", "abs", "sum", "cumsum", "mean", "size", "transpose")
+FUNCTIONS = ("sqrt", "square", "log", "exp", "abs", "sum", "mean", "size", "transpose")
 INDEXES = ("0", "-1", "1", "1:", ":-1", "::-1", ":, None")
 
 
@@ -89,13 +88,13 @@ def likeliest(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     """For a slow function there may be time for no others."""
     for place in reversed(places):
         if isinstance(node := place.get(), ast.expr):
-            yield from (Edit([(place, new)], _quotable(place)) for new in _likeliest_for(node))
+            yield from (Edit([(place, new)], quotable(place)) for new in _likeliest_for(node))
 
 
 def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     for place in places:
         if isinstance(node := place.get(), ast.expr):
-            yield from (Edit([(place, new)], _quotable(place)) for new in _in_place_of(node))
+            yield from (Edit([(place, new)], quotable(place)) for new in _in_place_of(node))
     reads = [place for place in places if _is_variable(definition, place)]
     for old in dict.fromkeys(place.get().id for place in reads):
         uses = [place for place in reads if place.get().id == old]
@@ -106,7 +105,7 @@ def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
             groups = [[place] for place in uses] + [uses] * (is_global and len(uses) > 1)
             groups += [g for n in lines if len(g := [p for p in uses if p.get().lineno == n]) > 1]
             for group in groups if new != old else ():
-                at = group[0].get() if kind == "global" else _quotable(group[0])
+                at = group[0].get() if kind == "global" else quotable(group[0])
                 yield Edit([(place, name(new)) for place in group], at, kind)
     for one, other in combinations(reads, 2):
         first, second = one.get(), other.get()
@@ -115,26 +114,12 @@ def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
 
 
 def additions(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
-    for place in _data_in(definition, places):
-        node = place.get()
-        for new in _around(node):
-            yield Edit([(place, new)], _quotable(place))
-
-
-def combinations_with_variables(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
-    data, variables = _data_in(definition, places), list(map(name, definition.variables))
-    read = {node.id for node in definition.reads}
-    variables.sort(key=lambda variable: variable.id in read)  # a forgotten one is the likeliest
-    sizes = [numpy(size, v) for v in variables for size in ("size", "sum", "log")]
-    for operand in (*variables, *sizes):
-        for place in data:
-            node = place.get()
-            found = [operand] if operand in sizes or not isinstance(node, ast.Name) else []
-            if not isinstance(node, ast.Constant | ast.Compare | ast.BoolOp | ast.Tuple | ast.List):
-                found += [binary(node, operator, operand) for operator in ARITHMETIC]
-                found += [binary(operand, ast.Sub, node)] * (operand in variables)
-            for new in found:
-                yield Edit([(place, new)], _quotable(place))
+    """Each kind of addition is tried everywhere before the next, the commonest first."""
+    data = data_in(definition, places)[::-1]
+    for row in zip_longest(*(_around(place.get()) for place in data)):
+        for place, new in zip(data, row, strict=True):
+            if new:
+                yield Edit([(place, new)], quotable(place))
 
 
 def _is_variable(definition: Definition, place: Spot) -> bool:
@@ -145,7 +130,7 @@ def _is_variable(definition: Definition, place: Spot) -> bool:
     return node.id in definition.variables or definition.is_global_data(node.id) or not known
 
 
-def _data_in(definition: Definition, places: list[Spot]) -> list[Spot]:
+def data_in(definition: Definition, places: list[Spot]) -> list[Spot]:
     def is_library(node: Any) -> bool:
         while isinstance(node, ast.Attribute):
             node = node.value
@@ -161,10 +146,11 @@ def _data_in(definition: Definition, places: list[Spot]) -> list[Spot]:
     ]
 
 
-def _quotable(place: Spot) -> Any:
+def quotable(place: Spot) -> Any:
     """A bare `1` or `n` would not say which one is meant, so it is quoted with what holds it."""
     node, parent = place.get(), place.parent
     is_bare = isinstance(node, ast.Constant | ast.Name | ast.Slice | ast.UnaryOp)
+    is_bare &= not isinstance(parent, ast.Attribute)
     return parent if is_bare and isinstance(parent, ast.expr | ast.keyword) else node
 
 
@@ -292,21 +278,20 @@ def _other_constants(value: Any) -> list[Any]:
 
 
 def _around(node: ast.expr) -> Iterator[Any]:
-    if isinstance(node, ast.Compare | ast.BoolOp | ast.Call | ast.Name):
+    if isinstance(node, ast.Compare | ast.BoolOp):
         yield ast.UnaryOp(ast.Not(), node, **ANYWHERE)
     if isinstance(node, ast.Compare | ast.BoolOp | ast.Constant):
         return
     yield from (binary(node, operator, 1) for operator in (ast.Add, ast.Sub))
-    yield from (binary(first, ast.Sub, node) for first in (0, 1))
+    yield from (binary(first, ast.Sub, node) for first in (1, 0))
     yield from (binary(1, ast.Div, node), binary(node, ast.Mult, 2), binary(node, ast.Div, 2))
-    yield from (binary(node, operator, 2) for operator in (ast.Add, ast.Sub))
     yield from (numpy(function, node) for function in FUNCTIONS)
-    yield binary(node, ast.Div, numpy("sum", node))
-    yield binary(node, ast.Sub, numpy("max", node))
+    yield from (binary(node, operator, 2) for operator in (ast.Add, ast.Sub))
     yield from (numpy("maximum", node, constant(0)), numpy("minimum", node, constant(1)))
     if not isinstance(node, ast.BinOp):
         yield from (subscript(node, index) for index in INDEXES)
         yield from (call(attribute(node, "copy")), ast.List([node], LOAD, **ANYWHERE))
         yield from (numpy("array", node), call(name("range"), call(name("len"), node)))
+        yield ast.UnaryOp(ast.Not(), node, **ANYWHERE)
     if isinstance(node, ast.Attribute):
         yield call(node)

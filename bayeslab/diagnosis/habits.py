@@ -192,9 +192,11 @@ def _unused_parameters(definition: Definition) -> Iterator[Clue]:
         yield definition.clue("unused", definition.node, unused[0])
     for node in definition.node.body:
         match node:
-            case ast.Assign([ast.Name(word)], value) if word in definition.parameters:
+            case ast.Assign([ast.Name(word)]) if word not in read and word != "_":
+                yield definition.clue("unused_variable", node, word)
+            case ast.Assign([ast.Name(word)]) if word in definition.parameters:
                 earlier = any(
                     n.id == word and n.lineno <= (node.end_lineno or 0) for n in definition.reads
                 )
-                if not earlier and value:
+                if not earlier:
                     yield definition.clue("overwritten", node, word)

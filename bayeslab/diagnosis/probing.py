@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from bayeslab.diagnosis.definitions import Definition, definitions_behind
+from bayeslab.diagnosis.definitions import Clue, Definition, definitions_behind
 from bayeslab.diagnosis.habits import habits_in
 from bayeslab.diagnosis.search import Codes, Search, running
 from bayeslab.diagnosis.syntax_trees import TOOLS
@@ -26,6 +26,7 @@ class Inquiry(Struct):
     part: str
     cells: list[tuple[str, int]] = []
     graded: list[str] = []
+    passed: list[str] = []
     fault: Fault | None = None
     cases: list[list[Any]] = []
     wants: list[Any] = []
@@ -55,6 +56,19 @@ def read(subject: Any, _: list[Any], options: dict[str, Any]) -> Any:
     return [msgspec.to_builtins(answer), time.thread_time() - started]
 
 
+def _only_line(definitions: list[Definition], inquiry: Inquiry) -> list[Clue]:
+    """The line of a function that has no other, and relies on nothing that may be wrong."""
+    if len(definitions) != 1:
+        return []
+    [own] = definitions
+    body = own.node.body[ast.get_docstring(own.node) is not None :]
+    doubtful = set(inquiry.graded) - set(inquiry.passed)
+    if len(body) != 1 or not isinstance(body[0], ast.Return):
+        return []
+    relies = any(read.id in doubtful or own.is_global_data(read.id) for read in own.reads)
+    return [] if relies else [own.clue("only_line", body[0])]
+
+
 def _may_run_away(definition: Definition) -> bool:
     return any(isinstance(node, ast.While | ast.For) for node in definition.nodes)
 
@@ -68,11 +82,20 @@ def _answer(subject: Any, inquiry: Inquiry) -> Any:
         return [repair for repair, _ in found]
     cells = {number: source for source, number in inquiry.cells}
     definitions = definitions_behind(subject, cells, inquiry.graded)
+    if definitions:  # a helper that serves a right part is taken to be right
+        names = definitions[0].function.__globals__
+        behind = (definitions_behind(names.get(p), cells, inquiry.graded) for p in inquiry.passed)
+        trusted = {each.function for found in behind for each in found} if definitions[1:] else ()
+        definitions[1:] = [each for each in definitions[1:] if each.function not in trusted]
     if inquiry.asks_for == "habits":
-        return list(habits_in(definitions, inquiry.fault, "\n".join(cells.values())))
+        habits = habits_in(definitions, inquiry.fault, "\n".join(cells.values()))
+        return [*habits, *_only_line(definitions, inquiry)]
     trials = Trials(subject, inquiry.cases, inquiry.wants, inquiry.in_place)
     # Compiled anew, or the sandbox would end the process on seeing an endless loop.
     with running({each.function: code for each in definitions if (code := compiled(each))}):
         trials.survey(inquiry.seconds, any(map(_may_run_away, definitions)))
+    for each in definitions:
+        each.kinds = trials.kinds.get(each.node.name, {})
+        each.wanted_texts = sorted({want for want in inquiry.wants if isinstance(want, str)})
     _surveyed[inquiry.part] = trials, definitions
     return trials.unedited

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from bayeslab.diagnosis import expression_edits, statement_edits
+from bayeslab.diagnosis import expression_edits, statement_edits, term_edits
 from bayeslab.diagnosis.definitions import Clue, Definition
 from bayeslab.diagnosis.syntax_trees import Edit, applied, places_in
 from bayeslab.diagnosis.trials import FAILED, NO_RESULT, Trials, compiled
@@ -19,7 +19,7 @@ ROUNDS = (
     (expression_edits.likeliest, statement_edits.replacements),
     (expression_edits.replacements,),
     (statement_edits.removals_and_additions, expression_edits.additions),
-    (expression_edits.combinations_with_variables,),
+    (term_edits.substitutions, term_edits.missing_terms, term_edits.corrections),
 )
 EXACT, NEAR = 1e-6, 0.02  # some tests accept an approximation, such as one from a grid
 MOST_REPAIRS = 8
@@ -82,7 +82,8 @@ class Search:
             max(EXACT, min(2 * error, 1) if case in known_right else min(NEAR, error / 10))
             for case, error in enumerate(errors)
         ]
-        self._explore([], values, self._deadline)
+        with self._trials.timed():
+            self._explore([], values, self._deadline)
         self._found.sort(key=lambda found: found[0])
         return [(repair, codes) for _, repair, codes in self._found[:MOST_REPAIRS]]
 
@@ -133,7 +134,7 @@ class Search:
                 self._explore([*made, (definition, edit)], values, time.thread_time() + share)
 
     def _edits(self, kinds: Any) -> Iterator[tuple[Definition, Edit]]:
-        for kind in reversed(kinds) if self._trials.runs_away else kinds:
+        for kind in reversed(kinds) if self._trials.runs_away and kinds is ROUNDS[0] else kinds:
             for definition in self._definitions:
                 for edit in kind(definition, places_in(definition.node)):
                     yield definition, edit

@@ -15,7 +15,7 @@ CERTAIN = {
     " `return` with your result in its place.",
     "not_imported": "`{quoted}` has not been imported. Add `{other}` at the top.",
     "needs_prefix": "Python has no `{quoted}` of its own. NumPy's is `np.{quoted}`.",
-    "misspelt": "Nothing is called `{quoted}`, on {where}. Is it a misspelling of `{other}`?",
+    "misspelt": "Is `{quoted}`, on {where}, a misspelling of `{other}`?",
     "local_elsewhere": "`{quoted}` exists only inside another function. A function sees its own"
     " parameters and variables, and the names outside all functions.",
     "shadowed": "Inside this function `{quoted}` is your own parameter or variable, which hides the"
@@ -53,9 +53,11 @@ LIKELY = {
     "global_for_parameter": "On {where}, the function uses `{quoted}`, a variable from outside it,"
     " and it never uses its parameter `{other}`. It is tried on other numbers than yours.",
     "unused": "The function never uses its parameter `{quoted}`.",
+    "unused_variable": "`{quoted}` is worked out on {where}, and then never used.",
     "overwritten": "On {where}, the parameter `{quoted}` gets a new value before it is ever used,"
     " so what the caller gave is lost.",
 }
+ONLY_LINE = {"only_line": "The whole calculation is on {where}."}
 REPAIRS = {
     "expression": f"Look at `{{quoted}}`, on {{where}}: one small change there {MENDS}",
     "line": f"Look at {{where}}: one small change there {MENDS}",

@@ -2,10 +2,16 @@
 
 import ast
 import math
+import signal
 import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
+
+import numpy as np
 
 from bayeslab.answers.arguments import restore, was_changed
 from bayeslab.answers.plain import plain
@@ -31,7 +37,9 @@ class Trials:
         self._subject, self._cases, self._in_place = subject, cases, in_place
         self._wants = [unlabelled(want) for want in wants]
         self._seconds = MOST_SECONDS
-        self._look_at = self._deadline = 0.0
+        self._look_at = self._deadline = math.inf
+        self._traces = True
+        self.kinds: dict[str, dict[str, str]] = {}  # of each function's variables
         self._steps, self._most_steps = 0, math.inf
         self._lines: set[int] = set()
         self.runs_away = False
@@ -61,40 +69,73 @@ class Trials:
         self._most_steps = max(LEAST_STEPS, 20 * max(steps)) if self.runs_away else math.inf
         self._lines = set()
 
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        """Tracing slows loops several times over, so a timer takes its place where there is one."""
+        is_main = threading.current_thread() is threading.main_thread()
+        if sys.platform == "win32" or self.runs_away or not is_main:
+            yield
+            return
+        before = signal.signal(signal.SIGVTALRM, self._stop_if_late)
+        signal.setitimer(signal.ITIMER_VIRTUAL, LEAST_SECONDS, LEAST_SECONDS)
+        self._traces = False
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, before)
+
     def value(self, case: int) -> Any:
         arguments, tracer = restore(self._cases[case]), sys.gettrace()
-        self._steps, self._deadline = 0, time.thread_time() + self._seconds
-        self._look_at = time.perf_counter() + self._seconds
+        self._steps, self._look_at = 0, time.perf_counter() + self._seconds
         try:
-            sys.settrace(self._watch)  # a timer would do, but Windows and threads have none
             try:
+                self._deadline = time.thread_time() + self._seconds
+                sys.settrace(self._trace if self._traces else tracer)
                 value = plain(self._subject(*arguments))
             finally:
+                self._deadline = math.inf
                 sys.settrace(tracer)
             changed = not self._in_place and any(map(was_changed, arguments, self._cases[case]))
         except TooLong:
+            self._deadline = math.inf
             return TOO_LONG
         except (Exception, SystemExit, AskedForInput):
             return FAILED
         return FAILED if changed else value
 
-    def _watch(self, frame: FrameType, *_: object) -> Any:
+    def _stop_if_late(self, *_: object) -> None:
+        if (left := self._deadline - time.thread_time()) < 0:
+            raise TooLong
+        self._look_at = time.perf_counter() + left
+
+    def _trace(self, frame: FrameType, event: str, _: object) -> Any:
         self._steps += 1
         if self._steps > self._most_steps:
             raise TooLong
         if time.perf_counter() > self._look_at:
-            if (left := self._deadline - time.thread_time()) < 0:
-                raise TooLong
-            self._look_at = time.perf_counter() + left
-        # A library's lines are not followed, only its calls.
+            self._stop_if_late()
         if frame.f_globals.get("__name__") != "__main__":
-            return None
+            return None  # a library's lines are not followed, only its calls
         self._lines.add(frame.f_lineno)
-        return self._watch
+        if event == "return" and len(self.unedited) < LEAST_CASES:
+            kinds = self.kinds.setdefault(frame.f_code.co_name, {})
+            kinds |= {word: _kind_of(value) for word, value in frame.f_locals.items()}
+        return self._trace
 
     def error(self, case: int, value: Any) -> float:
         """Relative to the right result. It only sifts: the author's own test has the last word."""
         return math.inf if value in NO_RESULT else _error(unlabelled(value), self._wants[case])
+
+
+def _kind_of(value: Any) -> str:
+    if callable(value):
+        return "callable"
+    if isinstance(value, list | tuple):
+        return "list"
+    if getattr(value, "ndim", 0):
+        return "array"
+    return "int" if isinstance(value, int | np.integer) else "float"
 
 
 def _error(got: Any, want: Any) -> float:

@@ -58,7 +58,7 @@ def explained(keyring, sandbox):
         ("tails = n - k\nreturn (a + k) / (b + tials)", "`tails`", "return"),
         ("return np.divide(a + k, b + n - k)", "import numpy as np", "return"),
         ("return (a + k)(1 / (b + n - k))", "needs a `*`", "return"),
-        ("return (2 + k) / (3 + n - k) ** 3", "never uses its parameter `a`", "def"),
+        ("return (2 + k) / (3 + n - k) ** 3", "never uses its parameter `a`", "return"),
         ("return 2(a + k) / 2b", "`*` between", "return"),
     ],
 )
@@ -134,7 +134,7 @@ def test_one_syntax_error_is_one_message(explained, broken):
 
 
 def test_nothing_is_said_where_nothing_is_known(explained, grade):
-    text = odds("return (k * 7919 + n * a) % 13 + b / 7")
+    text = odds("x = k * 7919 + n * a\nreturn x % 13 + b / 7")
     assert explained(text) == grade(text)
 
 
