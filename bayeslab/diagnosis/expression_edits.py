@@ -5,7 +5,7 @@ really on another line.
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations, zip_longest
 from typing import Any
 
@@ -115,7 +115,7 @@ def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
 
 def additions(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
     """Each kind of addition is tried everywhere before the next, the commonest first."""
-    data = data_in(definition, places)[::-1]
+    data = data_in(definition, places)
     for row in zip_longest(*(_around(place.get()) for place in data)):
         for place, new in zip(data, row, strict=True):
             if new:
@@ -236,22 +236,25 @@ def _other_calls(node: ast.Call) -> Iterator[Any]:
 def _regrouped(node: ast.BinOp) -> Iterator[ast.BinOp]:
     """With brackets moved, over chains of any length."""
     left, right = node.left, node.right
-    if isinstance(left, ast.BinOp):
-        yield twin(left, right=twin(node, left=left.right))
-        if isinstance(far := left.left, ast.BinOp):
-            yield twin(far, right=twin(node, left=twin(left, left=far.right)))
-    if isinstance(right, ast.BinOp):
-        yield twin(right, left=twin(node, right=right.left))
-        if isinstance(right.left, ast.BinOp):
-            inner = twin(node, right=right.left.left)
-            yield twin(right, left=twin(right.left, left=inner))
-        if isinstance(left, ast.BinOp):
-            middle = twin(node, left=left.right, right=right.left)
-            yield twin(right, left=twin(left, right=middle))
+    yield from _moved_into(left, "right", lambda inner: twin(node, left=inner))
+    yield from _moved_into(right, "left", lambda inner: twin(node, right=inner))
+    if isinstance(left, ast.BinOp) and isinstance(far := left.left, ast.BinOp):
+        yield twin(far, right=twin(node, left=twin(left, left=far.right)))
+    if isinstance(left, ast.BinOp) and isinstance(right, ast.BinOp):
+        inside = twin(node, left=left.right, right=right.left)
+        yield twin(right, left=twin(left, right=inside))
     # a + b / c + d, which was meant as (a + b) / (c + d)
     if isinstance(left, ast.BinOp) and isinstance(middle := left.right, ast.BinOp):
         sides = twin(left, right=middle.left), twin(node, left=middle.right)
         yield twin(middle, left=sides[0], right=sides[1])
+
+
+def _moved_into(operand: Any, side: str, joined: Callable[[Any], Any]) -> Iterator[Any]:
+    """The operand, with the operation done instead on ever smaller pieces at one side of it."""
+    if isinstance(operand, ast.BinOp):
+        piece = getattr(operand, side)
+        for new in (joined(piece), *_moved_into(piece, side, joined)):
+            yield twin(operand, **{side: new})
 
 
 def _swaps(entries: list[Any]) -> Iterator[list[Any]]:

@@ -24,7 +24,7 @@ NOT_NUMBERS = (ast.Compare, ast.BoolOp, ast.Tuple, ast.List, ast.ListComp, ast.G
 
 def substitutions(definition: Definition, spots: list[Spot]) -> Iterator[Edit]:
     terms = _terms(definition)
-    for spot in reversed(data_in(definition, spots)):
+    for spot in data_in(definition, spots):
         node = spot.get()
         is_plain = isinstance(node, ast.Name)  # an earlier round has tried the other variables
         found = [term for term in terms if not (is_plain and isinstance(term, ast.Name))]
@@ -36,7 +36,7 @@ def substitutions(definition: Definition, spots: list[Spot]) -> Iterator[Edit]:
 def missing_terms(definition: Definition, spots: list[Spot]) -> Iterator[Edit]:
     data = [s for s in data_in(definition, spots) if _takes_a_term(definition, s)]
     for term in _terms(definition):
-        for spot in reversed(data):
+        for spot in data:
             for operator in (ast.Mult, ast.Add, ast.Sub, ast.Div):
                 yield Edit([(spot, binary(spot.get(), operator, term))], quotable(spot))
             if isinstance(term, ast.Name):

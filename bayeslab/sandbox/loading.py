@@ -3,7 +3,6 @@
 import ast
 import builtins
 import inspect
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from types import ModuleType
@@ -11,6 +10,7 @@ from typing import Any
 
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
+from bayeslab.sandbox.libraries import is_preloaded
 from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.slicing import Plan, Slicer
 from bayeslab.sandbox.statements import (
@@ -64,7 +64,7 @@ class FileLoader:
 
     def unimported_libraries(self) -> list[str]:
         """Those of the request's libraries that the chosen statements use, and are not here yet."""
-        absent = [name for name in self._request.libraries if name not in sys.modules]
+        absent = [name for name in self._request.libraries if not is_preloaded(name)]
         chosen = [self._statements[index].node for index in self._plan.statements] if absent else []
         words = words_of_imports(chosen)
         return [
