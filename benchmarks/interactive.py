@@ -79,7 +79,10 @@ def save_to_verdict(path: Path) -> float:
             return not any(part["message"] == "Running…" for part in parts)
 
         final = next_is_final()
+        started = time.perf_counter()
         for number in range(SAVES):
+            if waits and time.perf_counter() - started > 5:
+                break  # each save has to wait for the samplers of the one before
             while not final:
                 final = next_is_final()
             time.sleep(0.1)
