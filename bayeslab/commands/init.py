@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import click
@@ -6,6 +7,7 @@ from bayeslab.commands._course import count, lms_option
 from bayeslab.course.create import create_course
 from bayeslab.course.settings import SETTINGS_FILE
 from bayeslab.lms.rosters import read_roster
+from bayeslab.pack import Library
 from bayeslab.shell import quoted
 from bayeslab.terminal import say
 
@@ -29,7 +31,7 @@ from bayeslab.terminal import say
 def command(
     folder: Path, roster: Path | None, timezone: str | None, packs: list[Path], lms: str | None
 ) -> None:
-    """Start a course in DIR, with the assignment `foundations`."""
+    """Start a course in DIR, with the assignment `foundations` and any that your packs define."""
     course = create_course(folder, roster, timezone, packs, lms)
     if export := course.roster.export():
         kind = "a plain list" if export.lms == "plain" else f"a {export.lms.title()} export"
@@ -41,10 +43,17 @@ def command(
         say(f"Started a course in {folder} with no roster yet.", bold=True)
     say(f"Set due dates and policy in {folder / SETTINGS_FILE}.")
     say(f"{folder / course.private.name} holds the grades, and stays out of git. Keep backups.")
+    own, assignments = Library.open(packs, builtin=False), course.settings.assignments
+    first = next((name for name in (*own.assignments, *assignments) if name in assignments), None)
+    unset = own.items.keys() - {item for each in assignments.values() for item in each.items}
+    if unset:
+        say(f"\nTo set the rest of your pack, add a table like this to {SETTINGS_FILE}:")
+        say("  [assignments.NAME]")
+        say(f"  exercises = {json.dumps([name for name in own.exercises if name in unset])}")
+        say(f"  quizzes = {json.dumps([name for name in own.quizzes if f'quiz_{name}' in unset])}")
     start = f"  bayeslab -C {quoted(folder)}"
-    first = next(iter(course.settings.assignments), "ASSIGNMENT")
     say("\nNext:")
     if not export:
         say(f"{start} roster FILE")
-    say(f"{start} handout {first}")
-    say(f"{start} grade {first} DOWNLOAD.zip")
+    say(f"{start} handout {first or 'ASSIGNMENT'}")
+    say(f"{start} grade {first or 'ASSIGNMENT'} DOWNLOAD.zip")

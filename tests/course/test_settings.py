@@ -1,8 +1,11 @@
 import re
+import shutil
 from datetime import UTC, datetime
 
 import pytest
+from click.testing import CliRunner
 
+from bayeslab.commands import program
 from bayeslab.course.create import create_course
 from bayeslab.course.settings import read_settings
 from bayeslab.errors import UserError
@@ -94,3 +97,12 @@ def test_every_commented_line_of_a_new_course_works(tmp_path):
     foundations, *later = read_settings(tmp_path).assignments.values()
     assert foundations.due and foundations.points == 100 and foundations.max_attempts == 3
     assert later
+
+
+def test_init_says_how_to_set_a_packs_own_exercises(tmp_path, coin_pack):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    (pack / "pack.toml").write_text('name = "mine"\n[assignments]\nweek1 = ["coin"]\n')
+    said = CliRunner().invoke(program, ["init", str(tmp_path / "c"), "--pack", str(pack)]).output
+    assert 'quizzes = ["coins"]' in said
+    assert '"coin"' not in said
+    assert "handout week1" in said
