@@ -115,7 +115,11 @@ def store(value: Any, other: Other = _refuse) -> Any:
         return {"dict": [store(list(pair), other) for pair in value.items()]}
     if isinstance(value, np.ndarray) and value.dtype.kind in "OU":
         return {"objects": store(value.tolist(), other)}
-    return distribution_data(value) or _stored_pandas(value, other) or other(value)
+    if distribution := distribution_data(value):
+        # As it was written, since code may look in its `args` and `kwds`.
+        written = {"written": store([value.args, value.kwds])} if hasattr(value, "kwds") else {}
+        return distribution | written
+    return _stored_pandas(value, other) or other(value)
 
 
 def _stored_array(array: Any) -> dict[str, Any]:
@@ -163,7 +167,7 @@ def restore(stored: Any, rng: np.random.Generator | None = None, other: Other | 
     if "text" in stored:
         return Expression(stored["text"], *stored["of"], **stored["constants"])
     if "distribution" in stored:
-        return as_frozen(stored)
+        return as_frozen(stored, restore(stored.get("written")))
     if "generator" in stored:
         return rng
     if "index" in stored:
@@ -256,7 +260,7 @@ def as_code(stored: Any) -> str:
             return f"np.linspace({float(value[0])!r}, {float(value[-1])!r}, {value.size})"
     if value.size > MOST_SHOWN:
         return f"<an array of shape {value.shape}>"
-    return f"np.array({value.tolist()!r})".replace("inf", "np.inf")
+    return f"np.array({value.tolist()!r})".replace("inf", "np.inf").replace("nan", "np.nan")
 
 
 def _pandas_code(value: Any) -> str:

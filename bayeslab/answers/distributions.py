@@ -40,12 +40,13 @@ def distribution_data(value: Any) -> Frozen | None:
     return {"distribution": name, "parameters": [np.asarray(p).tolist() for p in parameters]}
 
 
-def as_frozen(data: Frozen) -> Any:
+def as_frozen(data: Frozen, written: list[Any] | None = None) -> Any:
     from scipy import stats
 
     if data["distribution"] not in (*_univariate(), *MULTIVARIATE):
         raise ValueError("not a distribution that can be judged")
-    return getattr(stats, data["distribution"])(*data["parameters"])
+    args, kwds = written or (data["parameters"], {})
+    return getattr(stats, data["distribution"])(*args, **kwds)
 
 
 def distribution_text(data: Frozen) -> str:

@@ -158,10 +158,10 @@ def _assert_pieces(
         if not (isinstance(got, str) and got.strip().lower() == str(want).lower()):
             raise Mismatch(f"It should be {want!r}.")
     elif not isinstance(got, list) or len(got) != len(want):
-        raise Mismatch(f"It should have {len(want)} pieces.")
+        raise Mismatch(f"It should be {len(want)} results, as a tuple or a list.")
     else:
         for index, (found, wanted) in enumerate(zip(got, want, strict=True)):
-            with _at(f"In piece {index}"):
+            with _at(f"In result {index + 1} of {len(want)}"):
                 _assert_close(found, wanted, rel, margin, ordered)
 
 

@@ -1,7 +1,9 @@
 """The end-to-end half of `verify`: the stub, the reference and each mistake as students' files."""
 
 import ast
+import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from bayeslab.authoring.seeds import OWN
 from bayeslab.handout import render
@@ -20,6 +22,7 @@ from bayeslab.work import read_work, recognise
 
 # Shorter code and formulas than this turn up by chance.
 TELLING_LENGTH = 40
+ABOUT = ("minutes", "after", "requires", "seconds", "memory_mb")
 
 
 def try_as_files(item: Item, sandbox: Sandbox) -> Iterator[str]:
@@ -69,6 +72,20 @@ def _omissions(exercise: Exercise, key: Key) -> Iterator[str]:
                 yield f"{name}: {known.name} has no docstring to explain it"
     for name in set(exercise.stub.classic) & set(exercise.part_ids):
         yield f"{name} is both a part and an own number"
+    for name in set(exercise.stub.about) - set(ABOUT):
+        if meant := get_close_matches(name, ABOUT):
+            yield f"the about cell sets {name}. Did you mean {meant[0]}?"
+    for name in re.findall(r"\{\{(?! \w+ \}\}) *(\w+) *\}\}", exercise.stub.text_of("markdown")):
+        if name in exercise.stub.classic:
+            yield f"write {{{{ {name} }}}} with those spaces, or students won't see their number"
+    for path in (exercise.grader_path, *exercise.hidden_test_paths):
+        tests = [
+            n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.FunctionDef)
+        ]
+        for test in (test for test in tests if test.name.startswith("test")):
+            bare = [n for n in test.body if isinstance(getattr(n, "value", n), ast.Compare)]
+            for line in (line for line in bare if isinstance(line, ast.Expr)):
+                yield f"{path.name}, line {line.lineno}: this comparison needs an `assert`"
     for cell in exercise.stub.cells:
         if cell.kind.startswith("hints") and [*cell.kind.split(), ""][1] not in exercise.part_ids:
             yield f"the cell `{cell.kind}` names no part"

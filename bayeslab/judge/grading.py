@@ -13,7 +13,7 @@ from bayeslab.judge.phrasing import Feedback, status_for
 from bayeslab.judge.verdicts import GradingRun, judge
 from bayeslab.parts.base import FATAL, Grade
 from bayeslab.parts.cases import Case
-from bayeslab.parts.faults import locate
+from bayeslab.parts.faults import describe, locate
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.libraries import libraries_named_in
@@ -169,6 +169,9 @@ def _with_example(run: GradingRun, result: PartResult, verdict: Grade, tried: Tr
             fault = outcome.fault if cause not in FATAL else None
             location = locate(fault, run.work) if fault else result.location
             sketch = result.sketch or part.sketch([(case, outcome)])
+            if fault and verdict.fault and not run.grader.practice:  # quote this call's own error
+                said, shown = (describe(f, run.parts, hidden=False) for f in (verdict.fault, fault))
+                result = replace(result, message=result.message.replace(said, shown))
             return replace(result, example=example, location=location, sketch=sketch)
     return result
 

@@ -1,12 +1,15 @@
 """From evidence to a grade for each part. Nothing here runs a student's code."""
 
+import traceback
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from bayeslab.errors import PackError
 from bayeslab.judge.grader import Grader
 from bayeslab.parts.base import Attempt, Grade, Part
 from bayeslab.sandbox.session import Evidence
@@ -81,8 +84,18 @@ def judge_part(
         # Wrong answers overflow in graders' arithmetic. That is no news, and no error.
         with np.errstate(all="ignore"):
             return part.judge(attempt)
-    except Exception as error:  # its text could hold a hidden case
-        return Grade(0, f"{GRADER_FAULT} ({type(error).__name__})", status="grader_error")
+    except Exception as error:
+        return Grade(0, f"{GRADER_FAULT} ({_whereabouts(error)})", status="grader_error")
+
+
+def _whereabouts(error: Exception) -> str:
+    """Where the author should look. The error's own text could hold a hidden case."""
+    if isinstance(error, PackError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    packs = [f for f in frames if Path(f.filename).parent.name in ("graders", "reference")]
+    frame = (packs or frames)[-1]
+    return f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"
 
 
 def is_absent(outcome: Outcome, part: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from copy import copy
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ from bayeslab.parts.base import Part
 
 if TYPE_CHECKING:
     from bayeslab.pack.exercises import Exercise
+
+OUR_MARKS = ("points", "seconds")
 
 
 def parts_of(exercise: "Exercise") -> dict[str, Part]:
@@ -87,11 +90,15 @@ def _tested_parts(exercise: "Exercise", declared: set[str]) -> dict[str, Part]:
         if part is None or part in declared:
             raise PackError(
                 f"{exercise.name}: the stub and the grader disagree about {test.function}, which"
-                " would earn nothing. Name a plain test test_PART or test_PART_anything, after a"
-                " part that has no declared test."
+                " would earn nothing. A plain test is called test_PART or test_PART_anything, after"
+                " a part that has no declared test. The stub leaves each part as `PART = ...`, or"
+                " ends it in `raise NotImplementedError`."
             )
         if any(test.item.get_closest_marker(mark) for mark in ("skip", "skipif", "xfail")):
             raise PackError(f"{exercise.name}: {test.function} may be skipped, so it can't grade.")
+        for mark in test.item.iter_markers():
+            if mark.name not in OUR_MARKS and (meant := get_close_matches(mark.name, OUR_MARKS)):
+                raise PackError(f"{test.function} is marked {mark.name}. Did you mean {meant[0]}?")
         owned.setdefault(part, []).append(test)
     parts: dict[str, Part] = {}
     for name, own in owned.items():

@@ -40,7 +40,10 @@ def status_of(fault: Fault) -> Status:
 def describe(fault: Fault, parts: Collection[str], hidden: bool, seconds: float = 0) -> str:
     """What follows "The function" or "Line 3". If `hidden`, none of it is the code's own text."""
     if fault.missing_library:
-        return f"needs the library {fault.missing_library}, which is not installed here."
+        return (
+            f"needs the library {fault.missing_library}, which is not installed here. If it is"
+            " a file of your own, hand that in too."
+        )
     if fault.missing_file:
         return f"needs the file {fault.missing_file}, which was not handed in with it."
     if fault.cause in PLAIN_WORDS:

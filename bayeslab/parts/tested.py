@@ -212,7 +212,7 @@ class TestedPart(Part):
         for name, runs in tests.items():
             wrong = [outcome for _, outcome in runs if outcome.fault or "failed" in outcome.value]
             if not wrong and (broke := [o.value["broke"] for _, o in runs if "broke" in o.value]):
-                raise PackError(f"{name[1]} raised {broke[0]}")
+                raise PackError(f"{broke[0].partition(':')[0]} in {name[1]}")
             tried += runs[0][0].arguments["points"]
             if wrong:
                 failed[name] = wrong[0]

@@ -43,6 +43,10 @@ def test_other_built_in_values_arrive_as_they_are(value):
     assert repr(sent(value)) == repr(value)
 
 
+def test_a_distribution_arrives_as_it_was_written():
+    assert sent(stats.gamma(2, scale=3)).kwds == {"scale": 3}
+
+
 def test_a_named_tuple_keeps_its_names():
     assert sent(namedtuple("Interval", "low high")(1, 2)).high == 2
 

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from bayeslab.authoring.as_files import try_as_files
 from bayeslab.authoring.scaffold import new_pack
+from bayeslab.errors import PackError
 from bayeslab.pack import Exercise
 from support_judge import RIGHT, odds
 
@@ -39,15 +41,28 @@ def test_scaffolding_overwrites_nothing(coin_pack, run):
         ("reference/coin.py", "return a / b", "return a / c", "NameError"),
         ("graders/test_coin.py", "def test_coin_odds", "def test_odds", "disagree about"),
         ("exercises/coin.py", '0.375."""', '0.375."""\n    return 0.5', "stub is failed"),
+        ("exercises/coin.py", "{{ heads }}", "{{heads}}", "with those spaces"),
+        ("exercises/coin.py", "after = []", "require = []", "Did you mean requires"),
+        ("graders/test_coin.py", "\ntest_coin_e", "    got == want\n\ntest_coin_e", "an `assert`"),
         ("exercises/coin.py", "# 1. How", "# 1. It is 0.6429. How", "classic answer is public"),
     ],
 )
-def test_verify_finds_a_fault(coin_pack, tmp_path, run, file, old, new, told):
+def test_verify_finds_a_fault(coin_pack, tmp_path, sandbox, file, old, new, told):
     pack = shutil.copytree(coin_pack, tmp_path / "pack")
     assert old in (pack / file).read_text()
     (pack / file).write_text((pack / file).read_text().replace(old, new))
+    try:
+        problems = list(try_as_files(Exercise(pack, "coin"), sandbox))
+    except PackError as error:
+        problems = [str(error)]
+    assert told in " ".join(problems)
+
+
+def test_verify_fails_when_it_finds_a_fault(coin_pack, tmp_path, run):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    (pack / "reference" / "coin.py").write_text("")
     done = run("verify", pack, "--only", "coin", "--seeds", 1, "--jobs", 1)
-    assert (done.returncode, told in done.stdout) == (1, True), done.stdout + done.stderr
+    assert (done.returncode, "does not define" in done.stdout) == (1, True)
 
 
 @pytest.mark.parametrize(

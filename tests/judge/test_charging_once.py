@@ -81,3 +81,4 @@ def test_a_typo_on_a_graders_other_branch_is_ours(coin_pack, sandbox, tmp_path, 
     keys = Keyring(Library.open([pack], builtin=False), b"s", tmp_path / "keys", range(2))
     result = judge_text(sandbox, Grader.for_grading(keys, "coin"), odds(body))
     assert unpassed(result) == {"coin_odds": status}
+    assert ("in test_coin.py, line" in result.parts[2].message) == (status == "grader_error")

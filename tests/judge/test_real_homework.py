@@ -201,6 +201,7 @@ def test_a_slip_in_a_test_is_never_the_students(edited, changed):
     [
         ("def test_x():\n    assert False\n", "test_x, which would earn nothing"),
         ("def tset_q1(submission):\n    assert False\n", "tset_q1 would never run"),
+        ("@pytest.mark.point(3)\ndef test_q1_more():\n    pass\n", "Did you mean points"),
         ("def test_normalise():\n    pass\n", "2 tests called test_normalise"),
         ("@pytest.mark.skip\ndef test_q1_more():\n    pass\n", "may be skipped"),
         ("def test_q1_more():\n    pytest.skip()\n", "reference fails test_q1_more"),
