@@ -2,13 +2,14 @@
 
 import ast
 import hashlib
+import io
 import os
 import sys
 import sysconfig
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -72,7 +73,7 @@ def run_module(
         code = compile(tree or path.read_bytes(), str(path), "exec", optimize=0, dont_inherit=True)
         sys.path += beside
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
                 exec(code, namespace)
         finally:
             for folder in beside:

@@ -45,6 +45,8 @@ def slots_in(code: str) -> dict[str, Slot]:
                 slots[name] = Slot(_top(node), "class")
             case ast.Assign([ast.Name(id=name)], ast.Constant(value=value)) if value is ...:
                 slots[name] = Slot(node.lineno - 1, "variable")
+            case ast.Assign([ast.Name(id=name)], ast.Name(id=same)) if name == same:
+                slots[name] = Slot(node.lineno - 1, "variable")  # it is given, to be changed
     return slots
 
 

@@ -1,13 +1,14 @@
 """Runs plain tests under pytest, in a session that nobody's settings or plugins can reach."""
 
 import ast
+import io
 import os
 import signal
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -127,7 +128,12 @@ _modules: list[str] = []
 def run_test(item: pytest.Item, following: pytest.Item | None, turn: Turn) -> BaseException | None:
     """The first thing that went wrong, if anything did."""
     _plugin.turn, turn.errors = turn, []
-    with _own_time_limit(), warnings.catch_warnings(action="ignore"):
+    with (
+        _own_time_limit(),
+        warnings.catch_warnings(action="ignore"),
+        redirect_stdout(io.StringIO()),  # a hidden test may print its values
+        redirect_stderr(io.StringIO()),
+    ):
         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
     for name in ("last_value", "last_exc", "last_traceback", "last_type"):
         vars(sys).pop(name, None)  # pytest keeps them for a debugger, and they hold the test's data

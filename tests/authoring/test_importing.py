@@ -114,6 +114,21 @@ def test_a_source_notebook_keeps_its_points_and_its_secrets(
     assert judge_text(sandbox, Grader.for_grading(keys, "hw"), work).score == 4
 
 
+def test_the_starter_runs_and_keeps_what_it_is_given(converted, capsys):
+    code = "### BEGIN SOLUTION\nlow, high = 0, 2\ntally['b'] = 2\n### END SOLUTION\ntally"
+    exercise, _ = converted(
+        [
+            cell("code", "import otter\ngrader = otter.Notebook()\ntally = {'a': 1}"),
+            cell("code", code, solution=True),
+            cell("code", "assert tally['b'] == 2\nprint('ok!')", grade=True, points=1),
+            cell("code", "assert high - low == 2", grade=True, points=1),
+        ]
+    )
+    exec(exercise.starter_code, names := {})
+    assert (names["tally"], names["high"], capsys.readouterr().out) == ({"a": 1}, ..., "")
+    assert sorted(exercise.part_ids) == ["high", "tally"]
+
+
 def test_a_students_copy_is_refused_and_leaves_nothing(converted, tmp_path):
     with pytest.raises(UserError, match="source notebook"):
         converted([cell("code", "x = ...")])

@@ -1,6 +1,7 @@
 """Runs an imported notebook's solution once, to learn what works here and what it defines."""
 
 import ast
+import re
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
@@ -10,10 +11,8 @@ from typing import Any
 from packaging.requirements import Requirement
 
 from bayeslab.authoring.importing.assignment import SourceAssignment
-from bayeslab.authoring.importing.starter import bound_by, statements_of
+from bayeslab.authoring.importing.starter import OTHER_TOOL, bound_by, statements_of
 from bayeslab.resources import project
-
-ONLY_FOR_THE_OTHER_TOOL = ("otter", "nbgrader")
 
 
 @dataclass
@@ -54,7 +53,7 @@ def run_solution(source: SourceAssignment) -> Solution:
             shares_a_line = node.col_offset or ";" in block.solution.split("\n")[node.lineno - 1]
             lines = block.solution.split("\n")[top - 1 : node.end_lineno]
             text = ast.unparse(node) if shares_a_line else "\n".join(lines)
-            if any(word in text.replace(".", " ").split() for word in ONLY_FOR_THE_OTHER_TOOL):
+            if re.search(OTHER_TOOL, text):
                 continue
             try:
                 exec(compile(text, "<notebook>", "exec"), solution.names)

@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Collection, Mapping
 
-from bayeslab.authoring.importing.assignment import SourceBlock
+from bayeslab.authoring.importing.assignment import SourceBlock, without_lines
 
+OTHER_TOOL = r"\b(import|from) (otter|nbgrader)\b|\botter\.Notebook|\bgrader\.(check|export)"
 UNWRITTEN = "raise NotImplementedError"
 
 
@@ -25,7 +26,7 @@ def bound_by(node: ast.stmt) -> list[str]:
     for inner in ast.walk(node):
         if isinstance(getattr(inner, "ctx", None), ast.Store) and inner not in counters:
             names += [name.id for name in ast.walk(inner) if isinstance(name, ast.Name)][:1]
-    return names
+    return list(dict.fromkeys(names))
 
 
 def blanks_in(block: SourceBlock) -> dict[str, ast.stmt]:
@@ -41,11 +42,13 @@ def stub_text(
     cells = [f"# %% about\nrequires = {requires!r}"] * bool(requires)
     if not any(b.kind == "markdown" and "\n# " in f"\n{b.given}" for b in blocks):
         blocks = [SourceBlock("markdown", f"# {title}"), *blocks]
+    given: set[str] = set()  # the names that earlier cells set
     for block in blocks:
         if block.kind == "written":
             cells.append(f"# %%\n{block.given} = ...")
         elif block.kind == "code":
-            code = _with_slots(block.given, blanks_in(block), parts).strip("\n")
+            code = _with_slots(block.given, blanks_in(block), parts, given).strip("\n")
+            given.update(name for node in statements_of(block.solution) for name in bound_by(node))
             cells += [f"# %%\n{code}"] * bool(code)
         elif block.given.strip():
             cells.append(f"# %% [markdown]\n{_commented(block.given)}")
@@ -57,20 +60,29 @@ def _commented(text: str) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _with_slots(code: str, blanks: Mapping[str, ast.stmt], parts: Collection[str]) -> str:
+def _with_slots(
+    code: str, blanks: Mapping[str, ast.stmt], parts: Collection[str], given: Collection[str]
+) -> str:
+    code = without_lines(code, OTHER_TOOL)
     if code.strip() and not statements_of(code):
         code = _commented(code)  # a prompt that isn't Python yet
     lines = code.replace("# %%", "#  %%").split("\n")
     lacking = {name: node for name, node in blanks.items() if name in parts}
+    gap = None  # where the student's own statements go
+
+    def slot(name: str) -> str:
+        if not (node := lacking.pop(name, None)):
+            return f"# Set {name} here."
+        if name in given and not isinstance(node, ast.FunctionDef | ast.ClassDef):
+            return f"{name} = {name}  # change it here"
+        return _empty(node, name)
+
     for node in reversed(statements_of(code)):
         match node:
             case ast.Expr(ast.Constant(value)) if value is ...:
-                lines[node.lineno - 1] = "# Your code goes here."
-            case ast.Assign([ast.Name(name)], ast.Constant(value)) if value is ...:
-                if name in parts and not isinstance(blanks.get(name), ast.FunctionDef):
-                    lacking.pop(name, None)
-                else:
-                    lines[node.lineno - 1] = f"# Set {name} here."
+                lines[node.lineno - 1] = gap = "# Your code goes here."
+            case ast.Assign([ast.Name() | ast.Tuple()], ast.Constant(value)) if value is ...:
+                lines[node.lineno - 1] = "\n".join(map(slot, bound_by(node)))
             case ast.FunctionDef(name=name) if lacking.pop(name, None):
                 _leave_unwritten(node, lines)
             case ast.ClassDef(name=name) if lacking.pop(name, None):
@@ -79,7 +91,8 @@ def _with_slots(code: str, blanks: Mapping[str, ast.stmt], parts: Collection[str
                     _leave_unwritten(method, lines)
                 if not methods:
                     lines[node.lineno - 1 : node.end_lineno] = [_empty(node)]
-    return "\n".join([*lines, *(_empty(node, name) for name, node in lacking.items())])
+    at = lines.index(gap) + 1 if gap else len(lines)
+    return "\n".join([*lines[:at], *map(slot, list(lacking)), *lines[at:]])
 
 
 def _has_blank(node: ast.AST) -> bool:
