@@ -64,7 +64,7 @@ class Examination:
             fault.cause in ("missing", "signature") or fault.missing_library or fault.missing_file
         ):
             return None
-        self._habits = self._ask(list[Clue], fault=fault) or []
+        self._habits = self._ask(list[Clue], fault=fault, gave_none=None in values) or []
         if (
             remark := self._first_of(self._habits, sentences.CERTAIN)
         ) or result.status not in WRONG:
@@ -141,7 +141,9 @@ class Examination:
         beside = [h for h in self._habits if (h.cell, h.line) == (edit.cell, edit.line)]
         why = self._first_of(beside, sentences.LIKELY)
         if remark and why and edit.kind in ("expression", "line"):
-            return f"{why[0]} {remark[0]}", remark[1]
+            return f"{why[0]} One small change there {sentences.MENDS.format(scope=scope)}", remark[
+                1
+            ]
         return remark
 
     def _first_of(self, found: list[Clue], texts: dict[str, str], scope: str = "") -> Remark | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -27,9 +27,14 @@ if TYPE_CHECKING:
 
 
 def explain(run: GradingRun, source: Source, result: ExerciseResult) -> ExerciseResult:
-    with ExitStack() as stack:
+    parts = list(result.parts)
+    # The verdict stands without a diagnosis, so no failure here may reach the caller.
+    with suppress(Exception), ExitStack() as stack:
         diagnosis = Diagnosis(run, source, result, stack)
-        return replace(result, parts=list(map(diagnosis.of, result.parts)))
+        for number, part in enumerate(parts):
+            with suppress(Exception):
+                parts[number] = diagnosis.of(part)
+    return replace(result, parts=parts)
 
 
 def explain_file(
@@ -75,7 +80,9 @@ class Diagnosis:
         self, run: GradingRun, source: Source, result: ExerciseResult, stack: ExitStack
     ) -> None:
         self._run, self._source, self._stack = run, source, stack
-        self._top_level = TopLevel(run.work, list(run.parts)) if run.work else None
+        exercise = run.grader.exercise
+        given = " ".join([*run.numbers, exercise.starter_code if exercise else ""])
+        self._top_level = TopLevel(run.work, list(run.parts), given) if run.work else None
         wrong = (
             run.parts.get(part.id)
             for part in result.parts

@@ -99,9 +99,9 @@ def _causes_of(fault: Fault, definition: Definition, nodes: list[Any], code: str
     yield from (found(kind) for kind, pattern in ERRORS.items() if re.search(pattern, fault.text))
 
 
-def closest(word: str, known: list[str]) -> str:
+def closest(word: str, known: list[str], cutoff: float = 0.75) -> str:
     by_case = {other.lower(): other for other in known if other != word}
-    return "".join(by_case[n] for n in get_close_matches(word.lower(), by_case, 1, cutoff=0.75))
+    return "".join(by_case[n] for n in get_close_matches(word.lower(), by_case, 1, cutoff))
 
 
 def _is_set_elsewhere(definition: Definition, word: str) -> bool:
@@ -128,8 +128,14 @@ def _signs_in(definition: Definition) -> Iterator[Clue]:
                 owner = getattr(method.value, "id", "")
                 if isinstance(parent, ast.Assign | ast.Return) and owner in definition.variables:
                     yield definition.clue("returns_nothing", node, word)
+                elif definition.is_global_data(owner):
+                    yield definition.clue("keeps_state", node, owner)
             case ast.Expr(ast.Compare(ast.Name(), [ast.Eq()])):
                 yield definition.clue("compares", node)
+            case ast.Assign(
+                [ast.Attribute(ast.Name("plt"), "xlabel" | "ylabel" | "title" | "legend")]
+            ):
+                yield definition.clue("set_not_called", node.targets[0])
             case ast.Expr(ast.BinOp()):
                 yield definition.clue("discarded", node)
             case ast.Compare(
@@ -142,6 +148,17 @@ def _signs_in(definition: Definition) -> Iterator[Clue]:
                 if (leaving := _sure_return(body)) and not _goes_round(node):
                     yield definition.clue("return_in_loop", leaving)
                 yield from _changes_while_looping(definition, node)
+
+
+def open_end_of(definition: Definition) -> list[Clue]:
+    """For a function that was seen to return None, though it has a `return`."""
+    body = definition.node.body
+    has_return = any(isinstance(node, ast.Return) for node in definition.nodes)
+    return (
+        [definition.clue("falls_off", body[-1], "")]
+        if has_return and not _sure_return(body)
+        else []
+    )
 
 
 def _is_used_whole(definition: Definition, parent: ast.AST | None) -> bool:

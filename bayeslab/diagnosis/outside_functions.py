@@ -13,6 +13,12 @@ from bayeslab.sandbox.wire import Fault
 from bayeslab.work import Work
 
 BINDING = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=) *(.*))", re.MULTILINE)
+ORDER = "The file is run from the top, so move this answer below it."
+MISPLACED = {
+    r"^{} *==": "`==` compares and stores nothing. Assigning takes one `=`.",
+    r"^[ \t]+{} *=(?!=)": "It is indented, which makes it part of the function or block above."
+    " Start it at the margin.",
+}
 SYNTAX = {
     r"invalid (decimal|imaginary) literal": "A number stands directly before a name. Python needs a"
     " `*` between them.",
@@ -27,12 +33,14 @@ SYNTAX = {
 
 
 class TopLevel:
-    def __init__(self, work: Work, graded: list[str]) -> None:
-        self._work, self._graded = work, graded
+    """`given` is the starter's code, whose names are nobody's misspelling."""
+
+    def __init__(self, work: Work, graded: list[str], given: str) -> None:
+        self._work, self._graded, self._given = work, graded, given
 
     @cached_property
-    def _bindings(self) -> dict[str, tuple[str, Location | None]]:
-        """The last binding of each name: the rest of its line, and where that is."""
+    def _bindings(self) -> dict[str, tuple[str | None, int, int]]:
+        """The last binding of each name: its value's text, unless it is a def, and its place."""
         found = {}
         for cell in self._work.cells:
             line, counted = 1, 0
@@ -41,38 +49,68 @@ class TopLevel:
                     line + cell.source.count("\n", counted, match.start()),
                     match.start(),
                 )
-                if (value := (match[3] or "").partition(" #")[0].strip()) != "...":
+                if (value := match[3] and match[3].partition(" #")[0].strip()) != "...":
                     found[match[1] or match[2]] = value, cell.number, line
-        wanted = {*self._graded, *(closest(name, list(found)) for name in self._graded)}
-        return {
-            name: (value, locate(Fault("exception", cell=cell, line=line), self._work))
-            for name, (value, cell, line) in found.items()
-            if name in wanted
-        }
+        return found
+
+    def _binding(self, name: str) -> tuple[str, Location | None]:
+        value, cell, line = self._bindings[name]
+        return value or "", locate(Fault("exception", cell=cell, line=line), self._work)
+
+    def _misspelling_of(self, part: Part) -> str:
+        """A variable that other code reads has a purpose of its own."""
+        is_function = part.written_as == "function"
+        taken = {*self._graded, *re.findall(r"\w+", self._given)}
+        others = [n for n, (value, *_) in self._bindings.items() if (value is None) == is_function]
+        close = closest(part.id, [name for name in others if name not in taken], cutoff=0.87)
+        return (
+            close if is_function or len(re.findall(rf"\b{close}\b", self._work.code)) == 1 else ""
+        )
 
     def remarks(self, part: Part, result: PartResult) -> Iterator[tuple[str, Location | None]]:
-        if part.id not in self._bindings:
-            others = [name for name in self._bindings if name not in self._graded]
-            if result.status == "not_attempted" and (close := closest(part.id, others)):
-                yield (
-                    f"The file has `{close}`. Rename it `{part.id}`.",
-                    self._bindings[close][1],
-                )
-        elif part.kind and result.status == "error":
-            value, place = self._bindings[part.id]
-            if part.kind.quoted and _is_unquoted(value, result.message):
-                yield "The answer needs quotes around it, or Python takes it for code.", place
-                return
-        if part.kind and part.kind.numeric and part.id in self._bindings:
-            value, place = self._bindings[part.id]
-            if _has_caret(value):
-                yield "In code, `^` is not a power. Python writes powers with `**`.", place
+        if part.id not in self._bindings and result.status == "not_attempted":
+            yield from self._of_absent(part)
+        elif part.id in self._bindings and part.kind and result.status != "not_attempted":
+            yield from self._of_answer(part, result)
         if "syntax error" in result.message:
             for pattern, sentence in SYNTAX.items():
                 if re.search(pattern, result.message.partition("syntax error")[2]):
                     yield sentence, result.location
             if result.location and re.search(r"\blambda *[=,)*]", result.location.code):
                 yield "`lambda` is a word of Python's, so it can't be a name.", result.location
+
+    def _of_absent(self, part: Part) -> Iterator[tuple[str, Location | None]]:
+        for pattern, sentence in MISPLACED.items() if part.kind else ():
+            for cell in self._work.cells:
+                if found := re.search(pattern.format(part.id), cell.source, re.MULTILINE):
+                    line = cell.source.count("\n", 0, found.start()) + 1
+                    yield (
+                        sentence,
+                        locate(Fault("exception", cell=cell.number, line=line), self._work),
+                    )
+        if close := self._misspelling_of(part):
+            yield f"Is `{close}` meant to be `{part.id}`? Rename it.", self._binding(close)[1]
+
+    def _of_answer(self, part: Part, result: PartResult) -> Iterator[tuple[str, Location | None]]:
+        assert part.kind
+        value, place = self._binding(part.id)
+        missed = "".join(re.findall(r"name '(\w+)' is not defined", result.message)[:1])
+        if missed in self._bindings and self._bindings[missed][1:] > self._bindings[part.id][1:]:
+            if below := self._binding(missed)[1]:
+                yield f"`{missed}` is defined only further down, at {below.where}. {ORDER}", place
+        elif re.search("[“”‘’]", value) and "syntax error" in result.message:
+            yield "Those are curly quotes. Python needs straight ones.", place
+        elif result.status == "error" and part.kind.quoted and _is_unquoted(value, result.message):
+            yield "The answer needs quotes around it, or Python takes it for code.", place
+        if part.kind.numeric:
+            if _has_caret(value):
+                yield "In code, `^` is not a power. Python writes powers with `**`.", place
+            if re.fullmatch(r"[\d.]+ ?%", value):
+                yield "A percentage needs quotes around it.", place
+            if re.fullmatch(r"-?\d+,\d+", value) and "2 values" in result.message:
+                yield "Python writes decimals with a point. A comma separates two numbers.", place
+            if value in self._bindings and self._bindings[value][0] is None:
+                yield f"`{value}` is a function. Call it, with its arguments in brackets.", place
 
 
 def _is_unquoted(value: str, message: str) -> bool:

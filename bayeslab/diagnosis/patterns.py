@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayeslab.answers.arguments import restore
+from bayeslab.answers.plain import plain
 from bayeslab.answers.tables import unlabelled
 from bayeslab.answers.values import Array, numeric, show
 
@@ -50,7 +51,7 @@ def _patterns(calls: list[Observed], wrong: list[Observed]) -> Iterator[str]:
     if all(call.got == calls[0].got for call in calls) and calls[0].got is not None:
         yield f"it returns {show(calls[0].got)[:60]} whatever it is given"
     for name in calls[0].arguments:
-        if all(call.got == _listed(restore(call.arguments[name])) for call in calls):
+        if all(call.got == _argument(call.arguments[name]) for call in calls):
             yield f"it returns `{name}` unchanged"
     if all(isinstance(call.want, bool) and isinstance(call.got, bool) for call in calls):
         if len(wrong) == len(calls):
@@ -72,14 +73,9 @@ def _patterns(calls: list[Observed], wrong: list[Observed]) -> Iterator[str]:
         yield from _differences(wrong)
 
 
-def _listed(value: Any) -> Any:
-    return (
-        value.tolist()
-        if isinstance(value, np.ndarray)
-        else list(value)
-        if type(value) is tuple
-        else value
-    )
+def _argument(stored: Any) -> Any:
+    """In the same plain form as a result."""
+    return unlabelled(plain(restore(stored)))
 
 
 def _same(got: Array, other: Any) -> bool:
@@ -127,7 +123,7 @@ def _conditions(calls: list[Observed], wrong: list[Observed]) -> Iterator[str]:
 
 def _facts(call: Observed) -> dict[str, bool]:
     """What is so of a call's arguments, and whether that is an edge."""
-    values = {name: _listed(restore(stored)) for name, stored in call.arguments.items()}
+    values = {name: _argument(stored) for name, stored in call.arguments.items()}
     numbers = {name: v for name, v in values.items() if isinstance(v, int | float)}
     lists = {name: v for name, v in values.items() if isinstance(v, list)}
     facts = {f"`{name}` is {value:g}": value in (0, 1) for name, value in numbers.items()}

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from bayeslab.diagnosis.definitions import Clue, Definition, definitions_behind
-from bayeslab.diagnosis.habits import habits_in
+from bayeslab.diagnosis.habits import habits_in, open_end_of
 from bayeslab.diagnosis.search import Codes, Search, running
 from bayeslab.diagnosis.syntax_trees import TOOLS
 from bayeslab.diagnosis.trials import Trials, compiled
@@ -28,6 +28,7 @@ class Inquiry(Struct):
     graded: list[str] = []
     passed: list[str] = []
     fault: Fault | None = None
+    gave_none: bool = False
     cases: list[list[Any]] = []
     wants: list[Any] = []
     in_place: bool = False
@@ -89,7 +90,8 @@ def _answer(subject: Any, inquiry: Inquiry) -> Any:
         definitions[1:] = [each for each in definitions[1:] if each.function not in trusted]
     if inquiry.asks_for == "habits":
         habits = habits_in(definitions, inquiry.fault, "\n".join(cells.values()))
-        return [*habits, *_only_line(definitions, inquiry)]
+        ends = open_end_of(definitions[0]) if definitions and inquiry.gave_none else []
+        return [*habits, *ends, *_only_line(definitions, inquiry)]
     trials = Trials(subject, inquiry.cases, inquiry.wants, inquiry.in_place)
     # Compiled anew, or the sandbox would end the process on seeing an endless loop.
     with running({each.function: code for each in definitions if (code := compiled(each))}):

@@ -25,6 +25,8 @@ CERTAIN = {
     " The code uses the pair as if it were one number.",
     "returns_nothing": "`.{quoted}()`, on {where}, changes the list itself and returns None, so"
     " None is what the line keeps.",
+    "set_not_called": "`{quoted}`, on {where}, is a function. Call it with brackets, since `=`"
+    " replaces it.",
     "compares": "`==`, on {where}, compares and stores nothing. Assigning takes one `=`.",
     "quoted_truth": "{quoted}, on {where}, is text because of its quotes, and not a truth value.",
 }
@@ -47,6 +49,10 @@ LIKELY = {
     "past_the_end": "On {where}, an index asks for an entry that is not there."
     " The first has index 0, so the last has the length less 1.",
     "unset_local": "On {where}, a variable is read before this function has given it a value.",
+    "keeps_state": "On {where}, the function changes `{quoted}`, which is outside it, so one call"
+    " affects the next.",
+    "falls_off": "After the statement that begins on {where}, the function can end without reaching"
+    " a `return`.",
     "discarded": "The value that is worked out on {where} is neither stored nor returned.",
     "shrinks_while_looping": "On {where}, entries are taken out of `{quoted}` while the loop is"
     " going through it, which makes the loop skip others.",
@@ -79,7 +85,10 @@ def sentence_for(clue: Clue, place: Location, texts: dict[str, str], scope: str)
     quoted = clue.quoted if clue.quoted in place.code or clue.kind == "unused" else ""
     kind = "line" if clue.kind == "expression" and not quoted else clue.kind
     quoted, other = clipped(quoted or "…", 80), clipped(clue.other, 40)
-    return texts.get(kind, "").format(where=place.where, quoted=quoted, other=other, scope=scope)
+    text = texts[kind]
+    if place.where.startswith("cell"):
+        text = text.replace("on {where}", "in {where}").replace("On {where}", "In {where}")
+    return text.format(where=place.where, quoted=quoted, other=other, scope=scope)
 
 
 def sentence_for_several(places: list[Location], scope: str) -> str:

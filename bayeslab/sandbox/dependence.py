@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from bayeslab.sandbox.effects import (
+    ALTERING,
     ANY_NAME,
     BUILTINS,
     FIGURE,
@@ -15,6 +16,7 @@ from bayeslab.sandbox.effects import (
     SEEDED,
     SETTINGS,
     STATEFUL,
+    WHAT_RAISES,
     Effects,
     FunctionNode,
 )
@@ -47,7 +49,8 @@ class Thing:
     drawn: Dependency | None = None
     is_library: bool = False
     is_stateful: bool = False
-    is_seeded: bool = False
+    is_seeded: bool = False  # or otherwise such that earlier uses may, but seldom do, matter
+    alters: "set[Thing]" = field(default_factory=set)  # whenever it is used
 
 
 @dataclass(slots=True)
@@ -81,7 +84,9 @@ class Tracer:
         self._summaries: dict[FunctionNode, Effects | None] = {}
         self._libraries: dict[str, Thing] = {"builtins": Thing(is_library=True)}
         self._submodules: dict[str, list[Dependency]] = {}
-        self._unnamed = {name: Thing() for name in (FILES, SETTINGS, ANY_NAME, RANDOM, FIGURE)}
+        self._unnamed = {
+            name: Thing() for name in (FILES, SETTINGS, ANY_NAME, RANDOM, FIGURE, WHAT_RAISES)
+        }
         # Whatever runs depends on these.
         self.background = [
             self._libraries["builtins"],
@@ -112,7 +117,12 @@ class Tracer:
         if not isinstance(node, ast.FunctionDef) or node.decorator_list:
             effects += filter(None, map(self._summary, own.functions))
         things = self._passed = self._read(need, effects)
-        changed = {thing for thing in things if thing.is_stateful}
+        changed = {thing for thing in things if thing.is_stateful or self._remembers(thing)}
+        changed = changed.union(*(thing.alters for thing in things))
+        if isinstance(node, ast.Expr):  # a call into the student's own module, made for its effect
+            paths = {n: self.bindings[n].imported for n in own.calls & self.bindings.keys()}
+            called = [n for n, path in paths.items() if path and not self.library_of(n)]
+            changed |= self._named(called) if own.calls == set(called) else set()
         for effect in effects:
             changed |= self._named(effect.changes, own)
             changed |= self._within(self._named(effect.changes_within, own))
@@ -123,6 +133,9 @@ class Tracer:
             changed |= {t for t in risked if not (t.is_library or _is_function(t))}
         binds = set().union(*(effect.binds for effect in effects))
         return Traced(node, need, effects, things, binds, changed)
+
+    def _remembers(self, thing: Thing) -> bool:
+        return any(summary and summary.remembers for summary in map(self._summary, thing.code))
 
     def use_of(self, names: Iterable[str]) -> tuple[Dependency, set[Thing]]:
         """What it takes to use these names now, and the objects that are involved."""
@@ -215,6 +228,10 @@ class Tracer:
             if thing.is_seeded:
                 thing.drawn = need
         made = {name: self._binding(name, traced) for name in traced.binds}
+        stateful = {thing for each in made.values() for thing in each.things if thing.is_stateful}
+        for binding in made.values():
+            if not stateful.isdisjoint(binding.things):  # as two closures over one variable
+                binding.things |= stateful
         for effect in traced.effects:
             for name, sources in effect.holds.items():
                 held = self._named(sources, own)
@@ -235,7 +252,8 @@ class Tracer:
         node, need, own = traced.node, traced.need, traced.effects[0]
         if path := own.imports.get(name):
             package = path.partition(".")[0]
-            library = Thing(is_library=package not in self._own_modules)
+            is_own = package in self._own_modules
+            library = Thing(is_library=not is_own, is_seeded=is_own)
             if package != path and package not in SELF_LOADING:
                 self._submodules.setdefault(package, []).append(need)
             things = {self._libraries.setdefault(package, library)}
@@ -247,6 +265,7 @@ class Tracer:
             thing = Thing(own.functions, is_seeded=SEEDED in sources)
             thing.is_stateful = STATEFUL in sources
             thing.mentions = set().union(*(effect.reads for effect in traced.effects[1:]))
+            thing.alters = {t for t in binding.things if ALTERING in sources and not t.is_library}
             binding.things.add(thing)
         match node:
             case ast.FunctionDef(decorator_list=[]):

@@ -2,8 +2,11 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterable
 from typing import Any, Protocol
+
+import numpy as np
 
 from bayeslab.sandbox import vocabulary as known
 
@@ -12,9 +15,10 @@ DISPLAYS = (ast.List, ast.Tuple, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, a
 
 # State that has no name in the file is given one here, which no variable can have.
 FILES, SETTINGS, ANY_NAME = "<files>", "<settings>", "<any name>"
-RANDOM, FIGURE = "<random>", "<figure>"
+RANDOM, FIGURE, WHAT_RAISES = "<random>", "<figure>", "<what raises>"
 # Among the sources of a value, these say that every use of it changes it.
 STATEFUL, SEEDED = "<stateful>", "<seeded>"
+ALTERING = "<altering>"  # and this, that every use changes the other sources, as `x.append` does
 PASSED = "<passed>"  # whatever the calling statement gives to a function
 
 
@@ -38,6 +42,7 @@ class Effects:
         self.returns: set[str] = set()
         self.builds = False  # whether it may make something that can be changed
         # Of a function only:
+        self.remembers = False  # it changes a default value, which the next call sees
         self.parameters: list[str] = []
         self.changed_parameters: set[str] = set()
         self.returned_parameters: set[str] = set()
@@ -120,6 +125,7 @@ class Inspector:
                     if not isinstance(target, ast.Name):
                         self._assign(target, set())
             case _:
+                effects.reads.update([WHAT_RAISES] * isinstance(node, ast.Try))
                 self._in_any_order(node)
 
     def _in_any_order(self, node: ast.AST) -> None:
@@ -211,7 +217,8 @@ class Inspector:
         if kind is ast.Call:
             return self._call(node)
         if kind is ast.Attribute:
-            return self.value(node.value)
+            sources = self.value(node.value)
+            return sources | {ALTERING} if node.attr in known.CHANGES_ITS_OBJECT else sources
         if kind is ast.Subscript:
             self.value(node.slice)
             return self.value(node.value)
@@ -258,7 +265,7 @@ class Inspector:
         return None if local else self._surroundings.library_of(name)
 
     def _call(self, node: ast.Call) -> set[str]:
-        effects, callee = self.effects, self.value(node.func)
+        effects, callee = self.effects, self.value(node.func) - {ALTERING}
         effects.builds = True
         given = [self.value(argument) for argument in node.args]
         named = {keyword.arg: self.value(keyword.value) for keyword in node.keywords}
@@ -313,7 +320,15 @@ class Inspector:
         self, node: ast.Call, words: list[str], callee: set[str], arguments: set[str]
     ) -> set[str]:
         effects, last = self.effects, words[-1]
-        sources = set(arguments) if last in known.PASSES_ON else set()
+        sources = (
+            set(arguments) if last in known.PASSES_ON or last in known.MAKES_AN_ITERATOR else set()
+        )
+        if len(node.args) > getattr(vars(np).get(last), "nin", len(node.args)):
+            effects.risks |= arguments  # the last is where the result goes
+        if last in known.CHANGES_WHAT_RAISES:
+            effects.changes.add(WHAT_RAISES)
+        if words[0] == "sympy" and last == "var":
+            effects.changes.add(ANY_NAME)
         self._note_surroundings(node, last, writes=False)
         if last in known.CHANGES_AN_ARGUMENT:
             (effects.changes if last.endswith("attr") else effects.risks).update(arguments)
@@ -339,6 +354,9 @@ class Inspector:
         return sources | {STATEFUL} if last in known.MAKES_AN_ITERATOR else sources
 
     def _note_surroundings(self, node: ast.Call, last: str, writes: bool) -> None:
+        if last in known.NAMES_IN_STRINGS:
+            texts = (str(each.value) for each in ast.walk(node) if isinstance(each, ast.Constant))
+            self.effects.reads |= set(re.findall(r"\w+", " ".join(texts))) - self.bound
         if last in known.DRAWS_AT_RANDOM:
             self.effects.reads.add(RANDOM)
         if last in known.READS_FILES or last.startswith("read_"):

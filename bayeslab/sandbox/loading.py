@@ -3,6 +3,7 @@
 import ast
 import builtins
 import inspect
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from types import ModuleType
@@ -15,6 +16,7 @@ from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.slicing import Plan, Slicer
 from bayeslab.sandbox.statements import (
     Statement,
+    as_last_output,
     cannot_be_fatal,
     is_placeholder,
     only_defines,
@@ -24,6 +26,7 @@ from bayeslab.sandbox.statements import (
 from bayeslab.sandbox.tidy import tidy_plan
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
 
+LAST_OUTPUT = re.compile(r"=[^=\n]{0,200}?(?<![\w.'\"$])_(?![\w,]| in\b)")
 MOST_FAILURES = 200
 MOST_NAMES = 50
 
@@ -36,11 +39,14 @@ def load(runner: Runner, request: Load, announce: Callable[[Step], None]) -> Loa
 
 
 def _statements_of(request: Load) -> list[Statement]:
-    return [
-        statement
-        for source, cell in request.cells
-        for statement in statements_in(source, cell, request.variables, not request.as_module)
-    ]
+    statements: list[Statement] = []
+    reads_last_output = any(cell and LAST_OUTPUT.search(source) for source, cell in request.cells)
+    for source, cell in request.cells:
+        found = list(statements_in(source, cell, request.variables, not request.as_module))
+        statements += (
+            [*found[:-1], as_last_output(found[-1])] if found and reads_last_output else found
+        )
+    return statements
 
 
 class FileLoader:

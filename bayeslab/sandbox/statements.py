@@ -149,6 +149,17 @@ def _bound_by(statement: ast.stmt) -> list[str]:
     return names
 
 
+def as_last_output(statement: Statement) -> Statement:
+    """A notebook keeps the value that a cell ends in as `_`."""
+    match node := statement.node:
+        case ast.Expr(ast.Call(ast.Name("print" | "display") | ast.Attribute(attr="show"))):
+            pass
+        case ast.Expr(value):
+            kept = ast.Assign([ast.copy_location(ast.Name("_", ast.Store()), node)], value)
+            return statement._replace(names=["_"], node=ast.copy_location(kept, node))
+    return statement
+
+
 def words_of_imports(statements: Iterable[ast.stmt | SyntaxError]) -> set[str]:
     """With every attribute, since `import scipy` is enough for `scipy.stats` further down."""
     words = set()

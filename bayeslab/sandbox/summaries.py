@@ -74,8 +74,9 @@ def effects_of_function(node: FunctionNode, surroundings: Surroundings) -> Effec
     effects.parameters = named[: len(named) - len(listed.kwonlyargs)]
     effects.changed_parameters = (direct | risked) & parameters
     effects.returned_parameters = returned & parameters
-    if effects.changed_parameters and any(map(_is_changeable, listed.defaults)):
-        returned.add(STATEFUL)
+    effects.remembers = bool(effects.changed_parameters) and any(
+        map(_is_changeable, listed.defaults)
+    )
     effects.changes_within = direct - local - effects.changes
     effects.changes -= local
     effects.risks, effects.returns = risked - local, returned - local

@@ -12,10 +12,10 @@ from bayeslab.sandbox.dependence import SELF_LOADING, Dependency
 from bayeslab.sandbox.effects import BUILTINS
 from bayeslab.sandbox.slicing import Plan
 from bayeslab.sandbox.statements import Statement
-from bayeslab.sandbox.vocabulary import USES_ANY_NAME
+from bayeslab.sandbox.vocabulary import NAMES_IN_STRINGS, USES_ANY_NAME
 from bayeslab.sandbox.wire import Load
 
-UNTIDY_WORDS = USES_ANY_NAME | {"__main__", "setattr"}
+UNTIDY_WORDS = USES_ANY_NAME | NAMES_IN_STRINGS | {"__main__", "setattr"}
 
 
 def tidy_plan(
@@ -37,8 +37,8 @@ def tidy_plan(
     graded, plan = [*request.functions, *request.variables], Plan({})
     for name in graded:
         reached, waiting = {name}, [name]
-        for index in map(binders.get, waiting):
-            if index is not None:
+        for word in waiting:
+            if (index := binders.get(word, -1)) >= 0:
                 cell, _, _, node = statements[index]
                 if index not in words:
                     assert not isinstance(node, SyntaxError)

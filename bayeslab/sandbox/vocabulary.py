@@ -47,7 +47,7 @@ PASSES_ON = _words("""
     cache chain choice DataFrame deque diagonal dict enumerate expand_dims filter flip frompyfunc
     get getattr grad islice items iter jit list lru_cache map max min moveaxis nditer next njit
     partial pop ravel reshape reversed Series setdefault SimpleNamespace sorted split squeeze
-    swapaxes to_numpy transpose tuple values vectorize view vmap wraps zip
+    swapaxes Thread Timer to_numpy transpose tuple values vectorize view vmap wraps zip
 """)
 MAKES_A_CONTAINER = _words("copy DataFrame deque dict list sorted tuple")
 # Using the result uses it up.
@@ -72,4 +72,6 @@ CHANGES_PYTHON = _words("pandas set_int_max_str_digits setrecursionlimit")  # as
 CHANGES_ITS_LIBRARY = _words("""
     enable_x64 manual_seed register set_default_dtype set_option set_platform setcontext
 """)
+CHANGES_WHAT_RAISES = _words("filterwarnings seterr simplefilter")
+NAMES_IN_STRINGS = _words("dmatrices dmatrix eval from_formula glm ols query")
 USES_ANY_NAME = _words("eval exec globals locals run_path vars")

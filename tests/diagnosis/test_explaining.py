@@ -2,16 +2,20 @@
 
 import linecache
 
+import pandas as pd
 import pytest
 
 from bayeslab.answers.arguments import store
+from bayeslab.answers.plain import plain
 from bayeslab.diagnosis.explaining import explain, explain_file, explain_in_pool
+from bayeslab.diagnosis.outside_functions import TopLevel
 from bayeslab.diagnosis.patterns import Observed, pattern_in
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import grade
 from bayeslab.judge.pool import JudgePool
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.judge.worker import Task
+from bayeslab.results import PartResult
 from bayeslab.sandbox.kernel import KernelSource
 from bayeslab.sandbox.session import LiveProcess
 from bayeslab.work import read_work
@@ -59,6 +63,7 @@ def explained(keyring, sandbox):
         ("return np.divide(a + k, b + n - k)", "import numpy as np", "return"),
         ("return (a + k)(1 / (b + n - k))", "needs a `*`", "return"),
         ("return (2 + k) / (3 + n - k) ** 3", "never uses its parameter `a`", "return"),
+        ("if k > n:\n    return k * n % a % b", "can end without", "if"),
         ("return 2(a + k) / 2b", "`*` between", "return"),
     ],
 )
@@ -107,6 +112,13 @@ def test_a_parameter_that_hides_an_import_is_named(explained):
         ("quartic_loss_choice = b", "quartic_loss_choice", "needs quotes"),
         ("mode_risk_formula = (a + 1) / b**2", "mode_risk_formula", "needs quotes"),
         ("mode_risk_formula = 2a / b", "mode_risk_formula", "needs quotes"),
+        ("quartic_loss_choice = “b”", "quartic_loss_choice", "curly"),
+        ("best_plan_risk == 5", "best_plan_risk", "one `=`"),
+        ("def f():\n    best_plan_risk = 5", "best_plan_risk", "indented"),
+        ("best_plan_risk = 65.8%", "best_plan_risk", "percentage needs quotes"),
+        ("best_plan_risk = 0,821", "best_plan_risk", "with a point"),
+        ("best_plan_risk = f()\ndef f(): return 1", "best_plan_risk", "further down, at line 2"),
+        ("def f(): return 1\nbest_plan_risk = f", "best_plan_risk", "is a function"),
         ("best_plan_risk = 5 ^ 2", "best_plan_risk", "not a power"),
         ("def binomal_map(k, n, alpha, beta): return 1", "binomial_map", "Rename it"),
         ("best_plan_risk = ...\nbest_plans_risk = 2", "best_plan_risk", "`best_plans_risk`"),
@@ -131,6 +143,15 @@ def test_one_syntax_error_is_one_message(explained, broken):
     result = explained(broken + using + ODDS + "coin_estimate = coin_mean(heads, flips, 2, 2)")
     said = [*(part.message for part in result.parts), *result.notes]
     assert ([text for text in said if "has a syntax error" in text], result.notes) == (said[:1], [])
+
+
+def test_an_untouched_starter_gets_no_remark(keyring):
+    for exercise in keyring.library.exercises.values():
+        numbers = exercise.stub.text_of("numbers")
+        work = read_work("w", f"{numbers}\n{exercise.starter_code}".encode())
+        top_level = TopLevel(work, exercise.part_ids, work.code)
+        for name, part in exercise.parts.items():
+            assert not list(top_level.remarks(part, PartResult(name, "not_attempted", 0, 1)))
 
 
 def test_nothing_is_said_where_nothing_is_known(explained, grade):
@@ -194,3 +215,15 @@ def test_what_the_results_show_is_said(right, wrong, words):
         Observed({"n": store(n)}, wrong(n), right(n), wrong(n) == right(n)) for n in range(1, 7)
     ]
     assert words in pattern_in(calls) and bool(pattern_in(calls)) == bool(words)
+
+
+@pytest.mark.parametrize("make", [pd.Series, pd.DataFrame, lambda v: dict(enumerate(v))])
+def test_tables_are_compared_like_any_other_argument(make):
+    tables = [make([n, 2.0, 3.0]) for n in range(4)]
+    calls = [Observed({"table": store(table)}, plain(table), 0.5, False) for table in tables]
+    assert "returns `table` unchanged" in pattern_in(calls)
+
+
+def test_a_failure_of_the_diagnosis_leaves_the_verdict(explained, grade, monkeypatch):
+    monkeypatch.setattr("bayeslab.diagnosis.examining.Examination.remark", lambda *_: 1 / 0)
+    assert explained(SLIP) == grade(SLIP)

@@ -90,6 +90,29 @@ def test_an_answer_is_the_same_as_when_every_statement_runs(tmp_path, monkeypatc
     np.random.set_state(state)
 
 
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize(
+    "code",
+    [
+        "a = np.zeros(1); np.multiply([2], [3], a); answer = a[0]",
+        "def pair(n):\n    def add():\n        nonlocal n; n += 1\n    return add, lambda: n\n"
+        "add, get = pair(5); add(); answer = get()",
+        "import csv, io; f = io.StringIO('1\\n6'); rows = csv.reader(f); f.readline()\n"
+        "answer = int(next(rows)[0])",
+        "a = []; put = a.append; put(6); answer = a[0]",
+        "def total(x, seen=[]):\n    seen.append(x); return sum(seen)\ntotal(2); answer = total(4)",
+        "import pandas as pd; low = 3; answer = pd.DataFrame({'x': [1, 6]}).query('x > @low').x[1]",
+        "np.seterr(all='raise')\ntry: answer = np.log(0)\nexcept FloatingPointError: answer = 6",
+        "from threading import Thread; a = {}\ndef work(): a[0] = 6\n"
+        "t = Thread(target=work); t.start(); t.join(); answer = a[0]",
+    ],
+)
+def test_a_change_that_is_easy_to_miss_is_run(code):
+    with np.errstate():
+        report, _ = loaded(f"import numpy as np\n{code}", ["answer"], {})
+    assert report.variables["answer"].value == 6
+
+
 NOTEBOOK = """
 import numpy as np
 import matplotlib.pyplot as plt  # scratch
