@@ -10,9 +10,9 @@ from bayeslab.sandbox.effects import (
     STATEFUL,
     Effects,
     FunctionNode,
-    Inspector,
     Surroundings,
 )
+from bayeslab.sandbox.inspecting import Inspector
 
 
 class Enclosed(NamedTuple):

@@ -88,7 +88,7 @@ def _can_be_left_out(statement: Statement, request: Load, binders: dict[str, int
 
 
 def _words_in(code: CodeType) -> set[str]:
-    words, codes = set(), [code]
+    words, codes = set[str](), [code]
     for each in codes:
         words.update(each.co_names)
         codes += [inner for inner in each.co_consts if type(inner) is CodeType]
