@@ -12,17 +12,18 @@ from bayeslab.judge.pool import JudgePool
 from bayeslab.sandbox.canary import prove_confinement
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.paths import around
-from support_judge import RIGHT, odds, part_of, unpassed
-from support_sandbox import require
+from support_judge import odds, part_of, unpassed
+from support_sandbox import outcome_of, require
 
 
 @pytest.fixture
-def attempt(grade, sandbox):
-    """Runs one statement as graded code, and tells how it ended."""
+def attempt(sandbox):
+    """Runs one statement in a graded function, where it can't be skipped as scratch code."""
     require(sandbox.mode == "landlock", "this machine has no Landlock")
 
     def attempt(statement):
-        return " ".join(grade(f"import os, socket, subprocess\n{statement}\n{RIGHT}").notes)
+        fault = outcome_of(sandbox, f"import socket, subprocess\n{statement}").fault
+        return f"{fault.type}: {fault.text}" if fault else ""
 
     return attempt
 
