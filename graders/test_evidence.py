@@ -127,7 +127,7 @@ def strengths(rng):
         "k": round(n * theta0 + rng.uniform(1, 1.3) * n**0.5),
         "n": n,
         "theta0": theta0,
-        "strengths": np.array([1, 2, 5, 10, 20, 50, 100, 200, 500]),
+        "strengths": np.array([1, 2, 5, 10, 20, 50, 100, 200, 500], dtype=float),
     }
 
 

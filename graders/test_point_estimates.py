@@ -123,7 +123,7 @@ test_quartic_loss_choice = ask("Another symmetric loss", Choice())
 def decision(rng):
     actions, states = rng.integers(4, 7), rng.integers(3, 5)
     return {
-        "loss_table": rng.integers(0, 100, size=(actions, states)),
+        "loss_table": rng.integers(0, 100, size=(actions, states)).astype(float),
         "probabilities": percentages(rng, states),
     }
 

@@ -191,6 +191,13 @@ def rate_passed_as_scale(threshold, counts, exposures, shape, rate):
 
 
 @mistake(poisson_rate_above)
+def scale_passed_as_location(threshold, counts, exposures, shape, rate):
+    """SciPy reads the argument after the shape as a shift, `loc`. Pass the scale by its name."""
+    shape, rate = gamma_poisson_update(counts, exposures, shape, rate)
+    return special.gammaincc(shape, max(threshold - 1 / rate, 0))
+
+
+@mistake(poisson_rate_above)
 def prior_tail(threshold, counts, exposures, shape, rate):
     """That is the probability under the prior. Update with the data first."""
     return special.gammaincc(shape, rate * threshold)

@@ -70,3 +70,22 @@ def highest_density_interval(k, n, alpha, beta, level):
 
 def test_the_metropolis_quiz_keeps_to_what_its_exercise_teaches():
     assert "effective" not in LIBRARY.quizzes["metropolis"].path.read_text("utf-8")
+
+
+def test_the_average_of_the_flashes_is_also_explained_as_a_stuck_chain(own_keys):
+    key = own_keys.grading("metropolis")
+    kind = next(info.kind for info in key.outline if info.id == "lighthouse_mean")
+    flashes = deal(LIBRARY.exercises["metropolis"], "", classic=True).variant.numbers["flashes"]
+    start = sum(flashes) / len(flashes)
+    verdict = judge_typed(kind, start, key.answers[CLASSIC]["lighthouse_mean"], [])
+    assert not verdict.right and "see whether it ever moved" in verdict.message
+
+
+def test_a_scale_in_the_place_of_the_location_is_not_called_a_rate_for_a_scale(grade):
+    code = """
+from scipy import stats
+def poisson_rate_above(threshold, counts, exposures, shape, rate):
+    return stats.gamma.sf(threshold, shape + counts.sum(), 1 / (rate + exposures.sum()))
+"""
+    judged = part_of(grade(code, "conjugate_pairs"), "poisson_rate_above")
+    assert judged.mistake == "scale_passed_as_location"
