@@ -20,6 +20,7 @@ from bayeslab.answers import (
 )
 from bayeslab.answers.expressions import parse, value_at
 from bayeslab.answers.kinds.number import read_number
+from bayeslab.answers.plain import plain
 from bayeslab.answers.typed import confusion, deal_options, expect
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
@@ -46,6 +47,10 @@ def verdict(kind, right, typed, **wrong):
         "2.5 x 10**-1",
         "00.25",
         "p = 0.25",
+        "About 0.25.",
+        "~1/4",
+        "0.250...",
+        "25 per cent",
         "2.5×10⁻¹",
     ],
 )
@@ -66,6 +71,8 @@ def test_a_quarter_in_every_spelling(typed):
         [1, 2],
         "1 2",
         "1 1/2",
+        "3 million",
+        "0.3...",
         "0.25 (25%)",
         r"2\frac12",
     ],
@@ -319,3 +326,12 @@ def test_choosing_everything_earns_nothing():
 def test_a_wrong_number_near_the_right_one_is_a_confusion():
     assert confusion(Number(), expect(Number(), Answer(0.5, near=(0.5004, "")), []), [])
     assert not confusion(Number(), expect(Number(), Answer(0.5, far=(0.52, "")), []), [])
+
+
+@pytest.mark.parametrize(
+    ("value", "told"),
+    [((0, 821), "Decimals follow a point"), (verdict, "call it"), (None, "is None")],
+)
+def test_a_value_that_is_no_number_is_told_what_it_is(value, told):
+    with pytest.raises(Unreadable, match=told):
+        Number().read(plain(value))

@@ -62,6 +62,11 @@ class Number(TypedKind, frozen=True):
         given = typed if isinstance(typed, list | tuple) else [typed]
         if len(given) == 1 and isinstance(given[0], list):
             given = given[0]  # a single row
+        if self.size == 1 and [type(entry) for entry in given] == [int, int]:
+            raise Unreadable(
+                f"Give {self.rule()}. You gave 2 values, since in Python a comma separates values."
+                " Decimals follow a point, and thousands have no comma."
+            )
         if len(given) != self.size:
             count = f"{len(given)} value{'s' * (len(given) != 1)}"
             raise Unreadable(f"Give {self.rule()}. You gave {count}.")
@@ -178,13 +183,22 @@ def read_number(typed: Any) -> float:
     """A number, or text such as 0.25, 0,25, 1/4, 25% or 2.5e-1."""
     while isinstance(typed, list) and len(typed) == 1:
         typed = typed[0]  # an optimizer's result is an array of one
+    if isinstance(typed, dict) and typed.get("described") == "a function object":
+        raise Unreadable("Give a number. This is a function: call it, with brackets and arguments.")
     if isinstance(typed, bool) or not isinstance(typed, str | int | float):
-        raise Unreadable("Give a number.")
+        raise Unreadable("Give a number." + " This is None." * (typed is None))
     if isinstance(typed, str):
-        typed = value_at(parse(_without_grouping(typed), ()), {})
+        typed = value_at(parse(_without_grouping(_without_words(typed)), ()), {})
     if not math.isfinite(typed):
         raise Unreadable("That is not a finite number: it overflows, or is NaN or undefined.")
     return float(typed)
+
+
+def _without_words(text: str) -> str:
+    """As in "about 0.25.", "0.333..." or "25 per cent". A unit stays, since "million" matters."""
+    text = re.sub(r"(?i)^ *(?:~|about|around|roughly|approx(?:imately|\.)?)", "", text.rstrip())
+    text = re.sub(r"(?i)per ?cent\b", "%", text)
+    return re.sub(r"(\.\d+|%)\.$|(\.\d{3,})(?:\.\.\.|…)$", r"\1\2", text)
 
 
 def _without_grouping(text: str) -> str:
