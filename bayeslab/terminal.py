@@ -29,6 +29,9 @@ LOOKS: dict[str, tuple[str, str, str | None]] = {
 WIDEST = 110
 _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 CONTROLS, CONTROLS_IN_LINES = re.compile(rf"[\t\n{_CONTROLS}]"), re.compile(f"[{_CONTROLS}]")
+# A word beside another word or a number, as in "4 chains of 500 draws", outside any quotes.
+PROSE = re.compile(r"^[^'\"]*(?:\w [a-z]|[a-z] \w)")
+DECIMAL = re.compile(r"\d+\.\d+")
 
 
 @cache
@@ -94,7 +97,7 @@ def details_of(part: PartResult) -> list[tuple[str, str, bool]]:
     answer = "" if part.written else part.answer or ""
     if answer and part.status == "pending":
         details = [("", f"{part.message} It is read as: {answer}", False)]
-    elif part.status == "failed" and answer not in part.message:
+    elif part.status == "failed" and not _is_quoted(answer, part.message):
         details.append(("you gave", answer, True))
     if part.location:
         details.append((part.location.where, part.location.code, True))
@@ -102,34 +105,45 @@ def details_of(part: PartResult) -> list[tuple[str, str, bool]]:
         news = example.problem.removeprefix("It ") not in part.message
         details += [
             ("call", example.call, True),
-            ("gave", example.got * (example.got != "nothing"), example.got[:2] != "a "),
+            ("gave", example.got * (example.got != "nothing"), not PROSE.search(example.got)),
             ("problem", example.problem * news, False),
             ("printed", "\n".join(example.printed.split("\n")[:5]), False),
         ]
     return [detail for detail in details if detail[1]]
 
 
+def _is_quoted(answer: str, message: str) -> bool:
+    """A message gives a number to eight figures."""
+    return answer in message or DECIMAL.sub(lambda n: f"{float(n[0]):.8g}", answer) in message
+
+
 def show_result(result: ExerciseResult, heading: str = "", step: str = "") -> None:
     echo(result_text(result, heading, step))
 
 
-def result_text(result: ExerciseResult, heading: str = "", step: str = "") -> str:
-    """With click's styles, not rich's, which would add a tenth to the time of a check."""
+def result_text(
+    result: ExerciseResult, heading: str = "", step: str = "", fix_last: bool = False
+) -> str:
+    """With click's styles, not rich's, which would add a tenth to the time of a check.
+
+    `fix_last` puts the first thing to fix at the bottom, where it can't scroll out of sight.
+    """
     column = max(len(part.id) for part in result.parts)
     name = printable(heading or result.exercise)
     lines = [style(printable(result.title), bold=True) + style(f"  {name}", dim=True)]
     told: dict[str, str] = {}
+    fix = []
     if first := first_to_fix(result):
-        lines += [
-            style(f"  Fix this first: {first.id}", "red", bold=True),
-            *_explained(first, told),
-            "",
-        ]
+        fix = [style(f"  Fix this first: {first.id}", "red", bold=True), *_explained(first, told)]
+    if fix and not fix_last:
+        lines += [*fix, ""]
     for part in result.parts:
         lines += [_row(part, column), *([] if part is first else _explained(part, told))]
     for note in result.notes:
         lines += _hanging("  note  ", note, "yellow")
     lines.append(style(f"  {total_of(result)}", bold=True))
+    if fix and fix_last:
+        lines += ["", *fix]
     return "\n".join(lines + _hanging("  ", step, None)) + "\n"
 
 

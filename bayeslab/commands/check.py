@@ -1,3 +1,4 @@
+import shutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,7 +9,9 @@ import click
 
 from bayeslab.learner.checking import Checked, Saved, check_files, paths_meant
 from bayeslab.learner.workspace import Workspace
-from bayeslab.terminal import closer_look, points, print_json, say, show_result, warn
+from bayeslab.terminal import closer_look, points, print_json, result_text, say, show_result, warn
+
+WATCH_FOOTER_LINES = 4
 
 
 def show(checked: Checked) -> None:
@@ -38,7 +41,10 @@ def print_as_json(found: list[Checked]) -> None:
 def show_afresh(found: list[Checked]) -> None:
     click.clear()
     for checked in found:
-        show(checked)
+        shown = checked.result, checked.saved.path.name, checked.step
+        height = result_text(*shown).count("\n") + WATCH_FOOTER_LINES
+        scrolls = sys.stdout.isatty() and height >= shutil.get_terminal_size().lines
+        click.echo(result_text(*shown, fix_last=scrolls))
     click.secho("Watching for saves. Ctrl-C stops.", dim=True)
 
 

@@ -42,7 +42,7 @@ def command(names: tuple[str, ...], out: Path | None) -> None:
 
 def warn_of_missing(parcel: Parcel) -> None:
     for name in parcel.missing:
-        click.secho(f"Warning: there is no work on {name} in this submission.", fg="yellow")
+        warn(f"Warning: there is no work on {name} in this submission.")
 
 
 def write_zip(workspace: Workspace, names: tuple[str, ...], out: Path | None) -> None:
@@ -57,9 +57,9 @@ def write_zip(workspace: Workspace, names: tuple[str, ...], out: Path | None) ->
     out.write_bytes(parcel.data)
     click.echo(f"Receipt {digest_of(parcel.data)[:16]}")
     for name, sha256 in parcel.digests.items():
-        click.echo(f"  {sha256[:16]}  {name}")
+        say(f"  {sha256[:16]}  {name}")
     if parcel.has_one_guess:
-        say(ONE_GUESS, fg="yellow")
+        warn(ONE_GUESS)
     click.echo(f"Now upload {out} to your course. Nothing has been sent yet.")
 
 

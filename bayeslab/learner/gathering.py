@@ -111,9 +111,9 @@ class Gathered:
             for name in (package or names).split(",")
             if name.strip()
         }
-        own = {
-            path.partition("/")[0].partition(".")[0] for path in (*self.helpers, *self._handed_out)
-        }
+        # With sys.path, a module or a package at any depth can be imported by its own name.
+        paths = (*self.helpers, *self._handed_out)
+        own = {step.partition(".")[0] for path in paths for step in path.split("/")}
         others = imported - own - ALWAYS_THERE - sys.stdlib_module_names
         if others and (lacking := sorted(others - _installed_with(self._topic))):
             yield (

@@ -1,9 +1,12 @@
 """Hints, one more at each asking. They start from what the last check found."""
 
+import re
 from typing import NamedTuple
 
 from bayeslab.errors import UserError
 from bayeslab.learner.workspace import Topic, Workspace
+
+LONGEST_CALL = 120
 
 
 class Hints(NamedTuple):
@@ -40,28 +43,27 @@ def next_hint(workspace: Workspace, topic: Topic, part: str | None) -> Hints | N
 
 
 def _at_hand(finding: dict[str, str]) -> str:
+    """What the last check said, since that may name the cause, and then how to look for it."""
     if not finding:
         return ""
-    call = _as_code(finding["call"]) if "call" in finding else "your function"
+    return f"Your last check found this: {_as_text(finding['message'])} {_method(finding)}".strip()
+
+
+def _method(finding: dict[str, str]) -> str:
+    """Only a function whose mistake has no name needs to be searched."""
+    if finding["mistake"] or "call" not in finding:
+        return ""
+    call = _as_code(finding["call"]) if len(finding["call"]) <= LONGEST_CALL else "the failing call"
     line = f"{finding['where']}, {_as_code(finding['code'])}" if "where" in finding else ""
-    if finding["mistake"] or finding["status"] == "not_attempted":
-        return f"Your last check found this: {_as_text(finding['message'])}"
     if finding["status"] == "timeout":
-        place = f" at {line}" if line else ""
-        return (
-            f"Your code ran out of time{place}. If it loops, print what the loop tests at each"
-            " turn, and see whether that ever comes true."
-        )
+        return "Print what the loop tests at each turn, and see whether that ever changes."
     if line and finding["status"] == "error":
         return f"Your code stops at {line}. Run {call}, and print each value that this line uses."
     if line:
-        return f"Look again at {line}. Work out by hand what it should give in {call}."
-    if "call" in finding:
-        return (
-            f"Work out {call} by hand. Then make your function print each of its steps, and find"
-            " the first one that differs from yours."
-        )
-    return f"Your last check found this: {_as_text(finding['message'])}"
+        return f"Look again at {line}. Run {call}, and print what this line gives."
+    if finding.get("drew"):
+        return f"Run {call}, and compare your figure with what the docstring asks for."
+    return f"Run {call} with a `print` after each step, and find the first that surprises you."
 
 
 def _as_code(text: str) -> str:
@@ -70,4 +72,4 @@ def _as_code(text: str) -> str:
 
 def _as_text(text: str) -> str:
     """A message may quote the learner's formula, whose signs Markdown would take for its own."""
-    return " ".join(_as_code(word) if set(word) & set("*<$\\") else word for word in text.split())
+    return re.sub(r"(`[^`]+`)|[^\s`]*[*<$\\][^\s`]*", lambda m: m[1] or _as_code(m[0]), text)

@@ -75,7 +75,7 @@ class _Kernel:
             return own or workspace.current(), None
         if not isinstance(name, str):  # bayeslab.check(posterior), without the quotes
             if not hasattr(name, "__name__"):
-                raise UserError('Give the name of a part in quotes, as in bayeslab.check("NAME").')
+                raise UserError('Put the name in quotes, as in bayeslab.check("NAME").')
             name = name.__name__
         if own and name in (own.name, *own.part_ids):
             return own, None if name == own.name else name
@@ -134,7 +134,7 @@ def check(
     while frame and frame.f_globals is globals():
         frame = frame.f_back
     assert frame
-    if exercise and (handout or variant is not None):
+    if isinstance(exercise, str) and (handout or variant is not None):
         _kernel.exercise, _kernel.own_variant, _kernel.handout = exercise, variant, handout
     workspace = _kernel.workspace()
     topic, part = _kernel.topic(workspace, exercise)

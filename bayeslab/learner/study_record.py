@@ -101,7 +101,10 @@ class Progress:
         """The first part that was tried and went wrong, or else the first that is still to do."""
         statuses = self.statuses(name)
         to_do = [part for part in parts if statuses.get(part) not in DONE]
-        return next(iter([part for part in to_do if statuses.get(part) in WRONG] + to_do), None)
+        wrong = [part for part in to_do if statuses.get(part) in WRONG]
+        # An attempt that grading doesn't see, such as one under a misspelt name, has a line.
+        unseen = [part for part in to_do if "where" in self.finding(name, part)]
+        return next(iter(wrong + unseen + to_do), None)
 
 
 def _finding(part: "PartResult") -> dict[str, str]:
@@ -110,4 +113,6 @@ def _finding(part: "PartResult") -> dict[str, str]:
         finding |= {"where": part.location.where, "code": part.location.code}
     if part.example:
         finding |= {"call": part.example.call, "got": part.example.got}
+    if part.sketch:
+        finding["drew"] = "a figure"
     return finding

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from bayeslab.answers import Kind, Unreadable
 from bayeslab.markup import to_text
-from bayeslab.terminal import console
+from bayeslab.terminal import console, printable
 
 WIDEST = 88
 
@@ -16,10 +16,12 @@ class Stop(Exception):
     """The person has had enough. Everything answered so far is already saved."""
 
 
-def say(text: str = "", style: str = "", label: str = "") -> None:
+def say_wrapped(text: str = "", style: str = "", label: str = "") -> None:
     """Wrapped to a readable width, and hanging from the label. Text is never read as markup."""
     out = console()
-    lines = Text(text, style).wrap(out, max(min(out.width, WIDEST) - len(label), 20))
+    lines = Text(printable(text, lines=True), style).wrap(
+        out, max(min(out.width, WIDEST) - len(label), 20)
+    )
     for number, line in enumerate(lines):
         line.rstrip()
         margin = " " * len(label) if number else label
@@ -27,13 +29,13 @@ def say(text: str = "", style: str = "", label: str = "") -> None:
 
 
 def pose(heading: str, prompt: str, kind: Kind, options: Sequence[str]) -> None:
-    say()
-    say(heading, "bold")
-    say(to_text(prompt))
-    say()
+    say_wrapped()
+    say_wrapped(heading, "bold")
+    say_wrapped(to_text(prompt))
+    say_wrapped()
     for letter, option in kind.choices(options) if options else []:
-        say(to_text(option), label=f"  {letter}  ")
-    say("\n" * bool(options) + f"Give {kind.rule()}. {kind.how_to_type()}".rstrip(), "dim")
+        say_wrapped(to_text(option), label=f"  {letter}  ")
+    say_wrapped("\n" * bool(options) + f"Give {kind.rule()}. {kind.how_to_type()}".rstrip(), "dim")
 
 
 def listen(kind: Kind, options: Sequence[str], commands: Collection[str]) -> str:
@@ -44,18 +46,18 @@ def listen(kind: Kind, options: Sequence[str], commands: Collection[str]) -> str
         try:
             typed = input("> ").strip()
         except (EOFError, KeyboardInterrupt):
-            say()
+            say_wrapped()
             raise Stop from None
         if typed.lower() in ("quit", "exit"):
             raise Stop
         if typed.lower() in commands:
             return typed.lower()
-        if not typed:
-            say(f"Give {kind.rule()}, or type skip or quit.", "yellow")
+        if typed.lower() in ("", "help", "hint"):
+            say_wrapped(f"Give {kind.rule()}, or type skip or quit.", "yellow")
             continue
         try:
             kind.read(typed, options)
         except Unreadable as problem:
-            say(f"{problem} Try again.", "yellow")
+            say_wrapped(f"{problem} Try again.", "yellow")
         else:
             return typed

@@ -5,7 +5,7 @@ from pathlib import Path
 from bayeslab.errors import UserError
 from bayeslab.handout.passages import ONE_GUESS
 from bayeslab.keys import Key
-from bayeslab.quiz.dialogue import Stop, listen, pose, say
+from bayeslab.quiz.dialogue import Stop, listen, pose, say_wrapped
 from bayeslab.quiz.sheet import read_answers, write_answer
 from bayeslab.work import read_work
 
@@ -20,11 +20,11 @@ def fill_in(sheet: Path, key: Key, variant: int) -> None:
             " not yours. Move it out of this folder, and fetch again with your own id."
         )
     given, dealt = read_answers(sheet), key.variants[variant]
-    say(key.title, "bold")
-    say(f"This quiz is graded, so it shows no verdicts. Your answers go into {sheet.name}.")
+    say_wrapped(key.title, "bold")
+    say_wrapped(f"This quiz is graded, so it shows no verdicts. Your answers go into {sheet.name}.")
     if any(part.guessable for part in key.outline):
-        say(ONE_GUESS)
-    say("Press Enter to leave a question as it is, or type quit to stop.", "dim")
+        say_wrapped(ONE_GUESS)
+    say_wrapped("Press Enter to leave a question as it is, or type quit to stop.", "dim")
     try:
         for number, part in enumerate(key.outline, 1):
             kind = key.kind_of(variant, part.id)
@@ -33,15 +33,19 @@ def fill_in(sheet: Path, key: Key, variant: int) -> None:
             heading = f"Question {number} of {len(key.outline)}"
             pose(heading, dealt.prompts[part.id], kind, options)
             if part.id in given:
-                say(f"Your answer so far: {given[part.id]}")
+                say_wrapped(f"Your answer so far: {given[part.id]}")
             typed = listen(kind, options, PASS)
             if typed not in PASS:
                 write_answer(sheet, part.id, typed)
-                say("Saved.", "dim")
+                say_wrapped("Saved.", "dim")
     except (Stop, KeyboardInterrupt):
-        say("Stopped.")
+        say_wrapped("Stopped.")
     given = read_answers(sheet)
     answered = sum(part.id in given for part in key.outline)
-    say()
-    say(f"{answered} of {len(key.outline)} questions have an answer in {sheet.name}.", "bold")
-    say("Run this again to change any. They are not handed in until you run `bayeslab submit`.")
+    say_wrapped()
+    say_wrapped(
+        f"{answered} of {len(key.outline)} questions have an answer in {sheet.name}.", "bold"
+    )
+    say_wrapped(
+        "Run this again to change any. They are not handed in until you run `bayeslab submit`."
+    )

@@ -157,6 +157,15 @@ def test_check_and_submit_use_the_same_files_and_say_what_the_course_lacks(fetch
     assert gathered == {"rain.py", "tools.py", "earlier.py", "scale.txt"}
 
 
+def test_a_module_found_through_sys_path_is_not_taken_for_a_library(fetch, cli, here):
+    fetch()
+    (here / "src" / "mine").mkdir(parents=True)
+    (here / "src" / "mine" / "sums.py").write_text(TOTAL)
+    append(here / "rain.py", "import sys\nsys.path.append('src/mine')\nfrom sums import total\n")
+    said = cli("check")
+    assert "passes the public tests" in said and "may not have" not in said
+
+
 def test_a_notebook_alone_with_its_zip_gets_its_files(here, handout, keyring, capsys):
     variant = keyring.variant_of("ada")
     cells = f"import bayeslab\nbayeslab.start('rain', variant={variant}, handout='week.zip')\n"

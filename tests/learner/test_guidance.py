@@ -10,13 +10,14 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 from bayeslab.commands import program
+from bayeslab.commands.check import show_afresh
 from bayeslab.learner import notebook
 from bayeslab.learner.checking import Saved, check_files
 from bayeslab.learner.expected_plots import expected_sketch
 from bayeslab.learner.live_page import live_page
 from bayeslab.learner.workspace import Workspace
-from bayeslab.results import ExerciseResult, Location, PartResult
-from bayeslab.terminal import printable, result_text
+from bayeslab.results import Example, ExerciseResult, Location, PartResult
+from bayeslab.terminal import details_of, printable, result_text
 
 WEIGHT = "def data_weight(n, alpha, beta):\n    return n / (n + alpha + beta)\n"
 MODE = (
@@ -143,3 +144,63 @@ def test_one_fault_is_explained_once_and_cannot_drive_the_terminal():
     text = result_text(ExerciseResult("toy", "Toy", "", parts))
     assert text.count("Broken") == 1 and "The same as for first" in text and "\x1b[2J" not in text
     assert printable("a\u202eb\nc") == "a b c" and printable("b\nc", lines=True) == "b\nc"
+
+
+def test_a_hint_keeps_the_cause_and_speaks_of_no_call_that_was_not_made(script, cli):
+    script(
+        WEIGHT.replace("n / (n + alpha + beta)", "n * (n + alpha + beta)^-1") + "seeds_for_99 = b"
+    )
+    cli("check")
+    assert "is not a power" in " ".join(cli("hint", "data_weight").split())
+    typed = cli("hint", "seeds_for_99")
+    assert "NameError" in typed and "Run" not in typed
+
+
+def test_the_hint_goes_to_an_attempt_that_grading_does_not_see(script, cli):
+    script("def n_for_weight(target, alpha, beta):\n    raise NotImplementedError\n    return 1\n")
+    cli("check")
+    assert cli("hint").startswith("n_for_weight: ")
+
+
+@pytest.mark.parametrize("value", ["numpy.ones(3)", "0.5", "..."])
+def test_a_check_of_a_value_asks_for_its_name_in_quotes(script, capsys, value):
+    exec(f"import bayeslab, numpy\nbayeslab.check({value})", {})
+    assert "in quotes" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("got", "is_code"),
+    [
+        ("a figure with 7 series", False),
+        ("4 chains of 500 draws", False),
+        ("1,000 draws", False),
+        ("0.5 on the first of 1800 calls", False),
+        ("no model that can be judged", False),
+        ("[0.5, nan, inf]", True),
+        ("'too narrow'", True),
+        ("None", True),
+    ],
+)
+def test_only_values_are_highlighted_as_code(got, is_code):
+    part = PartResult("f", "failed", 0, 1, example=Example("f()", got, "Wrong."))
+    assert ("gave", got, is_code) in details_of(part)
+
+
+def test_a_wrong_number_is_echoed_once():
+    part = PartResult("x", "failed", 0, 1, message="0.33333333 is off.", answer="0.333333333333")
+    assert len(details_of(part)) == 1
+    assert len(details_of(replace(part, message="That is the mode."))) == 2
+
+
+def test_a_watch_in_a_short_terminal_keeps_the_first_fix_in_sight(
+    script, here, capsys, monkeypatch
+):
+    script(MODE)
+    found = check_files([Saved.read(here / "shrinkage.py")])
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    for height in (14, 60):
+        monkeypatch.setenv("LINES", str(height))
+        show_afresh(found)
+        shown = capsys.readouterr().out
+        assert "Fix this first" in "".join(shown.splitlines()[-height:])
+        assert (shown.index("Fix this first") < shown.index("data_weight")) == (height == 60)

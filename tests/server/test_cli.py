@@ -38,8 +38,8 @@ def test_fetch_once_then_submit_and_status_need_no_flags(server, run, tmp_path):
     submitted = run("submit", cwd=folder)
     assert submitted.returncode == 0, submitted.stderr
     [stored] = server.course.gradebook.submissions("first", student.id)
-    assert f"Receipt {stored.id}: first from {student.id}, received" in submitted.stdout
-    assert "the best attempt counts" in submitted.stdout + submitted.stderr
+    assert submitted.stdout.startswith(f"Receipt {stored.id}: first from {student.id}, received")
+    assert "the best attempt counts" in submitted.stderr
     assert "4 of 5 points" in submitted.stdout
     shown = run("status", cwd=folder).stdout
     assert "first: 4 of 5" in shown and "due 2990-01-01 12:00 EST" in shown
