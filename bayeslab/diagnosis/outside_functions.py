@@ -107,10 +107,6 @@ class TopLevel:
                 yield "In code, `^` is not a power. Python writes powers with `**`.", place
             if re.fullmatch(r"[\d.]+ ?%", value):
                 yield "A percentage needs quotes around it.", place
-            if re.fullmatch(r"-?\d+,\d+", value) and "2 values" in result.message:
-                yield "Python writes decimals with a point. A comma separates two numbers.", place
-            if value in self._bindings and self._bindings[value][0] is None:
-                yield f"`{value}` is a function. Call it, with its arguments in brackets.", place
 
 
 def _is_unquoted(value: str, message: str) -> bool:
