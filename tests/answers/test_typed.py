@@ -330,7 +330,12 @@ def test_a_wrong_number_near_the_right_one_is_a_confusion():
 
 @pytest.mark.parametrize(
     ("value", "told"),
-    [((0, 821), "Decimals follow a point"), (verdict, "call it"), (None, "is None")],
+    [
+        ((0, 821), "Decimals follow a point"),
+        ((0.5, 6e-15), "`quad`"),
+        (verdict, "call it"),
+        (None, "is None"),
+    ],
 )
 def test_a_value_that_is_no_number_is_told_what_it_is(value, told):
     with pytest.raises(Unreadable, match=told):

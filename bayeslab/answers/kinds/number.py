@@ -62,14 +62,10 @@ class Number(TypedKind, frozen=True):
         given = typed if isinstance(typed, list | tuple) else [typed]
         if len(given) == 1 and isinstance(given[0], list):
             given = given[0]  # a single row
-        if self.size == 1 and [type(entry) for entry in given] == [int, int]:
-            raise Unreadable(
-                f"Give {self.rule()}. You gave 2 values, since in Python a comma separates values."
-                " Decimals follow a point, and thousands have no comma."
-            )
         if len(given) != self.size:
             count = f"{len(given)} value{'s' * (len(given) != 1)}"
-            raise Unreadable(f"Give {self.rule()}. You gave {count}.")
+            cause = _cause_of_pair(given) if self.size == 1 else ""
+            raise Unreadable(f"Give {self.rule()}. You gave {count}.{cause}")
         numbers = [read_number(entry) for entry in given]
         return numbers if self.size > 1 else numbers[0]
 
@@ -192,6 +188,15 @@ def read_number(typed: Any) -> float:
     if not math.isfinite(typed):
         raise Unreadable("That is not a finite number: it overflows, or is NaN or undefined.")
     return float(typed)
+
+
+def _cause_of_pair(given: Sequence[Any]) -> str:
+    match given:
+        case [int(), int()]:
+            return " In Python, a comma separates values. Decimals follow a point."
+        case [float(), float() as error] if 0 <= error < 1e-6:
+            return " If they come from `quad`, the first is the integral and the second its error."
+    return ""
 
 
 def _without_words(text: str) -> str:
