@@ -137,6 +137,10 @@ def _stored_pandas(value: Any, other: Other) -> dict[str, Any] | None:
         return {"missing": True}
     if isinstance(value, pandas.Timestamp):
         return {"time": value.isoformat()}
+    if isinstance(value, pandas.Interval):
+        return {"interval": store([value.left, value.right, value.closed], other)}
+    if isinstance(value, pandas.Period | pandas.Timedelta):
+        return {"as_text": str(value)}
     if isinstance(value, pandas.Index):
         return {"index": store(value.tolist(), other), "names": store(list(value.names))}
     if isinstance(value, pandas.Series):
@@ -203,6 +207,12 @@ def _table(pieces: list[Any]) -> Any:
     return table.set_axis(index).set_axis(names, axis=1)
 
 
+def _interval(pieces: list[Any]) -> Any:
+    import pandas as pd
+
+    return pd.Interval(*pieces)
+
+
 def _time(text: str) -> Any:
     import pandas as pd
 
@@ -225,6 +235,8 @@ BUILDERS: Mapping[str, Other] = {
     "objects": lambda entries: np.array(entries, dtype=object),
     "missing": lambda _: math.nan,
     "time": _time,
+    "interval": _interval,
+    "as_text": str,
     "series": _series,
     "table": _table,
 }
@@ -258,6 +270,8 @@ def as_code(stored: Any) -> str:
         even = np.linspace(value[0], value[-1], value.size)
         if np.allclose(value, even, rtol=1e-12, atol=1e-15):
             return f"np.linspace({float(value[0])!r}, {float(value[-1])!r}, {value.size})"
+    if not value.size:
+        return f"np.zeros({value.shape}, dtype={value.dtype.name.rstrip('3264')})"
     if value.size > MOST_SHOWN:
         return f"<an array of shape {value.shape}>"
     return f"np.array({value.tolist()!r})".replace("inf", "np.inf").replace("nan", "np.nan")

@@ -38,9 +38,10 @@ def show(value: Any, depth: int = 0) -> str:
         return distribution_text(value)[:200]
     if is_labelled(value):
         if value["type"] == "table":
-            return f"a table of {len(value['values'])} rows, with columns {show(value['columns'])}"
+            rows = show(value | {"type": "dict"}, 1)
+            return f"a table with the columns {show(value['columns'])} and the rows {rows}"
         pairs = zip(value["labels"] or range(len(value["values"])), value["values"], strict=True)
-        shown = [f"{show(label, 2)}: {show(entry, depth + 1)}" for label, entry in islice(pairs, 5)]
+        shown = [f"{show(label, 2)}: {show(entry, 1)}" for label, entry in islice(pairs, 5)]
         return f"{{{', '.join(shown + ['…'] * (len(value['values']) > 5))}}}"
     if isinstance(value, dict):
         return str(value.get("described", "an object"))[:100]

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bayeslab.answers.values import show
 from bayeslab.judge.carrying import OpenReference, failed_foundations, judge_again
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.phrasing import Feedback, status_for
-from bayeslab.judge.verdicts import GradingRun, judge
+from bayeslab.judge.verdicts import GradingRun, judge, judge_part
 from bayeslab.parts.base import FATAL, Grade
 from bayeslab.parts.cases import Case
-from bayeslab.parts.faults import describe, locate
+from bayeslab.parts.faults import clipped, describe, locate
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.libraries import libraries_named_in
@@ -179,7 +180,14 @@ def _with_example(run: GradingRun, result: PartResult, verdict: Grade, tried: Tr
 def replay(source: Source, grader: Grader, variant: int) -> list[Replayed]:
     rows = []
     with source.live() as work:
-        for name, part in grader.parts(variant).items():
+        run = GradingRun(grader, None, variant)
+        for name, part in run.parts.items():
+            expected = grader.key.answers[variant].get(name)
+            if part.reads_variable and expected and not (part.kind and part.kind.marked_by_hand):
+                got = clipped(show(work.evidence.variables[name].value))
+                want = part.kind.spell(expected.right) if part.kind else show(expected.right)
+                right = judge_part(run, name, work.evidence).credit == 1
+                rows.append(Replayed(name, "own numbers", name, got, want, right))
             for case, outcome in grader.try_on(work, part, variant, grader.key_of(name).cases):
                 call, got, want, right = part.replayed(case, outcome)
                 rows.append(Replayed(name, case.kind or "ordinary", call, got, want, right))

@@ -102,7 +102,8 @@ def _tested_parts(exercise: "Exercise", declared: set[str]) -> dict[str, Part]:
         owned.setdefault(part, []).append(test)
     parts: dict[str, Part] = {}
     for name, own in owned.items():
-        parts[name] = TestedPart(suites, own, exercise.stub.slots[name].written_as)
+        slot = exercise.stub.slots[name]
+        parts[name] = TestedPart(suites, own, slot.written_as, slot.methods)
         parts[name].id = name
     return parts
 

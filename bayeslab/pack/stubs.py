@@ -22,6 +22,7 @@ class Slot(NamedTuple):
     line: int  # within its cell, from 0
     written_as: str  # "function", "class" or "variable"
     parameters: list[str] | None = None  # of a function
+    methods: tuple[str, ...] = ()  # of a class: those to write
 
 
 def uncomment(text: str) -> str:
@@ -42,7 +43,7 @@ def slots_in(code: str) -> dict[str, Slot]:
             case ast.FunctionDef(name=name, args=arguments, body=[*_, last]) if _unwritten(last):
                 slots[name] = Slot(_top(node), "function", [given.arg for given in arguments.args])
             case ast.ClassDef(name=name) if "raise NotImplementedError" in ast.unparse(node):
-                slots[name] = Slot(_top(node), "class")
+                slots[name] = Slot(_top(node), "class", None, _methods_to_write(node))
             case ast.Assign([ast.Name(id=name)], ast.Constant(value=value)) if value is ...:
                 slots[name] = Slot(node.lineno - 1, "variable")
             case ast.Assign([ast.Name(id=name)], ast.Name(id=same)) if name == same:
@@ -52,6 +53,11 @@ def slots_in(code: str) -> dict[str, Slot]:
 
 def _unwritten(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Raise) and "NotImplementedError" in ast.unparse(statement)
+
+
+def _methods_to_write(node: ast.ClassDef) -> tuple[str, ...]:
+    methods = (inner for inner in node.body if isinstance(inner, ast.FunctionDef))
+    return tuple(method.name for method in methods if _unwritten(method.body[-1]))
 
 
 def _top(node: ast.FunctionDef | ast.ClassDef) -> int:

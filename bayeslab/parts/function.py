@@ -94,7 +94,8 @@ class FunctionPart(CalledPart):
         )
 
     def want_text(self, case: Case, example: Example | None) -> str:
-        return show(case.want)
+        labelled = example and holds_objects(case.want)
+        return show(case.want) + (f". {example.problem}" if example and labelled else "")
 
 
 class _FunctionCases(CaseBuilder):

@@ -6,7 +6,7 @@ An object that has no plain form stays there. The test gets a Handle, which equa
 import builtins
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -51,10 +51,10 @@ class Channel:
         self.trouble: Exception | None = None  # the sandbox's own, which is no verdict
         self.begin(0, False)
 
-    def absence(self, seconds: float) -> Fault | None:
+    def absence(self, seconds: float, methods: Sequence[str]) -> Fault | None:
         """Untouched work earns nothing, even from a test that it would pass."""
         self.begin(seconds, False)
-        outcome = self._outcome(self.part, {"action": "untouched"})
+        outcome = self._outcome(self.part, {"action": "untouched", "methods": list(methods)})
         if self.trouble:
             raise self.trouble
         if outcome.value is True:
@@ -207,6 +207,9 @@ class Handle:
 
     def __eq__(self, other: object) -> bool:
         return False
+
+    def __ne__(self, other: object) -> bool:
+        return False  # or any object at all would pass `assert result != 0`
 
     __hash__ = object.__hash__
 

@@ -82,8 +82,9 @@ def read(subject: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
         _objects.clear()
         _places.clear()
         _state["calls_back"] = False
-        names = getattr(getattr(subject, "__code__", None), "co_names", None)
-        return subject is ... or names == ("NotImplementedError",)
+        functions = [getattr(subject, name, None) for name in options["methods"]] or [subject]
+        codes = [getattr(each, "__code__", None) for each in functions]
+        return subject is ... or all(c and c.co_names == ("NotImplementedError",) for c in codes)
     if action == "resume":
         _from_test.put(options)
     else:

@@ -1,6 +1,7 @@
 """A function, class or variable that plain pytest tests grade."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 PUBLIC, HIDDEN = "public", "hidden"
 SECONDS = 5
+HANDLES = "A student's object is neither equal nor unequal to anything. Compare its attributes."
 MOST_FATAL = 3  # tests of one part that may crash or time out before the rest are given up
 
 
@@ -100,7 +102,11 @@ class TestedPart(Part):
     seconds: float = SECONDS
 
     def __init__(
-        self, suites: Suites | None = None, tests: Sequence[PlainTest] = (), written_as: str = ""
+        self,
+        suites: Suites | None = None,
+        tests: Sequence[PlainTest] = (),
+        written_as: str = "",
+        methods: Sequence[str] = (),
     ) -> None:
         points = {(test.kind, test.function): test.mark("points", 1) for test in tests}
         docs = (getattr(test.item, "obj", None).__doc__ for test in tests if test.kind == PUBLIC)
@@ -109,6 +115,7 @@ class TestedPart(Part):
         )
         super().__init__(sum(points.values()), (), title)
         self._suites, self._tests, self._written_as = suites, tests, written_as
+        self._methods = methods
         self.seconds = max((test.mark("seconds", SECONDS) for test in tests), default=SECONDS)
 
     def guidance(self) -> list[str]:
@@ -118,8 +125,10 @@ class TestedPart(Part):
 
     def build(self, materials: Materials, seed: str, kept: Sequence[Case] = ()) -> PartKey:
         key, failures = self.try_reference(materials, seed, kept)
-        for test, why in failures.items():
-            raise PackError(f"The reference fails {test}: {why}")
+        if failures:
+            told = [f"The reference fails {test}: {why}" for test, why in failures.items()]
+            compares = any(re.search(r"> [=!]= |[=!]= <", why) for why in failures.values())
+            raise PackError("\n".join(told + [HANDLES] * compares))
         return key
 
     def try_reference(
@@ -163,7 +172,7 @@ class TestedPart(Part):
         tests = {(t.kind, t.name): t for t in self._suites.tests(materials.own_files)}
         items = [tests[case.kind, case.arguments["test"]].item for case in cases]
         turn = Turn(Channel(work, self.id), materials)
-        if absence := turn.channel.absence(self.seconds):
+        if absence := turn.channel.absence(self.seconds, self._methods):
             return [Outcome(fault=absence)] * len(cases)
         outcomes: list[Outcome] = []
         for case, item, following in zip(cases, items, [*items[1:], None], strict=True):

@@ -43,6 +43,12 @@ def test_other_built_in_values_arrive_as_they_are(value):
     assert repr(sent(value)) == repr(value)
 
 
+def test_counts_in_bins_keep_their_bins():
+    counts = pd.cut(pd.Series([1, 2, 5]), [0, 3, 6]).value_counts()
+    assert sent(counts).to_dict() == counts.to_dict()
+    assert_close(sent(counts), counts)
+
+
 def test_a_distribution_arrives_as_it_was_written():
     assert sent(stats.gamma(2, scale=3)).kwds == {"scale": 3}
 
