@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from bayeslab.errors import UserError
-from bayeslab.handout.sheets import render
+from bayeslab.handout.starters import render
 from bayeslab.work import Header, held_in, is_untouched, read_work, recognise
 from support_judge import RIGHT
 
