@@ -119,10 +119,11 @@ class Tracer:
         things = self._passed = self._read(need, effects)
         changed = {thing for thing in things if thing.is_stateful or self._remembers(thing)}
         changed = changed.union(*(thing.alters for thing in things))
-        if isinstance(node, ast.Expr):  # a call into the student's own module, made for its effect
-            paths = {n: self.bindings[n].imported for n in own.calls & self.bindings.keys()}
-            called = [n for n, path in paths.items() if path and not self.library_of(n)]
-            changed |= self._named(called) if own.calls == set(called) else set()
+        if isinstance(node, ast.Expr) and all(map(self._is_from_own_module, own.calls)):
+            changed |= self._named(own.calls)  # a call that is made only for its effect
+        if any(effect.changed_parameters for effect in effects):
+            # What `functools.partial` made may change the arguments that it keeps.
+            own.risks |= {name for name in own.calls if not self.function_called(name)}
         for effect in effects:
             changed |= self._named(effect.changes, own)
             changed |= self._within(self._named(effect.changes_within, own))
@@ -133,6 +134,10 @@ class Tracer:
             changed |= {t for t in risked if not (t.is_library or _is_function(t))}
         binds = set().union(*(effect.binds for effect in effects))
         return Traced(node, need, effects, things, binds, changed)
+
+    def _is_from_own_module(self, name: str) -> bool:
+        binding = self.bindings.get(name if name in self.bindings or name in BUILTINS else "*")
+        return bool(binding and binding.imported.partition(".")[0] in self._own_modules)
 
     def _remembers(self, thing: Thing) -> bool:
         return any(summary and summary.remembers for summary in map(self._summary, thing.code))
@@ -198,6 +203,8 @@ class Tracer:
                 things.add(self._unnamed[name])
             elif name == PASSED:
                 things |= {thing for thing in self._passed if not thing.is_library}
+            elif self._is_from_own_module(name):  # it came with `import *`
+                things |= self.bindings["*"].things
             elif name == "__builtins__":
                 things.add(self._libraries["builtins"])
             if effects and name in effects.shares:

@@ -300,7 +300,10 @@ class Inspector:
             effects.changes.add(WHAT_RAISES)
         if words[0] == "sympy" and last == "var":
             effects.changes.add(ANY_NAME)
-        self._note_surroundings(node, last, writes=False)
+        moves = words[0] == "shutil" or (words[0] == "os" and last in known.MOVES_FILES)
+        self._note_surroundings(node, last, writes=moves)
+        if words[0] == "builtins" and last in known.CHANGES_ITS_OBJECT:  # as list.append(x, 1)
+            effects.risks |= arguments
         if last in known.CHANGES_AN_ARGUMENT:
             (effects.changes if last.endswith("attr") else effects.risks).update(arguments)
         within = isinstance(node.func, ast.Attribute) and (len(words) > 2 or words[0] == "sys")

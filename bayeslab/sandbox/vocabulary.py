@@ -67,6 +67,7 @@ WRITES_FILES = _words("""
     savez savez_compressed to_csv to_excel to_json to_parquet to_pickle tofile touch write_bytes
     write_text
 """)
+MOVES_FILES = _words("link remove rename renames replace symlink unlink")
 WRITES_AS_A_METHOD = _words("close commit execute flush write writelines writerow writerows")
 CHANGES_PYTHON = _words("pandas set_int_max_str_digits setrecursionlimit")  # as in tqdm.pandas()
 CHANGES_ITS_LIBRARY = _words("""

@@ -99,6 +99,9 @@ def test_an_answer_is_the_same_as_when_every_statement_runs(tmp_path, monkeypatc
         "add, get = pair(5); add(); answer = get()",
         "import csv, io; f = io.StringIO('1\\n6'); rows = csv.reader(f); f.readline()\n"
         "answer = int(next(rows)[0])",
+        "a = []; list.append(a, 6); answer = a[0]",
+        "from functools import partial; a = []\ndef push(to): to.append(6)\n"
+        "again = partial(push, a); again(); answer = a[0]",
         "a = []; put = a.append; put(6); answer = a[0]",
         "def total(x, seen=[]):\n    seen.append(x); return sum(seen)\ntotal(2); answer = total(4)",
         "import pandas as pd; low = 3; answer = pd.DataFrame({'x': [1, 6]}).query('x > @low').x[1]",

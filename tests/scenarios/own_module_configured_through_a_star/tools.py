@@ -1,0 +1,7 @@
+settings = {}
+
+def configure(a):
+    settings['a'] = a
+
+def weight():
+    return settings['a']
