@@ -13,8 +13,8 @@ from bayeslab.diagnosis.definitions import Definition
 from bayeslab.diagnosis.syntax_trees import (
     ANYWHERE,
     LOAD,
-    Edit,
     Spot,
+    TreeEdit,
     attribute,
     binary,
     call,
@@ -84,17 +84,17 @@ def is_value(place: Spot) -> bool:
     return isinstance(getattr(node, "ctx", LOAD), ast.Load) and place.field != "func"
 
 
-def likeliest(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
+def likeliest(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
     """For a slow function there may be time for no others."""
     for place in reversed(places):
         if isinstance(node := place.get(), ast.expr):
-            yield from (Edit([(place, new)], quotable(place)) for new in _likeliest_for(node))
+            yield from (TreeEdit([(place, new)], quotable(place)) for new in _likeliest_for(node))
 
 
-def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
+def replacements(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
     for place in places:
         if isinstance(node := place.get(), ast.expr):
-            yield from (Edit([(place, new)], quotable(place)) for new in _in_place_of(node))
+            yield from (TreeEdit([(place, new)], quotable(place)) for new in _in_place_of(node))
     reads = [place for place in places if _is_variable(definition, place)]
     for old in dict.fromkeys(place.get().id for place in reads):
         uses = [place for place in reads if place.get().id == old]
@@ -106,20 +106,20 @@ def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
             groups += [g for n in lines if len(g := [p for p in uses if p.get().lineno == n]) > 1]
             for group in groups if new != old else ():
                 at = group[0].get() if kind == "global" else quotable(group[0])
-                yield Edit([(place, name(new)) for place in group], at, kind)
+                yield TreeEdit([(place, name(new)) for place in group], at, kind)
     for one, other in combinations(reads, 2):
         first, second = one.get(), other.get()
         if first.lineno == second.lineno and first.id != second.id:
-            yield Edit([(one, second), (other, first)], first, "line")
+            yield TreeEdit([(one, second), (other, first)], first, "line")
 
 
-def additions(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
+def additions(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
     """Each kind of addition is tried everywhere before the next, the commonest first."""
     data = data_in(definition, places)
     for row in zip_longest(*(_around(place.get()) for place in data)):
         for place, new in zip(data, row, strict=True):
             if new:
-                yield Edit([(place, new)], quotable(place))
+                yield TreeEdit([(place, new)], quotable(place))
 
 
 def _is_variable(definition: Definition, place: Spot) -> bool:

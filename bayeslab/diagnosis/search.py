@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from bayeslab.diagnosis import expression_edits, statement_edits, term_edits
 from bayeslab.diagnosis.definitions import Clue, Definition
-from bayeslab.diagnosis.syntax_trees import Edit, applied, places_in
+from bayeslab.diagnosis.syntax_trees import TreeEdit, applied, places_in
 from bayeslab.diagnosis.trials import FAILED, NO_RESULT, Trials, compiled
 
 ROUNDS = (
@@ -40,7 +40,7 @@ class Lead(NamedTuple):
 
     score: float
     definition: Definition
-    edit: Edit
+    edit: TreeEdit
     values: list[Any]
 
 
@@ -57,7 +57,7 @@ def running(codes: Codes) -> Iterator[None]:
             function.__code__ = code
 
 
-def _may_matter(edit: Edit, lines_run: set[int]) -> bool:
+def _may_matter(edit: TreeEdit, lines_run: set[int]) -> bool:
     """Changing an expression that a case never reaches can't put that case right."""
     if not isinstance(edit.at, ast.expr) or len(edit.changes) > 1:
         return True
@@ -88,7 +88,7 @@ class Search:
         return [(repair, codes) for _, repair, codes in self._found[:MOST_REPAIRS]]
 
     def _explore(
-        self, made: list[tuple[Definition, Edit]], values: list[Any], until: float
+        self, made: list[tuple[Definition, TreeEdit]], values: list[Any], until: float
     ) -> None:
         wrong = [case for case in self._required if not self._is_near(case, values[case])]
         if not wrong:
@@ -117,7 +117,9 @@ class Search:
         if len(made) + 1 < MOST_EDITS:
             self._follow(made, leads, until)
 
-    def _follow(self, made: list[tuple[Definition, Edit]], leads: list[Lead], until: float) -> None:
+    def _follow(
+        self, made: list[tuple[Definition, TreeEdit]], leads: list[Lead], until: float
+    ) -> None:
         best = {repr(lead.values): lead for lead in reversed(leads)}  # the first of each kind
         chosen = sorted(best.values(), key=lambda lead: (-lead.score, leads.index(lead)))[
             :MOST_LEADS
@@ -133,7 +135,7 @@ class Search:
                 share = left / min(len(chosen) - number, 2)
                 self._explore([*made, (definition, edit)], values, time.thread_time() + share)
 
-    def _edits(self, kinds: Any) -> Iterator[tuple[Definition, Edit]]:
+    def _edits(self, kinds: Any) -> Iterator[tuple[Definition, TreeEdit]]:
         for kind in reversed(kinds) if self._trials.runs_away and kinds is ROUNDS[0] else kinds:
             for definition in self._definitions:
                 for edit in kind(definition, places_in(definition.node)):
@@ -160,7 +162,7 @@ class Search:
             self._is_near(c, values[c]) + (values[c] not in NO_RESULT) / 3 for c in self._required
         )
 
-    def _note_if_right(self, edits: list[tuple[Definition, Edit]], values: list[Any]) -> bool:
+    def _note_if_right(self, edits: list[tuple[Definition, TreeEdit]], values: list[Any]) -> bool:
         """Whether it is so exactly right that no other edit need be tried."""
         errors = [self._trials.error(case, value) for case, value in enumerate(values)]
         missed = [case for case, error in enumerate(errors) if error > self._allowed[case]]

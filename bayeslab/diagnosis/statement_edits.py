@@ -9,8 +9,8 @@ from bayeslab.diagnosis.expression_edits import OTHER_OPERATORS
 from bayeslab.diagnosis.syntax_trees import (
     ANYWHERE,
     LOAD,
-    Edit,
     Spot,
+    TreeEdit,
     binary,
     call,
     constant,
@@ -22,38 +22,40 @@ LOOPS = (ast.For, ast.While)
 PASS = ast.Pass(**ANYWHERE)
 
 
-def replacements(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
+def replacements(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
     for place in places:
         if isinstance(node := place.get(), ast.stmt):
-            yield from (Edit([(place, new)], node, "line") for new in _in_place_of(node))
+            yield from (TreeEdit([(place, new)], node, "line") for new in _in_place_of(node))
             yield from _indentations(place)
 
 
-def removals_and_additions(definition: Definition, places: list[Spot]) -> Iterator[Edit]:
+def removals_and_additions(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
     for place in places:
         if isinstance(node := place.get(), ast.stmt):
             block, before, after = _around(place)
-            yield Edit([(place, PASS)], node, "line")
+            yield TreeEdit([(place, PASS)], node, "line")
             if after:
-                yield Edit([(block, [*before, after[0], node, *after[1:]])], node, "order")
+                yield TreeEdit([(block, [*before, after[0], node, *after[1:]])], node, "order")
             match node:
                 case ast.If(orelse=[first, *_]):
-                    yield Edit([(Spot(node, "orelse"), [])], first, "line")
+                    yield TreeEdit([(Spot(node, "orelse"), [])], first, "line")
                 case ast.Assign([ast.Name()] as targets) | ast.For(ast.Name() as targets):
                     target = targets[0] if isinstance(targets, list) else targets
                     for other in definition.variables:
                         new = twin(target, id=other)
                         field = {"targets": [new]} if isinstance(targets, list) else {"target": new}
-                        yield Edit([(place, twin(node, **field))], node, "line")
+                        yield TreeEdit([(place, twin(node, **field))], node, "line")
             if not after and isinstance(place.parent, ast.If):
-                yield Edit([(block, [*before, node, ast.Break(**ANYWHERE)])], node, "missing_after")
+                yield TreeEdit(
+                    [(block, [*before, node, ast.Break(**ANYWHERE)])], node, "missing_after"
+                )
     body, last = Spot(definition.node, "body"), definition.node.body[-1]
     if not isinstance(last, ast.Return):
         variables = list(map(name, definition.variables))
         sizes = [call(name("len"), variable) for variable in variables]
         for value in (*variables, *sizes, *map(constant, (False, True, 0))):
             ending = ast.Return(value, **ANYWHERE)
-            yield Edit([(body, [*body.get(), ending])], last, "missing_return")
+            yield TreeEdit([(body, [*body.get(), ending])], last, "missing_return")
 
 
 def _around(place: Spot) -> tuple[Spot, list[Any], list[Any]]:
@@ -92,17 +94,17 @@ def _in_place_of(node: ast.stmt) -> Iterator[Any]:
             yield ast.Break(**ANYWHERE)
 
 
-def _indentations(place: Spot) -> Iterator[Edit]:
+def _indentations(place: Spot) -> Iterator[TreeEdit]:
     node = place.get()
     block, before, after = _around(place)
     if not isinstance(node, (*LOOPS, ast.If)):
         return
     body = Spot(node, "body")
 
-    def moved(inner: list[Any], lead: list[Any], rest: list[Any], at: Any) -> Edit:
+    def moved(inner: list[Any], lead: list[Any], rest: list[Any], at: Any) -> TreeEdit:
         leaves = isinstance(node, LOOPS) and isinstance(at, ast.Return) and at in rest
         changes = [(body, inner or [PASS]), (block, [*lead, node, *rest])]
-        return Edit(changes, at, "return_in_loop" if leaves else "indentation")
+        return TreeEdit(changes, at, "return_in_loop" if leaves else "indentation")
 
     for count in range(1, min(len(node.body), 3)):
         yield moved(node.body[:-count], before, [*node.body[-count:], *after], node.body[-count])
@@ -120,7 +122,7 @@ def _indentations(place: Spot) -> Iterator[Edit]:
                     (block, [*before, node, *branch.orelse, *after]),
                 ]
                 returns = isinstance(branch.orelse[-1], ast.Return)
-                yield Edit(
+                yield TreeEdit(
                     changes, branch.orelse[-1], "return_in_loop" if returns else "indentation"
                 )
             branch = branch.orelse[-1]

@@ -28,14 +28,14 @@ class Spot(NamedTuple):
             getattr(self.parent, self.field)[self.position] = new
 
 
-class Edit(NamedTuple):
+class TreeEdit(NamedTuple):
     changes: list[tuple[Spot, Any]]
     at: Any  # the node that the student is pointed to
     kind: str = "expression"
 
 
 @contextmanager
-def applied(edit: Edit) -> Iterator[None]:
+def applied(edit: TreeEdit) -> Iterator[None]:
     before = [(place, place.get()) for place, _ in edit.changes]
     for place, new in edit.changes:
         place.put(new)

@@ -8,8 +8,8 @@ from typing import Any
 from bayeslab.diagnosis.definitions import Definition
 from bayeslab.diagnosis.expression_edits import data_in, quotable
 from bayeslab.diagnosis.syntax_trees import (
-    Edit,
     Spot,
+    TreeEdit,
     binary,
     call,
     constant,
@@ -22,7 +22,7 @@ from bayeslab.diagnosis.syntax_trees import (
 NOT_NUMBERS = (ast.Compare, ast.BoolOp, ast.Tuple, ast.List, ast.ListComp, ast.GeneratorExp)
 
 
-def substitutions(definition: Definition, spots: list[Spot]) -> Iterator[Edit]:
+def substitutions(definition: Definition, spots: list[Spot]) -> Iterator[TreeEdit]:
     terms = _terms(definition)
     for spot in data_in(definition, spots):
         node = spot.get()
@@ -30,20 +30,20 @@ def substitutions(definition: Definition, spots: list[Spot]) -> Iterator[Edit]:
         found = [term for term in terms if not (is_plain and isinstance(term, ast.Name))]
         found = [] if isinstance(node, NOT_NUMBERS) else found
         for new in (*_variations(definition, node), *found):
-            yield Edit([(spot, new)], quotable(spot))
+            yield TreeEdit([(spot, new)], quotable(spot))
 
 
-def missing_terms(definition: Definition, spots: list[Spot]) -> Iterator[Edit]:
+def missing_terms(definition: Definition, spots: list[Spot]) -> Iterator[TreeEdit]:
     data = [s for s in data_in(definition, spots) if _takes_a_term(definition, s)]
     for term in _terms(definition):
         for spot in data:
             for operator in (ast.Mult, ast.Add, ast.Sub, ast.Div):
-                yield Edit([(spot, binary(spot.get(), operator, term))], quotable(spot))
+                yield TreeEdit([(spot, binary(spot.get(), operator, term))], quotable(spot))
             if isinstance(term, ast.Name):
-                yield Edit([(spot, binary(term, ast.Sub, spot.get()))], quotable(spot))
+                yield TreeEdit([(spot, binary(term, ast.Sub, spot.get()))], quotable(spot))
 
 
-def corrections(definition: Definition, spots: list[Spot]) -> Iterator[Edit]:
+def corrections(definition: Definition, spots: list[Spot]) -> Iterator[TreeEdit]:
     """These come last of all, because they so often make up for a slip elsewhere."""
     for spot in data_in(definition, spots):
         if not isinstance(node := spot.get(), ast.Constant | ast.Compare | ast.BoolOp):
@@ -54,7 +54,7 @@ def corrections(definition: Definition, spots: list[Spot]) -> Iterator[Edit]:
                 found += [
                     call(name(helper), *given) for given in (pairs if count > 1 else [[node]])
                 ]
-            yield from (Edit([(spot, new)], quotable(spot)) for new in found)
+            yield from (TreeEdit([(spot, new)], quotable(spot)) for new in found)
 
 
 def _terms(definition: Definition) -> list[Any]:

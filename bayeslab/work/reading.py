@@ -17,6 +17,12 @@ MAX_CODE_CHARACTERS = 1_000_000
 MAX_CELLS = 10_000
 READ_OF_PROSE = 60_000  # characters of each cell
 PASTED_IMAGE = re.compile(r"data:image/[\w+.-]{1,40};base64,[A-Za-z0-9+/=]+")
+DOCUMENTS = {
+    rb"%PDF-": "a PDF",
+    rb"PK\x03\x04.*(\[Content_Types\]|word/|opendocument)": "an office document",
+    rb"\xd0\xcf\x11\xe0|\{\\rtf": "an office document",
+    rb"\s*<(!doctype html|html)": "a web page",
+}
 HEADER_MARK = "# bayeslab "
 HEADER = re.compile(rf"^{HEADER_MARK}(\{{.*\}})[ \t]*$", re.MULTILINE)
 
@@ -63,6 +69,12 @@ def read_work(file_name: str, data: bytes) -> Work:
         raise UserError(
             f"{file_name} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Clear its outputs."
         )
+    for pattern, kind in DOCUMENTS.items():
+        if re.match(pattern, data[:2000], re.DOTALL | re.IGNORECASE):
+            raise UserError(
+                f"{file_name} is {kind}, not a Python script or a notebook. Hand in the .py or"
+                " .ipynb file itself."
+            )
     text = _decoded(data)
     if "\0" in text:
         raise UserError(f"{file_name} is not a Python script or a notebook.")

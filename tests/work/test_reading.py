@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -65,3 +66,17 @@ def test_any_damage_is_read_or_refused(data, declared):
     start = data.draw(st.integers(0, len(whole)))
     end = data.draw(st.integers(start, len(whole)))
     read_or_refused(whole[:start] + data.draw(st.binary(max_size=4)) + whole[end:])
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (b"%PDF-1.7\ndef f(): pass", "a PDF"),
+        (b"PK\x03\x04\x14\x00[Content_Types].xml", "an office document"),
+        (rb"{\rtf1 x = 1}", "an office document"),
+        (b"\n<!DOCTYPE html><pre>x = 1</pre>", "a web page"),
+    ],
+)
+def test_an_export_is_called_what_it_is(data, kind):
+    with pytest.raises(UserError, match=f"is {kind}, .* .ipynb file itself"):
+        read_work("work.py", data)
