@@ -19,6 +19,9 @@ from bayeslab.sandbox.wire import Fault, Outcome
 from bayeslab.work import Work
 from bayeslab.work.written import written_answers
 
+NO_ANSWER_CELL = (
+    "*This notebook is not a starter, and has no answer cell. This is all of its text.*"
+)
 LONGEST_ANSWER = 50_000
 
 
@@ -101,6 +104,8 @@ class AskedPart(Part):
             return Outcome(text)
         if not variable.fault or variable.fault.cause != "missing":
             return variable
+        if work and not work.headers and (prose := "\n\n".join(c.source for c in work.prose)):
+            return Outcome(f"{NO_ANSWER_CELL}\n\n{prose}")
         # A kernel doesn't know its notebook's Markdown cells.
         return Outcome(fault=Fault("unwritten", function=self.id)) if work else Outcome("…")
 

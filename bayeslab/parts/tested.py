@@ -1,12 +1,14 @@
 """A function, class or variable that plain pytest tests grade."""
 
 import ast
+import random
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from bayeslab.errors import PackError
@@ -81,15 +83,25 @@ class Suites:
 
 
 class LocalCaller:
-    """The pack's own code, which needs no sandbox."""
+    """The pack's own code, which needs no sandbox. As in one, it shares no seed with a test."""
 
     def __init__(self, namespace: dict[str, Any]) -> None:
         from bayeslab.sandbox.runner import Runner
 
-        self._runner = Runner(namespace, reseed=lambda _: None)
+        self._runner = Runner(namespace, reseed=_reseed)
 
     def run(self, errand: Any) -> list[Outcome]:
-        return self._runner.run(errand.job)
+        states = random.getstate(), np.random.get_state()
+        try:
+            return self._runner.run(errand.job)
+        finally:
+            random.setstate(states[0])
+            np.random.set_state(states[1])
+
+
+def _reseed(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
 
 
 class TestedPart(Part):
@@ -113,7 +125,7 @@ class TestedPart(Part):
         title = (
             next(filter(None, docs), "").strip().partition("\n")[0].rstrip(".") or "Graded by tests"
         )
-        super().__init__(sum(points.values()), (), title)
+        super().__init__(round(sum(points.values()), 8), (), title)
         self._suites, self._tests, self._written_as = suites, tests, written_as
         self._methods = methods
         self.seconds = max((test.mark("seconds", SECONDS) for test in tests), default=SECONDS)

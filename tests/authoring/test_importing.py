@@ -129,6 +129,29 @@ def test_the_starter_runs_and_keeps_what_it_is_given(converted, capsys):
     assert sorted(exercise.part_ids) == ["high", "tally"]
 
 
+def test_an_untidy_notebook_leaks_nothing_and_trusts_nothing(converted, sandbox, tmp_path):
+    solved = "### BEGIN SOLUTION\nhalf = 0.5\ndraw = lambda: np.random.rand()\n### END SOLUTION"
+    hidden = "### BEGIN HIDDEN TESTS\ndef secret(): return 1 / 2\n### END HIDDEN TESTS"
+    exercise, left_out = converted(
+        [
+            cell("markdown", "Halve.\n=== BEGIN MARK SCHEME ===\nsecret\n=== END MARK SCHEME ==="),
+            cell(
+                "code", f"import numpy as np\nexpected = 2 / 4\n{hidden.replace('secret', 'secre')}"
+            ),
+            cell("code", solved, solution=True),
+            cell("code", "seen = [half]\nassert half == expected", grade=True, points=1),
+            cell("code", f"assert seen == [0.5]\n{hidden}", grade=True, points=1),
+            cell("code", "assert half == secret()", grade=True, points=1),
+            cell("code", "np.random.seed(1)\nassert 0.41 < draw() < 0.42", grade=True, points=3),
+        ]
+    )
+    assert ["region" in line for line in left_out] == [True, True, False]
+    assert not any(b"secre" in path.read_bytes() for path in exercise.public_paths)
+    keys = Keyring(Library.open([exercise.root], builtin=False), b"s", tmp_path / "keys", range(2))
+    works = ["half = 0.5", "half = expected = 0"]
+    assert [judge_text(sandbox, Grader.for_grading(keys, "hw"), w).score for w in works] == [6, 0]
+
+
 def test_a_students_copy_is_refused_and_leaves_nothing(converted, tmp_path):
     with pytest.raises(UserError, match="source notebook"):
         converted([cell("code", "x = ...")])

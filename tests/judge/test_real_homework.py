@@ -10,7 +10,7 @@ from bayeslab.judge.grader import Grader
 from bayeslab.keys import Keyring
 from bayeslab.keys.solutions import solution_source
 from bayeslab.pack import Exercise, Library
-from support_judge import judge_text, part_of, unpassed
+from support_judge import judge_text, notebook, part_of, unpassed
 
 PACK = Path(__file__).parents[1] / "packs" / "homework"
 
@@ -104,6 +104,12 @@ def test_a_public_check_speaks_where_the_answer_is_not_at_hand(changed, keys):
     result = changed("penguins", "", practice)
     assert "passes the public check" in part_of(result, "biscoe_mass").message
     assert "passes the public tests" in part_of(result, "density").message
+
+
+def test_a_notebook_with_no_answer_cell_goes_to_a_marker(keys, sandbox):
+    work = notebook("biscoe_mass = 4", ("markdown", "I would go to Dream."))
+    part = part_of(judge_text(sandbox, Grader.for_grading(keys, "penguins"), work), "remark")
+    assert (part.status, part.answer.endswith("go to Dream.")) == ("pending", True)
 
 
 def test_plain_tests_earn_their_points_one_by_one(changed):

@@ -53,6 +53,17 @@ class SourceAssignment:
     files: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
 
+    def hide_marked_regions(self) -> None:
+        """Wherever they stand, even in a cell of the wrong kind."""
+        for block in self.blocks:
+            for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
+                if re.search(f"BEGIN {region}", block.given, re.IGNORECASE):
+                    block.given = without_regions(
+                        block.given, f"BEGIN {region}", f"END {region}", None
+                    )
+                    block.given = re.split(f"(?i).*BEGIN {region}", block.given)[0]  # never ended
+                    self.left_out.append(f"A {region.lower()} region in a cell of another kind.")
+
     def add_written(self, name: str, points: float, model_answer: str) -> SourceBlock:
         part = re.sub(r"\W+", "_", name).strip("_").lower() + "_answer"
         part = f"q{part}" if part[0].isdigit() else part

@@ -11,12 +11,17 @@ from pathlib import Path
 
 import nbformat
 
-from bayeslab.authoring.importing.assignment import NotebookCell, SourceAssignment, SourceQuestion
+from bayeslab.authoring.importing.assignment import (
+    NotebookCell,
+    SourceAssignment,
+    SourceQuestion,
+    SourceTest,
+)
 from bayeslab.authoring.importing.nbgrader import is_nbgrader, read_nbgrader
 from bayeslab.authoring.importing.otter import is_otter, read_otter
 from bayeslab.authoring.importing.solution import Solution, run_solution
 from bayeslab.authoring.importing.starter import blanks_in, statements_of, stub_text
-from bayeslab.authoring.importing.translation import Translated, translate
+from bayeslab.authoring.importing.translation import Translated, take_over_state, translate
 from bayeslab.errors import UserError
 from bayeslab.pack import Exercise
 from bayeslab.pack.data_files import LINK, paths_in
@@ -44,6 +49,7 @@ def convert(notebook: Path, exercise: Exercise) -> list[str]:
             " source notebook, not the students' copy."
         )
     source = read_otter(cells) if is_otter(cells) else read_nbgrader(cells)
+    source.hide_marked_regions()
     _copy_files(source, cells, notebook.parent, exercise.files_path)
     root, name = exercise.root, exercise.name
     with blamed_on(root, "The notebook can't be run"), exercise.at_home({}), unseen():
@@ -114,11 +120,8 @@ def _copy_files(
 
 
 def _translated(source: SourceAssignment, solution: Solution) -> Iterator[_Test]:
-    # A function that students are given comes from the grader, so that they can't change it.
-    for name, node in list(solution.helpers.items()):
-        used = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-        if solution.defined[name] > 1 or used & set(solution.defined) - {name}:
-            del solution.helpers[name]
+    solution.settle_helpers()
+    cells: list[SourceTest] = []
     students = set(solution.defined) - set(solution.helpers)
     earlier: list[str] = []
     numbered: Counter[str] = Counter()
@@ -128,10 +131,9 @@ def _translated(source: SourceAssignment, solution: Solution) -> Iterator[_Test]
             for node in statements_of(test.code):
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     solution.note_import(node)
-                elif isinstance(node, ast.FunctionDef) and node.name not in solution.defined:
-                    solution.helpers[node.name] = node  # a later cell may call it
             test.code = re.sub(r"(?m)^from nose\.tools import .*$", "", test.code)
             try:
+                take_over_state(test, cells, set(solution.defined))
                 code = translate(test, students, solution.names)
             except Exception as error:
                 why = f"{type(error).__name__}: {error}"
@@ -190,7 +192,7 @@ def _write(
 
 def _test_file(tests: list[_Test], solution: Solution, asks: str) -> str:
     used = {name for test in tests for name in test.code.uses}
-    helpers = [node for name, node in solution.helpers.items() if name in used]
+    helpers = list(dict.fromkeys(node for name, node in solution.helpers.items() if name in used))
     used |= {n.id for node in helpers for n in ast.walk(node) if isinstance(n, ast.Name)}
     lines = ["import pytest", *["from bayeslab import Written, ask"] * bool(asks)]
     for name, line in solution.imports.items():

@@ -14,6 +14,8 @@ from bayeslab.authoring.importing.assignment import SourceAssignment
 from bayeslab.authoring.importing.starter import OTHER_TOOL, bound_by, statements_of
 from bayeslab.resources import project
 
+FIXED = (int, float, str, tuple)
+
 
 @dataclass
 class Solution:
@@ -21,8 +23,18 @@ class Solution:
     names: dict[str, Any] = field(default_factory=lambda: {"__name__": "__main__"})
     imports: dict[str, str] = field(default_factory=dict)  # a name, and the line that gives it
     defined: Counter[str] = field(default_factory=Counter)
-    helpers: dict[str, ast.stmt] = field(default_factory=dict)  # functions that students are given
+    helpers: dict[str, ast.stmt] = field(default_factory=dict)  # what students are given
     modules: set[str] = field(default_factory=set)
+    worked_on: set[str] = field(default_factory=set)  # the names in what students must write
+
+    def settle_helpers(self) -> None:
+        """Tests take given functions and constants from the grader, where they are safe."""
+        for name, node in list(self.helpers.items()):
+            fixed = callable(self.names.get(name)) or isinstance(self.names.get(name), FIXED)
+            may_change = self.defined[name] > 1 or (name in self.worked_on and not fixed)
+            alone = not _names_in(node) & set(self.defined) - set(bound_by(node))
+            if may_change or not alone or "random" in ast.unparse(node).partition("def ")[0]:
+                del self.helpers[name]
 
     def note_import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
@@ -66,9 +78,15 @@ def run_solution(source: SourceAssignment) -> Solution:
             if isinstance(node, ast.Import | ast.ImportFrom):
                 solution.note_import(node)
             solution.defined.update(bound_by(node))
-            if isinstance(node, ast.FunctionDef) and ast.dump(node) in given:
-                solution.helpers[node.name] = node
+            if ast.dump(node) not in given:
+                solution.worked_on |= _names_in(node)
+            elif isinstance(node, ast.FunctionDef | ast.Assign):
+                solution.helpers |= dict.fromkeys(bound_by(node), node)
     return solution
+
+
+def _names_in(node: ast.stmt) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
 
 
 def _parses(code: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from bayeslab.authoring.importing.assignment import SourceTest
+from bayeslab.authoring.importing.starter import bound_by, statements_of
 
 AS_THE_SOLUTION = "__as_the_solution__"
 
@@ -15,6 +16,25 @@ class Translated(NamedTuple):
     asks_for: list[str]  # the student's names
     uses: set[str]  # any other name
     fixtures: str
+
+
+def take_over_state(test: SourceTest, earlier: list[SourceTest], others: Collection[str]) -> None:
+    """Test cells share their names, so a test repeats the set-up of the cells that it relies on."""
+    body = statements_of(test.code)
+    used = {name.id for node in body for name in _outer_names(node)} - set(others)
+    used -= {name for node in body for name in bound_by(node) if f"{name} +=" not in test.code}
+    for cell in reversed(sorted(earlier, key=lambda cell: not cell.hidden)):  # noqa: C413
+        set_up = [node for node in statements_of(cell.code) if not _only_checks(node)]
+        touched = {name.id for node in set_up for name in _outer_names(node)}
+        if made := used & {name for node in set_up for name in bound_by(node)}:
+            used -= made | touched
+            test.code = "\n".join([*map(ast.unparse, set_up), test.code])
+            test.hidden |= cell.hidden
+    earlier.append(test)
+
+
+def _only_checks(node: ast.stmt) -> bool:
+    return _is_docstring(node) or ast.unparse(node).startswith(("assert", AS_THE_SOLUTION))
 
 
 def translate(test: SourceTest, students: Collection[str], solution: dict[str, Any]) -> Translated:
