@@ -85,17 +85,29 @@ def grade(
     evidence, probed = _collect(run, source, [p for p in run.parts if p not in run.later])
     grades, sources = judge(run, evidence), dict.fromkeys(run.parts, source)
 
+    def read_again(other: Source, names: list[str], on_a_tie: bool) -> None:
+        second, tried = _collect(run, other, names)
+        for name in names:
+            trial = evidence.with_part_from(second, name)
+            again = judge(run, trial)
+            gain = again[name].credit - grades[name].credit
+            if gain > 0 or (on_a_tie and gain == 0):
+                evidence.outcomes, evidence.variables = trial.outcomes, trial.variables
+                grades.update(again)
+                sources[name], probed[name] = other, tried[name]
+
     # A function earns its points if it is right with the names as they stood where it was written.
     for name in evidence.rereadable:
         if name in grades and status_for(grades[name]) not in ("passed", "pending"):
-            other = source.as_written(name)
-            second, tried = _collect(run, other, [name])
-            first = evidence.outcomes[name]
-            evidence.outcomes[name] = second.outcomes[name]
-            if (again := judge(run, evidence))[name].credit >= grades[name].credit:
-                grades, sources[name], probed[name] = again, other, tried[name]
-            else:
-                evidence.outcomes[name] = first
+            read_again(source.as_written(name), [name], on_a_tie=True)
+
+    # Before a part loses points, what might have changed its data is run too.
+    doubted = [
+        name for name in grades if name in evidence.suspects and _in_doubt(run, grades, name)
+    ]
+    if doubted and not run.later:
+        statements = {index for name in doubted for index in evidence.suspects[name]}
+        read_again(source.also_running(statements), doubted, on_a_tie=False)
 
     still_wrong = set()
     with ExitStack() as stack:
@@ -112,6 +124,12 @@ def grade(
 
     result = Feedback(run, evidence, grades, still_wrong).result()
     return replace(result, parts=_with_examples(run, result, grades, evidence, probed, sources))
+
+
+def _in_doubt(run: GradingRun, grades: dict[str, Grade], name: str) -> bool:
+    kind = run.parts[name].kind  # a second reading of a choice would be a second guess
+    settled = status_for(grades[name]) in ("passed", "pending", "timeout", "grader_error")
+    return not settled and not (kind and kind.guessable)
 
 
 def _collect(

@@ -43,6 +43,9 @@ class KernelSource:
     def as_written(self, name: str) -> "KernelSource":
         return self  # a kernel keeps no past
 
+    def also_running(self, statements: Iterable[int]) -> "KernelSource":
+        return self  # it has run them all
+
     def standing_in(self, names: Iterable[str], answer: Answerer) -> "KernelSource":
         other = KernelSource(self._namespace, self._request)
         for name in self._namespace.keys() & names:

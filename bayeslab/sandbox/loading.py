@@ -23,6 +23,7 @@ from bayeslab.sandbox.statements import (
     statements_in,
     words_of_imports,
 )
+from bayeslab.sandbox.suspects import Suspects
 from bayeslab.sandbox.tidy import tidy_plan
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
 
@@ -65,7 +66,8 @@ class FileLoader:
         self._edited = _edited_numbers(self._statements, request.numbers)
         self._tidy = None
         with suppress(SyntaxError, ValueError, RecursionError):  # running it will tell of that
-            self._tidy = tidy_plan(self._statements, request, runner.compiled)
+            if not request.suspects:
+                self._tidy = tidy_plan(self._statements, request, runner.compiled)
         self._plan = self._tidy or self._slicer.plan(())
 
     def unimported_libraries(self) -> list[str]:
@@ -93,6 +95,7 @@ class FileLoader:
             failed = self._run(plan)
         variables = {name: self._runner.read(name) for name in self._request.variables}
         self._restore_names(plan)
+        suspects = Suspects(self._statements, plan.statements)
         failed += self._syntax_errors()
         # Failures that bind a name can explain a missing answer, so they are the ones to keep.
         kept = sorted(failed, key=lambda step: not step.names)[:MOST_FAILURES]
@@ -103,6 +106,11 @@ class FileLoader:
             plan.reaches,
             self._other_readings(plan),
             self._runner.failed_elsewhere[:MOST_FAILURES],
+            {
+                n: found
+                for n, read in plan.reads.items()
+                if (found := suspects.of(read, self._names))
+            },
         )
 
     def _run(self, plan: Plan) -> list[Step]:

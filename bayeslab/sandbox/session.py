@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -59,8 +60,15 @@ class Evidence:
     other_numbers: dict[str, Any] = field(default_factory=dict)
     reaches: dict[str, list[str]] = field(default_factory=dict)  # among the graded names
     rereadable: list[str] = field(default_factory=list)  # functions that `as_written` may change
+    suspects: dict[str, list[int]] = field(default_factory=dict)  # statements that were left out
     missing_libraries: list[str] = field(default_factory=list)  # that a graded name needed
     missing_files: list[str] = field(default_factory=list)
+
+    def with_part_from(self, other: "Evidence", name: str) -> "Evidence":
+        mixed = copy(self)
+        mixed.outcomes = self.outcomes | {name: other.outcomes[name]}
+        mixed.variables = self.variables | {n: v for n, v in other.variables.items() if n == name}
+        return mixed
 
 
 class Conversation(Protocol):
@@ -81,6 +89,9 @@ class Source(Protocol):
 
     def as_written(self, name: str) -> "Source":
         """The same work, with the names as they stood where the function `name` was defined."""
+
+    def also_running(self, statements: Iterable[int]) -> "Source":
+        """The same work, with these statements too."""
 
     def standing_in(self, names: Iterable[str], answer: Answerer) -> "Source":
         """The same work, with `answer` in place of these functions of the student's."""
@@ -122,6 +133,9 @@ class Session:
     def as_written(self, name: str) -> "Session":
         reading = (name, self.written_at[name]) if name in self.written_at else None
         return self._changed(self.answer, as_written=reading)
+
+    def also_running(self, statements: Iterable[int]) -> "Session":
+        return self._changed(self.answer, suspects=sorted(statements))
 
     def standing_in(self, names: Iterable[str], answer: Answerer) -> "Session":
         return self._changed(answer, stand_ins=list(names))
@@ -229,7 +243,7 @@ class LiveProcess:
             reached = loaded.reaches.get(name, ())
             evidence.reaches[name] = [other for other in graded if other in reached]
         if not request.as_written:
-            self._session.written_at = loaded.written_at
+            self._session.written_at, evidence.suspects = loaded.written_at, loaded.suspects
             evidence.rereadable = [n for n in request.functions or () if n in loaded.written_at]
         evidence.missing_libraries, evidence.missing_files = shortages.libraries, shortages.files
         return evidence

@@ -27,6 +27,7 @@ MAY_BE_A_FUNCTION = (
 class Plan:
     statements: dict[int, Dependency]  # to run, by index
     doubtful: set[int] = field(default_factory=set)  # among them, the ones that seldom matter
+    reads: dict[str, set[str]] = field(default_factory=dict)  # for each graded name, at any depth
     reaches: dict[str, list[str]] = field(default_factory=dict)
     # For each function, the last statement that took away or changed something that it uses.
     disturbed_at: dict[str, int] = field(default_factory=dict)
@@ -98,10 +99,14 @@ class Slicer:
                 self._note_disturbance(plan, tracer, name, use, things)
             uses.append(use)
             read = set().union(*(need.names for need in statements_behind([use], doubts=False)))
+            plan.reads[name] = read
             plan.reaches[name] = [other for other in graded if other in read and other != name]
         sure = {need.index for need in statements_behind(uses, doubts=False)}
         needs = statements_behind(uses, doubts=not self._request.hurried)
         plan.statements = {need.index: need for need in needs if need.index is not None}
+        for index in () if self._request.hurried else self._request.suspects:
+            if 0 <= index < len(self._statements):
+                plan.statements.setdefault(index, Dependency(index))
         plan.doubtful = plan.statements.keys() - sure
         return plan
 

@@ -72,6 +72,7 @@ class Load(Struct, tag=True):
     stand_ins: list[str] = []  # functions whose calls the judge answers
     as_written: tuple[str, int] | None = None  # a function, and the statement that defines it
     libraries: list[str] = []  # that the template can import, if the file turns out to need them
+    suspects: list[int] = []  # statements to run although nothing is known to need them
     hurried: bool = False  # leave out the statements that seldom matter
     as_module: bool = False  # another file imports it
 
@@ -99,6 +100,7 @@ class Loaded(Struct, tag=True):
     reaches: dict[str, list[str]] = {}
     written_at: dict[str, int] = {}  # for the functions that have a second reading
     failed_elsewhere: list[Step] = []  # in files that this one imports
+    suspects: dict[str, list[int]] = {}  # for each graded name, what might have changed its data
 
 
 class Unprepared(Struct, tag=True):
