@@ -72,6 +72,9 @@ def _omissions(exercise: Exercise, key: Key) -> Iterator[str]:
                 yield f"{name}: {known.name} has no docstring to explain it"
     for name in set(exercise.stub.classic) & set(exercise.part_ids):
         yield f"{name} is both a part and an own number"
+    for name in exercise.names_in_tests:
+        if not re.search(rf"\b{name}\b", exercise.stub.source):
+            yield f"a test asks for submission.{name}, which the stub never mentions"
     for name in set(exercise.stub.about) - set(ABOUT):
         if meant := get_close_matches(name, ABOUT):
             yield f"the about cell sets {name}. Did you mean {meant[0]}?"

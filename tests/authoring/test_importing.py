@@ -135,9 +135,7 @@ def test_an_untidy_notebook_leaks_nothing_and_trusts_nothing(converted, sandbox,
     exercise, left_out = converted(
         [
             cell("markdown", "Halve.\n=== BEGIN MARK SCHEME ===\nsecret\n=== END MARK SCHEME ==="),
-            cell(
-                "code", f"import numpy as np\nexpected = 2 / 4\n{hidden.replace('secret', 'secre')}"
-            ),
+            cell("code", "import numpy as np\nexpected = 2 / 4"),
             cell("code", solved, solution=True),
             cell("code", "seen = [half]\nassert half == expected", grade=True, points=1),
             cell("code", f"assert seen == [0.5]\n{hidden}", grade=True, points=1),
@@ -145,11 +143,17 @@ def test_an_untidy_notebook_leaks_nothing_and_trusts_nothing(converted, sandbox,
             cell("code", "np.random.seed(1)\nassert 0.41 < draw() < 0.42", grade=True, points=3),
         ]
     )
-    assert ["region" in line for line in left_out] == [True, True, False]
-    assert not any(b"secre" in path.read_bytes() for path in exercise.public_paths)
+    assert ["region" in line for line in left_out] == [True, False]
+    assert not any(b"secret" in path.read_bytes() for path in exercise.public_paths)
     keys = Keyring(Library.open([exercise.root], builtin=False), b"s", tmp_path / "keys", range(2))
     works = ["half = 0.5", "half = expected = 0"]
     assert [judge_text(sandbox, Grader.for_grading(keys, "hw"), w).score for w in works] == [6, 0]
+
+
+def test_hidden_tests_in_a_cell_of_another_kind_are_refused(converted):
+    stray = cell("code", "### BEGIN HIDDEN TESTS\nexpected = 1\n### END HIDDEN TESTS")
+    with pytest.raises(UserError, match="not marked"):
+        converted([*NBGRADER, stray])
 
 
 def test_a_students_copy_is_refused_and_leaves_nothing(converted, tmp_path):

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from bayeslab.errors import UserError
+
 MAGIC = re.compile(r"^([ \t]*)(?:%%time\w*|%time +|[%!].*)", re.MULTILINE)
 
 
@@ -58,6 +60,11 @@ class SourceAssignment:
         for block in self.blocks:
             for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
                 if re.search(f"BEGIN {region}", block.given, re.IGNORECASE):
+                    if block.kind == "code":  # the solution would have names that students lack
+                        raise UserError(
+                            f"A code cell has BEGIN {region}, but is not marked as that kind of"
+                            " cell. Mark it, or take the region out, and convert again."
+                        )
                     block.given = without_regions(
                         block.given, f"BEGIN {region}", f"END {region}", None
                     )
