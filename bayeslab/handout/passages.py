@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from bayeslab.handout.editing import with_values
@@ -16,7 +17,7 @@ from bayeslab.parts.base import Part
 from bayeslab.resources import templates
 from bayeslab.sandbox import limits
 from bayeslab.terminal import points
-from bayeslab.work.written import answer_cell, closing_cell
+from bayeslab.work.written import answer_cell, closing_cell, resumed
 
 WIDTH = 100
 ONE_GUESS = (
@@ -78,7 +79,11 @@ def passages(item: object, key: Key, variant: int, notebook: bool = False) -> li
             found += _by_part(text, parts, key, variant)
         else:
             found.append(Passage(kind != "markdown", text))
-    return [*found, rules]
+    found.append(rules)
+    return found[:1] + [
+        passage if passage.is_code else passage._replace(text=resumed(above.text, passage.text))
+        for above, passage in pairwise(found)
+    ]
 
 
 def _by_part(code: str, parts: dict[str, Part], key: Key, variant: int) -> Iterator[Passage]:

@@ -121,15 +121,20 @@ class Stub:
 
     def question_of(self, part: str) -> str:
         """The prose above a part, and the comments at it, as Markdown."""
-        prose = ""
+        prose, is_taken = "", False
         for kind, text in self.cells:
             if kind == "markdown":
-                prose = text
+                prose, is_taken = text, False
             elif kind == "code" and (slot := slots_in(text).get(part)):
                 lines = text.split("\n")
                 above = list(takewhile(lambda line: line[:1] == "#", reversed(lines[: slot.line])))
                 asked = [uncomment("\n".join(reversed(above))), lines[slot.line].partition("# ")[2]]
+                is_taken |= any(other.line < slot.line for other in slots_in(text).values())
+                if is_taken and above and prose:  # it led up to other parts, and may be theirs
+                    asked, prose = [*asked, "*Further up, the exercise says:*", prose], ""
                 return "\n\n".join(filter(None, [prose, *asked]))
+            elif kind == "code":
+                is_taken |= bool(slots_in(text))
         return ""
 
     def hints(self, part: str) -> list[str]:

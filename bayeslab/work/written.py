@@ -1,11 +1,13 @@
 """Written answers in Markdown cells, found by their text because no cell metadata is read.
 
 A starter gives two cells for each: one to write in, and one that closes it. Either is enough to
-find the answer, so a student may type over the first or delete the second.
+find the answer, so a student may type over the first or delete the second. Prose of the starter's
+that follows them begins with a rule, which tells it from cells that a student adds below.
 """
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from bayeslab.work.reading import Work
@@ -14,6 +16,7 @@ INVITATION = (
     "Write it here",
     "You can use Markdown and maths, and add cells with code and figures",
 )
+RESUMING = "_ _ _"  # a rule across the page
 _DRESS = r"[ \t#>*_`]{0,12}"  # whatever emphasis is left around the words
 _PART = r"[`*]{0,3}(?P<part>[^\W\d_][\w\\]{0,200}?)"
 OPENING = re.compile(
@@ -49,6 +52,11 @@ def closing_cell(part: str) -> str:
     return f"*End of your answer to `{part}`.*"
 
 
+def resumed(above: str, prose: str) -> str:
+    """A starter's Markdown cell, given the cell above it."""
+    return f"{RESUMING}\n\n{prose}" if CLOSING.match(above) else prose
+
+
 def written_answers(work: Work) -> dict[str, str]:
     """Each part's answer as Markdown, with any code cells in it fenced. Empty ones are left out."""
     return {part: _as_markdown(pieces) for part, pieces in answer_pieces(work).items()}
@@ -58,31 +66,43 @@ def answer_pieces(work: Work) -> dict[str, list[CellPiece]]:
     """What each answer is made of. Of two copies of one, the last that was filled in counts."""
     if not any("answer to" in cell.source.lower() for cell in (*work.prose, *work.cells)):
         return {}
-    found, pieces = {}, [piece for cell in _cells(work) for piece in _split(cell)]
-    for part, stretch in _stretches(pieces):
-        cleared = (piece._replace(text=UNFILLED.sub("", piece.text)) for piece in stretch)
-        if filled := [piece for piece in cleared if piece.text.strip()]:
-            found[part] = filled
-    return dict(_under_closing_lines(pieces)) | found
-
-
-def _under_closing_lines(pieces: list[CellPiece]) -> Iterator[tuple[str, list[CellPiece]]]:
-    """Text that was typed into the wrong one of the two cells."""
-    for before, line, text in zip(pieces, pieces[1:], pieces[2:], strict=False):
-        if (line.kind, text.kind) == ("closing", "prose") and before.cell != line.cell == text.cell:
-            yield line.text, [text]
+    pieces = [piece for cell in _cells(work) for piece in _split(cell)]
+    return {part: stretch for part, stretch in _stretches(pieces) if stretch}
 
 
 def _stretches(pieces: list[CellPiece]) -> Iterator[tuple[str, list[CellPiece]]]:
     edges = [n for n, piece in enumerate(pieces) if piece.kind in ("opening", "closing")]
+    inside: list[CellPiece] = []
     for before, at, after in zip([-1, *edges], edges, [*edges[1:], len(pieces)], strict=False):
-        kind, part, _ = pieces[at]
+        kind, part, cell = pieces[at]
+        above, below = pieces[before + 1 : at], pieces[at + 1 : after]
         if kind == "opening":
             closed = after < len(pieces) and pieces[after][:2] == ("closing", part)
-            following = pieces[at + 1 : after]
-            yield part, following if closed else list(_unclosed(following, pieces[at].cell))
-        elif before < 0 or pieces[before][:2] != ("opening", part):
-            yield part, _unopened(pieces[before + 1 : at])
+            inside = _filled([*_under_title(above), *(below if closed else _unclosed(below, cell))])
+            yield part, inside
+            continue
+        if before < 0 or pieces[before][:2] != ("opening", part):
+            inside = _filled(_unopened(above))
+        # A new cell holds code unless its type is changed, so code may be all the answer there is.
+        added = [
+            piece
+            for piece in _added_below(below, cell)
+            if piece.kind == "prose" or not (inside or part in piece.text)
+        ]
+        yield part, inside + added
+
+
+def _filled(pieces: list[CellPiece]) -> list[CellPiece]:
+    cleared = (piece._replace(text=UNFILLED.sub("", piece.text)) for piece in pieces)
+    return [piece for piece in cleared if piece.text.strip()]
+
+
+def _added_below(pieces: list[CellPiece], cell: int) -> list[CellPiece]:
+    """What stands between a closing line and the starter's next words or code."""
+    for n, piece in enumerate(pieces):
+        if piece.kind == "prose" and piece.text.startswith(RESUMING):
+            return [each for each in pieces[:n] if "bayeslab." not in each.text]
+    return list(takewhile(lambda piece: not TITLE.search(piece.text), _unclosed(pieces, cell)))
 
 
 def _unclosed(pieces: list[CellPiece], cell: int) -> Iterator[CellPiece]:
@@ -93,13 +113,19 @@ def _unclosed(pieces: list[CellPiece], cell: int) -> Iterator[CellPiece]:
         yield piece
 
 
+def _under_title(pieces: list[CellPiece]) -> list[CellPiece]:
+    titles = [
+        n for n, each in enumerate(pieces) if each.kind == "prose" and TITLE.search(each.text)
+    ]
+    return pieces[titles[-1] + 1 :] if titles else []
+
+
 def _unopened(pieces: list[CellPiece]) -> list[CellPiece]:
     """What follows the part's title, or failing that the last prose and any code after it."""
     prose = [n for n, piece in enumerate(pieces) if piece.kind == "prose"]
-    for n in reversed(prose):
-        if TITLE.search(pieces[n].text):
-            return pieces[n + 1 :]
-    return pieces[prose[-1] :] if prose else []
+    if not prose or any(TITLE.search(pieces[n].text) for n in prose):
+        return _under_title(pieces)
+    return pieces[prose[-1] :]
 
 
 def _cells(work: Work) -> Iterator[CellPiece]:

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from bayeslab.handout import render
+from bayeslab.pack import Library
 from bayeslab.work import read_work
-from bayeslab.work.written import answer_cell, closing_cell, written_answers
+from bayeslab.work.written import answer_cell, closing_cell, resumed, written_answers
 
 START, END = answer_cell("why_so"), closing_cell("why_so")
 SAID = r"It shrinks: $\theta \approx \frac12$."
@@ -42,7 +43,11 @@ def script(*cells):
         [START, SAID, END],
         [SAID, END],
         [START, f"{END}\n\n{SAID}"],
-        [START, SAID, END, "Your answer to `why_so` is marked by a person."],
+        [START, SAID, END, resumed(END, "Your answer to `why_so` is marked by a person.")],
+        [START, END, SAID],
+        [START, END, SAID, "**Another question (2 points).**"],
+        [START, END, SAID, resumed(END, "More prose.")],
+        ["**Why (2 points).**", SAID, START, END],
         [f"{SAID}\n\n{END}"],
         [f"{START}\n{SAID}"],
         [START, SAID],
@@ -57,7 +62,7 @@ def test_an_answer_survives_hurried_editing(file, cells):
 
 @pytest.mark.parametrize("file", [notebook, script])
 def test_an_untouched_cell_is_no_answer(file):
-    assert written_answers(file("## Why?", START, END, "More prose.", f"{CODE}y = 1")) == {}
+    assert written_answers(file("## Why?", START, END, resumed(END, "More."), f"{CODE}y = 1")) == {}
 
 
 @pytest.mark.parametrize("file", [notebook, script])
@@ -89,3 +94,30 @@ def test_in_a_real_starter_an_answer_that_was_typed_over_is_found_whole(course):
     assert written_answers(notebook(*cells)) == {
         "why": "First.\n\n~~~~python\nplot()\n~~~~\n\nSecond."
     }
+
+
+@pytest.mark.parametrize("file", [notebook, script])
+@pytest.mark.parametrize(
+    ("inside", "below", "found"),
+    [
+        ([], ["### Mine\nYes.", "And so."], "### Mine\nYes.\n\nAnd so."),
+        ([], [f"{CODE}# It shrinks."], "~~~~python\n# It shrinks.\n~~~~"),
+        (["Begun."], [f"{CODE}scratch()", "Ended."], "Begun.\n\nEnded."),
+        ([], [f"{CODE}bayeslab.hint()", f"{CODE}why = 'A string.'"], None),
+    ],
+)
+def test_cells_added_below_the_closing_line_of_a_real_starter(course, file, inside, below, found):
+    starter = render(course.library.item("essay"), course.keyring.practice("essay"), 1, "ipynb")
+    cells = [
+        CODE * (cell["cell_type"] == "code") + "".join(cell["source"])
+        for cell in json.loads(starter)["cells"]
+    ]
+    at = cells.index(closing_cell("why"))
+    cells[at : at + 1] = [*inside, cells[at], *below]
+    assert written_answers(file(*cells)).get("why") == found
+
+
+def test_a_parts_own_question_comes_before_the_prose_of_the_parts_above():
+    regression = Library.open().exercises["regression"]
+    assert regression.question_of("soil_advice").startswith("In three or four sentences")
+    assert regression.question_of("plot_growth_prediction").startswith("## Predicting a new tray")
