@@ -84,6 +84,30 @@ def test_real_slips_are_grouped_and_traced_to_their_line_once(course, cli, tmp_p
     assert "<code>&lt;2&gt;</code>, not thrice" in page
 
 
+def test_the_same_wrong_function_is_searched_once_and_each_gets_their_own_line(
+    course, cli, tmp_path, monkeypatch
+):
+    from bayeslab.diagnosis import explaining
+
+    code = "def double(x):\n    y = 3 * x\n    return y\n"
+    files = {"ada": code, "bob": f"# Mine\n\n{code}", "cy": code.replace("y", "twice")}
+    write_tree(tmp_path, {f"in/{who}/hw.py": text for who, text in files.items()})
+    cli("grade", "first", tmp_path / "in", "-j", 1)
+    searched, explain = [], explaining.explain_in_pool
+
+    def counting(pool, task, result):
+        searched.extend(part.id for part in result.parts)
+        return explain(pool, task, result)
+
+    monkeypatch.setattr(explaining, "explain_in_pool", counting)
+    cli("report")
+    assert searched.count("double") == 2
+    for who, line, name in [("ada", 2, "y"), ("bob", 4, "y"), ("cy", 2, "twice")]:
+        page = (course.folder / f"reports/first/feedback/{who}.html").read_text("utf-8")
+        assert re.search(rf"<dt>Line {line}</dt><dd><pre>\s*{name} = 3 \* x", page)
+        assert set(re.findall(r"\bline (\d)", page)) == {str(line)}
+
+
 def test_feedback_on_a_quiz_shows_the_question_and_the_option_that_was_chosen(tmp_path, coin_pack):
     course = make_course(tmp_path, coin_pack, 'quizzes = ["discrete_updating"]')
     keyring = course.keyring_for(course.assignment("first"))
