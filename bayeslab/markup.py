@@ -158,6 +158,9 @@ def _mathml(latex: str, display: bool) -> str:
     # Commands can nest without braces, and the serializer recurses.
     if tree is None or sum(1 for _ in tree.iter("mrow")) > MAX_ROWS:
         return f"<code>{escape(latex)}</code>"
+    for node in tree.iter("mi"):
+        if node.text == "~":  # the converter takes \sim for a letter
+            node.tag, node.text = "mo", "∼"
     for row in [*tree.iter("mrow"), *tree.iter("mtd")]:
         # Browsers would set "log x" as "logx".
         for place in range(len(row) - 1, 0, -1):

@@ -74,3 +74,4 @@ class Receipt(Struct, frozen=True):
     pieces: list[ReceiptItem]
     unused: list[Unused]
     ask_again_in: float = 0  # seconds
+    explaining: bool = False  # the lines at fault were asked for, and some are still to come

@@ -91,6 +91,10 @@ due = "2001-01-01 12:00"
 late_percent_per_day = 10
 late_percent_max = 30
 
+[assignments.weighted]
+exercises = ["coin"]
+weights = { coin.coin_update = 0 }
+
 [assignments.shown]
 quizzes = ["graded"]
 due = "2001-01-01 12:00"

@@ -41,3 +41,7 @@ def test_relative_images_and_links_go_where_the_files_are():
     addresses = {"my plot.png": "data:x", "data/a.csv": "/files/a"}
     html = to_html("![p](my%20plot.png) [d](./data/a.csv)", addresses=addresses)
     assert 'src="data:x"' in html and 'href="/files/a"' in html
+
+
+def test_is_distributed_as_is_spaced_like_any_relation():
+    assert "<mo>∼</mo>" in to_html(r"$y \sim N(0, 1)$")

@@ -14,7 +14,7 @@ from bayeslab.learner.remote import Remote, Unreachable
 from bayeslab.learner.submitting import Parcel, files_to_submit, pack
 from bayeslab.learner.workspace import Workspace
 from bayeslab.receipts import RECEIPT, Overview, Receipt
-from bayeslab.terminal import say, show_result, warn
+from bayeslab.terminal import closer_look, say, show_result, warn
 
 ZIP_NAME = "submission.zip"
 
@@ -115,7 +115,7 @@ def show_feedback(remote: Remote, receipt: Receipt) -> None:
     if receipt.held_until:
         say(f"Your work is handed in. Feedback is held until {receipt.held_until}.")
         return
-    shown = 0
+    shown, latest = 0, receipt
     try:
         for latest in remote.follow(receipt):
             for piece in latest.pieces[shown:]:
@@ -125,5 +125,15 @@ def show_feedback(remote: Remote, receipt: Receipt) -> None:
                 if piece.caveat:
                     say(piece.caveat, fg="yellow")
                 shown += 1
+        if any(piece.result and not piece.result.faultless for piece in latest.pieces):
+            show_lines_at_fault(latest, remote.explained(latest))
     except (UserError, KeyboardInterrupt) as error:
         warn(f"{error} Your work is handed in. `bayeslab status` will show its score.".strip())
+
+
+def show_lines_at_fault(shown: Receipt, explained: Receipt) -> None:
+    for before, after in zip(shown.pieces, explained.pieces, strict=True):
+        if before.result and after.result and before.result.version == after.result.version:
+            click.echo(closer_look(before.result, after.result), nl=False)
+    if explained.explaining:
+        say("The server is busy. `bayeslab check` will look for the lines at fault.")

@@ -19,7 +19,7 @@ from bayeslab.course.records import StoredWork, Student
 from bayeslab.course.scores import ItemStanding, standing
 from bayeslab.course.settings import Assignment
 from bayeslab.course.staff import Staff
-from bayeslab.course.wording import Wording, Wordings
+from bayeslab.course.wording import AskedQuestion, AskedQuestions
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of
 from bayeslab.results import PartResult
@@ -36,7 +36,7 @@ class StudentAnswer(NamedTuple):
     shown: str
     has_outputs: bool
     sketch: str | None  # of the plot that the question follows, where the file saves no figure
-    wording: Wording
+    wording: AskedQuestion
     mark: Mark | None
     newest_mark: int  # withdrawals included
     through: int
@@ -139,7 +139,7 @@ class AnswerIndex:
         if stamp == self._stamp:
             return
         if stamp.partition("/")[0] != self._stamp.partition("/")[0]:  # the settings or a pack
-            self._wordings = Wordings(self.course, self.assignment)
+            self._wordings = AskedQuestions(self.course, self.assignment)
         enrolled = {id for (id,) in self.course.db.rows("SELECT id FROM students WHERE enrolled")}
         for gone in self._entries.keys() - enrolled:
             del self._entries[gone]

@@ -24,7 +24,8 @@ class AlreadyMarked(UserError):
     """Someone else got there first."""
 
     def __init__(self, course: Course, first: Mark) -> None:
-        super().__init__(f"Meanwhile, {told(course, first)} Save again to replace that.")
+        self.news = f"Meanwhile, {told(course, first)}"
+        super().__init__(f"{self.news} Save again to replace that.")
 
 
 @dataclass(frozen=True)

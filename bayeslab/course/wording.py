@@ -11,23 +11,23 @@ from bayeslab.errors import PackError
 from bayeslab.results import PartResult
 
 
-class Wording(NamedTuple):
+class AskedQuestion(NamedTuple):
     question: str = ""
     model_answer: str = ""
     numbers: tuple[tuple[str, str], ...] = ()  # the student's own
     options: tuple[str, ...] = ()
 
 
-class Wordings:
+class AskedQuestions:
     """Of one assignment. Many students share each."""
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self._course, self._keyring = course, course.keyring_for(assignment)
-        self._known: dict[tuple[str, str, int], Wording] = {}
+        self._known: dict[tuple[str, str, int], AskedQuestion] = {}
 
-    def of(self, work: StoredWork, part: str) -> Wording:
+    def of(self, work: StoredWork, part: str) -> AskedQuestion:
         if work.draw is not None:  # done on another assignment's questions
-            return Wording()
+            return AskedQuestion()
         variant = work.variant
         if variant is None:
             variant = self._keyring.variant_of(work.submission.student)
@@ -35,15 +35,15 @@ class Wordings:
             try:
                 self._known[key] = self._read(*key)
             except (PackError, KeyError):  # a broken or edited pack must not stop the marking
-                self._known[key] = Wording()
+                self._known[key] = AskedQuestion()
         return self._known[key]
 
-    def _read(self, name: str, part: str, variant: int) -> Wording:
+    def _read(self, name: str, part: str, variant: int) -> AskedQuestion:
         key, exercise = self._keyring.grading(name), self._course.library.exercises.get(name)
         dealt, expected = key.variants[variant], key.answers[variant].get(part)
         numbers = {number: _listed(value) for number, value in dealt.numbers.items()}
         asked = exercise.question_of(part) if exercise else dealt.prompts[part]
-        return Wording(
+        return AskedQuestion(
             re.sub(r"\{\{ (\w+) \}\}", lambda found: numbers.get(found[1], found[0]), asked),
             _listed(expected.right) if expected else "",
             tuple(numbers.items()),

@@ -20,6 +20,7 @@ from bayeslab.receipts import Overview, Receipt
 
 T = TypeVar("T")
 TIMEOUT_SECONDS = 60
+EXPLAINING_SECONDS = 10
 # Waits between tries. An upload's are long enough to outlast a restart.
 SHORT_WAITS = (0.5, 1.0)
 LONG_WAITS = (0.5, 1.0, 1.0, 2.0, 2.0, 3.0, 5.0, 5.0, 10.0, 15.0)
@@ -96,6 +97,16 @@ class Remote:
             answer = self._ask(f"submissions/{receipt.id}", waits=LONG_WAITS)
             receipt = self._decode(answer, Receipt)
             yield receipt
+
+    def explained(self, receipt: Receipt) -> Receipt:
+        """With as many of the lines at fault as the server finds while a person would wait."""
+        until = time.monotonic() + EXPLAINING_SECONDS
+        while True:
+            receipt = self._decode(self._ask(f"submissions/{receipt.id}?explain"), Receipt)
+            wait = max(receipt.ask_again_in, 0.1)
+            if not receipt.explaining or time.monotonic() + wait > until:
+                return receipt
+            time.sleep(wait)
 
     def _ask(
         self, path: str, data: bytes | None = None, waits: tuple[float, ...] = SHORT_WAITS

@@ -15,7 +15,8 @@ from bayeslab.course.overrides import is_superseded
 from bayeslab.course.review_requests import ReviewRequest, requests_of
 from bayeslab.course.scores import ItemStanding, Standing
 from bayeslab.course.settings import Assignment
-from bayeslab.course.wording import Wordings
+from bayeslab.course.wording import AskedQuestions
+from bayeslab.markup import to_text
 from bayeslab.reports.pages import render
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sketches import as_svg
@@ -81,7 +82,7 @@ def _row(
     )
     is_quiz, work = item.name not in assignment.exercises, item.guesses.get(part.id, item.work)
     if work and (is_quiz or (part.guessable and part.status == "failed")):
-        wording = Wordings(course, assignment).of(work, part.id)
+        wording = AskedQuestions(course, assignment).of(work, part.id)
         lettered, letters = zip(ascii_lowercase, wording.options, strict=False), part.answer or ""
         row = row._replace(
             question=wording.question if is_quiz else "",
@@ -96,6 +97,8 @@ def _row(
             part=replace(part, message=part.message.replace(listed, "")),
             items=tuple((line.worth(part.max_points), line.comment) for line in mark.items),
         )
+    if mark:  # a marker may write maths
+        row = row._replace(part=replace(row.part, message=to_text(row.part.message)))
     return row
 
 

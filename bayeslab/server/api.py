@@ -26,7 +26,10 @@ def _json(value: object) -> Response:
 
 
 def _receipt(submission: Submission) -> Response:
-    found = receipt(site().course, submission, now())
+    if "explain" in request.args:
+        found = site().explained_receipt(submission, now())
+    else:
+        found = receipt(site().course, submission, now())
     return _json(msgspec.structs.replace(found, ask_again_in=site().poll_seconds))
 
 

@@ -112,10 +112,11 @@ def answer(name: str, question: str, key: str) -> ResponseReturnValue:
                 raise
             except UserError as error:
                 problem = f"Not saved. {error}"
+                if wants_json() and isinstance(error, AlreadyMarked):
+                    problem = f"Not saved. {error.news} Replace their mark, or skip to keep it."
+                    return {"error": problem, "version": queue.answer(key).version}, 409
                 if wants_json():
-                    clash = isinstance(error, AlreadyMarked)
-                    newer = {"version": queue.answer(key).version} if clash else {}
-                    return {"error": problem, **newer}, 409 if clash else 422
+                    return {"error": problem}, 422
         return _answer_page(queue, queue.answer(key), problem), 422 if problem else 200
     except AnswerGone as gone:
         if wants_json():

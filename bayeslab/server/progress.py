@@ -5,7 +5,10 @@ Held feedback is left out here, so that no view can show it by mistake.
 
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from bayeslab.course.deadlines import show_time
+from bayeslab.course.explanations import with_explanation
 from bayeslab.course.folder import Course
 from bayeslab.course.policy import Lateness, Terms, lateness
 from bayeslab.course.preview import preview
@@ -14,6 +17,7 @@ from bayeslab.course.scores import STATE_LABELS, ItemStanding, standing
 from bayeslab.course.settings import Assignment
 from bayeslab.course.showings import Showings
 from bayeslab.receipts import AssignmentProgress, ItemProgress, Receipt, ReceiptItem
+from bayeslab.results import ExerciseResult
 
 LABELS = STATE_LABELS | {"held": "Handed in", "missing": "Not handed in", "queued": "Being graded"}
 
@@ -68,16 +72,29 @@ def progress(
 
 
 def receipt(
-    course: Course, submission: Submission, now: datetime, *, for_staff: bool = False
+    course: Course,
+    submission: Submission,
+    now: datetime,
+    *,
+    for_staff: bool = False,
+    explained: bool = False,
 ) -> Receipt:
+    """If `explained`, its results have the lines at fault that have been found so far."""
     assignment = course.settings.assignments[submission.assignment]
     current = standing(course, assignment, course.roster.find(submission.student))
     held = "" if for_staff else held_until(course, current.terms, submission.student, now)
     items = {item.name: item for item in current.items}
+
+    def shown(work: StoredWork) -> ExerciseResult | None:
+        if held or not work.result:
+            return None
+        result = with_explanation(course, work, work.result) if explained else work.result
+        return _weighted(result, assignment.part_weights(work.exercise))
+
     pieces = [
         ReceiptItem(
             *(work.id, work.exercise, work.file_name, work.digest),
-            result=None if held else work.result,
+            result=shown(work),
             caveat="" if held else _caveat(work, items.get(work.exercise)),
         )
         for work in course.gradebook.work_in(submission.id)
@@ -94,6 +111,19 @@ def receipt(
         pieces=pieces,
         unused=submission.unused,
     )
+
+
+def _weighted(result: ExerciseResult, weights: dict[str, float]) -> ExerciseResult:
+    parts, told = [], []
+    for part in result.parts:
+        weight = weights.get(part.id, 1)
+        parts.append(
+            replace(part, points=weight * part.points, max_points=weight * part.max_points)
+        )
+        if weight != 1:
+            counts = f"counts ×{weight:g}" if weight else "does not count"
+            told.append(f"In this course “{part.title or part.id}” {counts}, as its points show.")
+    return replace(result, parts=parts, notes=[*result.notes, *told])
 
 
 def late_note(charge: Lateness) -> str:
@@ -118,4 +148,10 @@ def _caveat(work: StoredWork, item: ItemStanding | None) -> str:
     counted = {part.id: part.answer for part in item.result.parts} if item.result else {}
     if any(p.id in item.guesses and p.answer != counted.get(p.id) for p in work.result.parts):
         return "Where a question allows one guess, your answer in another hand-in counts."
+    judged = {part.id: (part.status, part.points) for part in work.result.parts}
+    if item.result and any(
+        (part.status, part.points) != judged.get(part.id) and part.id not in item.guesses
+        for part in item.result.parts
+    ):
+        return "This is the grader's verdict. Marks by hand have changed your score since."
     return ""

@@ -17,7 +17,7 @@ from bayeslab.course.review_requests import (
 )
 from bayeslab.course.scores import Standing
 from bayeslab.course.settings import Assignment
-from bayeslab.course.wording import Wording, Wordings, rubric_of
+from bayeslab.course.wording import AskedQuestion, AskedQuestions, rubric_of
 from bayeslab.errors import UserError
 from bayeslab.reports.answer_view import reviewed_body
 from bayeslab.reports.behaviours import BehaviourGroup
@@ -112,7 +112,9 @@ def _review_page(assignment: Assignment, asked: ReviewRequest, waiting: int, pro
         student=student,
         part=part,
         given=item.marks.get(part.id),
-        wording=Wordings(course, assignment).of(item.work, part.id) if item.work else Wording(),
+        wording=AskedQuestions(course, assignment).of(item.work, part.id)
+        if item.work
+        else AskedQuestion(),
         body=reviewed_body(course, item, part),
         rubric=rubric_of(course, assignment, item.name, part),
         is_mine=asked.reserve(Reservations(course, assignment.name, browser_id())),

@@ -7,7 +7,10 @@ from copy import copy
 from datetime import datetime
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from bayeslab.course.draws import Draws
+from bayeslab.course.explanations import needs_explaining
 from bayeslab.course.folder import Course
 from bayeslab.course.handouts import class_handout
 from bayeslab.course.intake import receive
@@ -21,7 +24,9 @@ from bayeslab.handout import build_wheel
 from bayeslab.handout.pictures import Picture, picture_of
 from bayeslab.keys import Key
 from bayeslab.pack import Exercise, Quiz
+from bayeslab.receipts import Receipt
 from bayeslab.server import quotas
+from bayeslab.server.progress import receipt
 from bayeslab.server.queue import GradingQueue
 
 Files = Sequence[tuple[str, bytes]]
@@ -131,6 +136,18 @@ class Site:
     def poll_seconds(self) -> float:
         """How long to wait before asking for feedback again: longer in a rush."""
         return min(0.1 + self.queue.backlog / 100, 10)
+
+    def explained_receipt(
+        self, submission: Submission, now: datetime, *, for_staff: bool = False
+    ) -> Receipt:
+        """Starts the search for any lines at fault that it still lacks."""
+        works = self.course.gradebook.work_in(submission.id)
+        # Asked first, so that a search which ends meanwhile is not missed.
+        lacking = {work.id: work for work in works if needs_explaining(self.course, work)}
+        found = receipt(self.course, submission, now, for_staff=for_staff, explained=True)
+        wanted = [lacking[each.id] for each in found.pieces if each.result and each.id in lacking]
+        self.queue.explain(wanted)
+        return replace(found, explaining=bool(wanted))
 
     def hand_in(
         self, assignment: Assignment, student: str, files: Files, now: datetime

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, Response, abort
 
-from bayeslab.course.explanations import with_explanation
 from bayeslab.course.records import StoredWork
 from bayeslab.course.settings import Assignment
 from bayeslab.markup import highlighted
@@ -21,7 +20,6 @@ from bayeslab.server.context import (
 )
 from bayeslab.server.forms import Field, answers_in, fields_of
 from bayeslab.server.hand_ins import name_of
-from bayeslab.server.progress import receipt
 from bayeslab.server.roles import STAFF, open_to
 from bayeslab.work import read_work
 
@@ -40,10 +38,8 @@ def _visible_work(number: int) -> StoredWork:
 def show(number: int) -> str:
     course, submission = site().course, visible_submission(number)
     assignment = visible_assignment(submission.assignment)
-    found = receipt(course, submission, now(), for_staff=is_staff())
+    found = site().explained_receipt(submission, now(), for_staff=is_staff())
     works = {work.id: work for work in course.gradebook.work_in(number)}
-    # A piece has no result while feedback is held.
-    explaining = site().queue.explain(works[piece.id] for piece in found.pieces if piece.result)
     bodies, questions = {}, {}
     for piece in found.pieces:
         work = works[piece.id]
@@ -51,13 +47,12 @@ def show(number: int) -> str:
         if is_quiz and work.draw is None:  # else it answers another assignment's questions
             questions[piece.id] = _answered(assignment, work, piece.result)
         elif piece.result and piece.exercise in course.library.items:
-            bodies[piece.id] = result_body(with_explanation(course, work, piece.result))
+            bodies[piece.id] = result_body(piece.result)
     team = course.gradebook.teammates(assignment.name, submission.student)
     return page(
         "submission",
         receipt=found,
         withdrawn=submission.withdrawn,
-        explaining=explaining,
         bodies=bodies,
         questions=questions,
         titles={name: course.library.item(name).title for name in assignment.items},

@@ -3,6 +3,7 @@
   const form = document.getElementById("mark");
   const rubric = document.getElementById("rubric");
   const status = document.getElementById("status");
+  const replace = document.getElementById("replace");
   const { points, comment, version } = form.elements;
   const boxes = [...form.querySelectorAll("[name=item]")];
   const visitor = document.querySelector("meta[name=visitor]").content;
@@ -12,7 +13,7 @@
   const TYPING_PAUSE = 700;
   let saving = Promise.resolve();
   let timer;
-  let clashed = false; // another marker's mark is replaced only by Next, never by a pause
+  let clashed = false; // another marker's mark is replaced only on purpose, never by a hasty Enter
   let leaving = false;
 
   function say(text, bad = false) {
@@ -37,12 +38,14 @@
     }
     if ("version" in reply) version.value = reply.version;
     if (reply.error) {
-      clashed = "version" in reply;
+      clashed ||= "version" in reply;
+      replace.hidden = !clashed;
       const kept = clashed || reply.gone ? "" : " What you typed is kept in this browser.";
       say(reply.error + kept, true);
       return false;
     }
     clashed = false;
+    replace.hidden = true;
     form.action = reply.address;
     if (sent === typed()) localStorage.removeItem(draftKey);
     else keepDraft();
@@ -76,7 +79,7 @@
     event.preventDefault();
     if (leaving) return;
     leaving = true;
-    if (await save(clashed)) location.assign(form.dataset.skip);
+    if (await save(event.submitter === replace)) location.assign(form.dataset.skip);
     else leaving = false;
   });
   addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -89,6 +92,7 @@
   const leave = (go) => () => (localStorage.getItem(draftKey) ? save() : saving).then(go);
   const KEYS = {
     enter: next,
+    r: () => clashed && form.requestSubmit(replace),
     p: () => focus(points),
     c: () => comment.focus(),
     s: leave(() => location.assign(form.dataset.skip)),

@@ -60,6 +60,9 @@ function refuseLargeFiles(input) {
   });
 }
 
+// Back and reload then ask for the form again. They would offer to send it again, or fail.
+if (document.getElementById("problem")) history.replaceState(null, "", location.href);
+
 signInFromLink();
 addEventListener("hashchange", signInFromLink);
 document.querySelectorAll("#live").forEach((region) => keepFresh(region, region.innerHTML));

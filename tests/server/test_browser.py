@@ -88,6 +88,17 @@ def test_typed_answers_outlive_a_reload_going_back_and_the_end_of_a_sign_in(serv
     assert page.evaluate("localStorage.length") == 0
 
 
+def test_going_back_to_a_form_that_was_refused_shows_the_form(server, signed_in):
+    page = signed_in(server.student())
+    page.goto(f"{server.address}/assignments/limited/quizzes/quiz_graded")
+    page.get_by_label("Give a whole number").fill("(4")
+    page.get_by_role("button", name="Hand in").click()
+    expect(page.get_by_role("alert").first).to_contain_text("Nothing was handed in")
+    page.get_by_role("link", name="Set-up").click()
+    page.go_back()
+    expect(page.get_by_label("Give a whole number")).to_have_value("(4")
+
+
 def test_signing_out_leaves_no_draft_on_a_shared_computer(server, signed_in):
     page = signed_in(server.student())
     page.goto(f"{server.address}/assignments/limited/quizzes/quiz_graded")

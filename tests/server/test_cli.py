@@ -48,6 +48,11 @@ def test_fetch_once_then_submit_and_status_need_no_flags(server, run, tmp_path):
     assert "sketch.py" in run("fetch", "essay", cwd=folder).stdout
     assert "has no 'secret'" in run("fetch", "secret", cwd=folder).stderr
 
+    with (folder / "coin.py").open("a") as file:
+        file.write("\ndef coin_update(k, n, a, b):\n    return a + k, b + n + k\n")
+    closer = run("submit", "first", cwd=folder).stdout.partition("A closer look at coin_update")[2]
+    assert "return a + k, b + n + k" in closer
+
     assert run("tokens", "revoke", student.id, cwd=server.course.folder).returncode == 0
     refused = run("status", cwd=folder)
     assert refused.returncode == 2 and "Ask your instructor for a new one" in refused.stderr

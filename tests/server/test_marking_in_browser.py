@@ -105,6 +105,8 @@ def test_the_second_marker_is_shown_the_first_mark(course, marker):
     await_status(alan, "Grace gave why 3 of 4")
     alan.reload()
     await_status(alan, "Grace gave why 3 of 4")
-    assert totals(course)[student] == 5
-    press_and_load(alan, "Enter")
+    alan.keyboard.press("Enter")  # as a marker does who has not looked up yet
+    alan.wait_for_load_state("networkidle")
+    assert totals(course)[student] == 5 and alan.url == grace.url
+    press_and_load(alan, "r")
     assert totals(course)[student] == 3

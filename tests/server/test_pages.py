@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import pytest
 from msgspec.structs import replace
 
+from bayeslab.course.overrides import mark
 from bayeslab.course.withdrawal import submissions_of
 from bayeslab.pack import Library
 from bayeslab.pack.stubs import StubCell
@@ -111,6 +112,33 @@ def test_feedback_points_at_the_line_and_the_verdict_stays_as_it_was(server):
         assert eventually(lambda path=path: f"Line 2 {slip}" in student.read(path))
         assert 'data-every=""' in student.get(path).text
     assert student.graded(receipt["id"])["pieces"] == receipt["pieces"]
+
+
+def test_a_receipt_has_the_courses_weights(server):
+    student = server.student()
+    receipt = student.hand_in("weighted", coin_code(4))
+    [item], parts = student.progress("weighted")["items"], receipt["pieces"][0]["result"]["parts"]
+    assert sum(part["points"] for part in parts) == item["score"] == 2
+    assert sum(part["max_points"] for part in parts) == item["max_score"] == 3
+    page = student.read(f"/submissions/{receipt['id']}")
+    assert f"{item['score']:g} / {item['max_score']:g}" in page and "does not count" in page
+
+
+def test_a_receipt_says_when_a_mark_has_changed_the_score(server):
+    student, course = server.student(), server.course
+    path = f"/submissions/{student.hand_in('first', coin_code(4))['id']}"
+    assert "Marks by hand have changed" not in student.read(path)
+    whose = course.assignment("first"), course.roster.find(student.id)
+    mark(course, *whose, "coin_update", "1", comment=r"Use $\alpha^2$, for $5.", author="Tam")
+    assert "Marks by hand have changed" in student.read(path)
+    assert "Use α², for $5." in student.read("/assignments/first/feedback")
+
+
+def test_held_feedback_has_no_lines_at_fault(server):
+    student = server.student()
+    receipt = student.hand_in("held", "def coin_update(k, n, a, b):\n    return a + k, b + n + k\n")
+    asked = student.get(f"/api/submissions/{receipt['id']}?explain").json
+    assert not asked["explaining"] and asked["pieces"][0]["result"] is None
 
 
 def test_a_statement_has_its_hints_and_no_advice_about_commands(server):
