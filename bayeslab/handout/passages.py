@@ -102,7 +102,7 @@ def _by_part(code: str, parts: dict[str, Part], key: Key, variant: int) -> Itera
         if part.kind and part.kind.marked_by_hand:
             if any(before):
                 yield Passage(True, "\n".join(before), continues=bool(done))
-            asked = [f"**{_worth(part)}**", uncomment("\n".join(comments)), question]
+            asked = [f"**{_worth(part)}** `{name}`", uncomment("\n".join(comments)), question]
             texts = ["\n\n".join(filter(None, asked)), answer_cell(name), closing_cell(name)]
             yield from (Passage(False, text) for text in texts)
         else:

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from bayeslab.course import tokens
 from bayeslab.course.preview import preview
 from bayeslab.course.scores import standing
+from bayeslab.course.withdrawal import submissions_of
 from bayeslab.errors import UserError
 from bayeslab.reports.feedback import feedback_body
 from bayeslab.server import addresses
@@ -46,6 +47,7 @@ def assignment(name: str) -> ResponseReturnValue:
         progress=current,
         preview=preview(course, chosen, me().id, now()),
         hand_ins=hand_ins(course, standing(course, chosen, me()), held=bool(current.held_until)),
+        withdrawn=[each for each in submissions_of(course, chosen, me().id) if each.withdrawn],
         problem=problem,
     )
     return body, 422 if problem else 200

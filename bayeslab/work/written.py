@@ -1,13 +1,12 @@
 """Written answers in Markdown cells, found by their text because no cell metadata is read.
 
 A starter gives two cells for each: one to write in, and one that closes it. Either is enough to
-find the answer, so a student may type over the first or delete the second. Prose of the starter's
-that follows them begins with a rule, which tells it from cells that a student adds below.
+find the answer, and so is the title above them. Prose of the starter's that follows them begins
+with a rule, which tells it from cells that a student adds below.
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from bayeslab.work.reading import Work
@@ -17,6 +16,7 @@ INVITATION = (
     "You can use Markdown and maths, and add cells with code and figures",
 )
 RESUMING = "_ _ _"  # a rule across the page
+MOST_CELLS = 200  # looked at below a title
 _DRESS = r"[ \t#>*_`]{0,12}"  # whatever emphasis is left around the words
 _PART = r"[`*]{0,3}(?P<part>[^\W\d_][\w\\]{0,200}?)"
 OPENING = re.compile(
@@ -30,7 +30,7 @@ CLOSING = re.compile(
 )
 UNFILLED = re.compile("|".join(rf"[*_]?{sentence}\.?[*_]?" for sentence in INVITATION))
 SCRIPT_CELL = re.compile(r"^#[ \t]*(%%.*|In ?\[[ \d]*\]:[ \t]*)$\n?", re.MULTILINE)
-TITLE = re.compile(r"\([\d.]+ points?\)\.\*\*")  # the end of the line above an answer's cell
+TITLE = re.compile(r"\([\d.]+ points?\)\.\*\*(?: `(?P<part>\w+)`)?")  # above an answer's cell
 HEADING = re.compile(r"\s*#{1,6} ")
 
 
@@ -64,10 +64,21 @@ def written_answers(work: Work) -> dict[str, str]:
 
 def answer_pieces(work: Work) -> dict[str, list[CellPiece]]:
     """What each answer is made of. Of two copies of one, the last that was filled in counts."""
-    if not any("answer to" in cell.source.lower() for cell in (*work.prose, *work.cells)):
+    sources = (cell.source.lower() for cell in (*work.prose, *work.cells))
+    if not any("answer to" in source or ").** `" in source for source in sources):
         return {}
     pieces = [piece for cell in _cells(work) for piece in _split(cell)]
-    return {part: stretch for part, stretch in _stretches(pieces) if stretch}
+    found = (*_titled_only(pieces), *_stretches(pieces))
+    return {part: stretch for part, stretch in found if stretch}
+
+
+def _titled_only(pieces: list[CellPiece]) -> Iterator[tuple[str, list[CellPiece]]]:
+    """Answers that have lost both their lines."""
+    named = {piece.text for piece in pieces if piece.kind in ("opening", "closing")}
+    for n, piece in enumerate(pieces):
+        title = TITLE.search(piece.text) if piece.kind == "prose" else None
+        if title and title["part"] and title["part"] not in named:
+            yield title["part"], _filled(_added_below(pieces[n + 1 : n + MOST_CELLS], piece.cell))
 
 
 def _stretches(pieces: list[CellPiece]) -> Iterator[tuple[str, list[CellPiece]]]:
@@ -78,7 +89,9 @@ def _stretches(pieces: list[CellPiece]) -> Iterator[tuple[str, list[CellPiece]]]
         above, below = pieces[before + 1 : at], pieces[at + 1 : after]
         if kind == "opening":
             closed = after < len(pieces) and pieces[after][:2] == ("closing", part)
-            inside = _filled([*_under_title(above), *(below if closed else _unclosed(below, cell))])
+            inside = _filled(
+                [*_under_title(above), *(below if closed else _added_below(below, cell))]
+            )
             yield part, inside
             continue
         if before < 0 or pieces[before][:2] != ("opening", part):
@@ -98,19 +111,18 @@ def _filled(pieces: list[CellPiece]) -> list[CellPiece]:
 
 
 def _added_below(pieces: list[CellPiece], cell: int) -> list[CellPiece]:
-    """What stands between a closing line and the starter's next words or code."""
-    for n, piece in enumerate(pieces):
-        if piece.kind == "prose" and piece.text.startswith(RESUMING):
-            return [each for each in pieces[:n] if "bayeslab." not in each.text]
-    return list(takewhile(lambda piece: not TITLE.search(piece.text), _unclosed(pieces, cell)))
-
-
-def _unclosed(pieces: list[CellPiece], cell: int) -> Iterator[CellPiece]:
-    """Up to the next heading or code, which may be the next task's."""
+    """Up to the starter's rule. Without one, up to any heading or code, which may be a task's."""
+    found: list[CellPiece] = []
     for piece in pieces:
+        if piece.kind == "prose" and piece.text.startswith(RESUMING):
+            return [each for each in found if each.kind == "prose" or "bayeslab." not in each.text]
+        if piece.kind in ("opening", "closing") or TITLE.search(piece.text):
+            break
+        found.append(piece)
+    for n, piece in enumerate(found):
         if piece.cell != cell and (piece.kind == "code" or HEADING.match(piece.text)):
-            return
-        yield piece
+            return found[:n]
+    return found
 
 
 def _under_title(pieces: list[CellPiece]) -> list[CellPiece]:

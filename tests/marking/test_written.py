@@ -90,10 +90,15 @@ def test_in_a_real_starter_an_answer_that_was_typed_over_is_found_whole(course):
     at = cells.index(answer_cell("why"))
     assert written_answers(notebook(*cells)) == {}
     assert written_answers(notebook(*cells[:at], *cells[at + 1 :])) == {}
+    assert written_answers(notebook(*cells[: at + 1], *cells[at + 2 :])) == {}
     cells[at : at + 1] = ["First.", f"{CODE}plot()", "Second."]
     assert written_answers(notebook(*cells)) == {
         "why": "First.\n\n~~~~python\nplot()\n~~~~\n\nSecond."
     }
+    with_closing_line = written_answers(notebook(*cells))
+    cells.remove(closing_cell("why"))
+    assert written_answers(notebook(*cells)) == written_answers(script(*cells)) == with_closing_line
+    assert written_answers(notebook(*cells[:at], *cells[at + 3 :])) == {}
 
 
 @pytest.mark.parametrize("file", [notebook, script])

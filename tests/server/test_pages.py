@@ -207,6 +207,7 @@ def test_an_instructor_withdraws_a_hand_in_and_restores_it(server):
     assert teacher.post(path, withdraw=number).status == 303
     assert student.progress("first")["total"] == 2
     assert "has withdrawn this hand-in" in student.read(f"/submissions/{number}")
+    assert "has withdrawn the hand-in of" in student.read("/assignments/first")
     assert "Restore" in teacher.read(f"/teach/first/student?id={student.id}")
     teacher.post(path, restore=number)
     assert student.progress("first")["total"] == 4
