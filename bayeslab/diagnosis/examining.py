@@ -64,7 +64,8 @@ class Examination:
             fault.cause in ("missing", "signature") or fault.missing_library or fault.missing_file
         ):
             return None
-        self._habits = self._ask(list[Clue], fault=fault, gave_none=None in values) or []
+        gave_none = None in values or bool(result.example and result.example.got[:4] == "None")
+        self._habits = self._ask(list[Clue], fault=fault, gave_none=gave_none) or []
         if (
             remark := self._first_of(self._habits, sentences.CERTAIN)
         ) or result.status not in WRONG:

@@ -221,6 +221,8 @@ def _other_calls(node: ast.Call) -> Iterator[Any]:
         yield node.func.value
         if arguments and not keywords:  # SciPy takes a bare last number for `loc`
             yield twin(node, args=arguments[:-1], keywords=[keyword("scale", arguments[-1])])
+    if isinstance(node.func, ast.Name) and len(arguments) == 1:  # the student has no bare `argmax`
+        yield from (numpy(other, *arguments) for other in _relatives(node.func.id))
     for option in keywords:
         yield twin(node, keywords=[other for other in keywords if other is not option])
     for one, other in combinations(keywords, 2):

@@ -74,6 +74,8 @@ def _in_place_of(node: ast.stmt) -> Iterator[Any]:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             for kind in (ast.Add, ast.Mult):
                 yield twin(node, value=binary(twin(target, ctx=LOAD), kind, value))
+            for extreme in ("max", "min"):
+                yield twin(node, value=call(name(extreme), twin(target, ctx=LOAD), value))
             yield ast.Expr(value, **ANYWHERE)
         case ast.Expr(ast.Compare(ast.Name() as target, [ast.Eq()], [value])):
             yield ast.Assign([twin(target, ctx=ast.Store())], value, **ANYWHERE)

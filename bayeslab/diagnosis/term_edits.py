@@ -72,6 +72,11 @@ def _terms(definition: Definition) -> list[Any]:
     ]
     terms += [call(name("len"), name(row)) for row in rows]
     terms += [numpy("sum", name(row)) for row in rows]
+    terms += [
+        binary(subscript(name(row), "1"), ast.Sub, subscript(name(row), "0"))  # a grid's step
+        for row in rows
+        if row in definition.parameters
+    ]
     terms += [name(v) for v in _of_kind(definition, "list")]
     terms += [binary(1, ast.Sub, name(v)) for v in _of_kind(definition, "float")]
     return terms + [numpy("log", name(v)) for v in _of_kind(definition, "float", "array")]

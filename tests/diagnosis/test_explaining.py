@@ -45,6 +45,7 @@ def explained(keyring, sandbox):
         ("top = a + k + 1\nbottom = b + n - k\nreturn top / bottom", "small change", "top ="),
         ("top = a + k\nbottom = b + n\nreturn top / bottom", "small change", "bottom ="),
         ("x = 1\nreturn x * (a + k / (b + n - k))", "small change", "return"),
+        ("top = sum([a + k, 1 / (b + n - k)])\nreturn top", "small change", "top ="),
         ("tails = flips - k\nreturn (a + k) / (b + tails)", "`flips`", "tails ="),
         (
             "t = b\nfor i in range(n - k):\n    t += 1\n    return (a + k) / t",
@@ -225,3 +226,15 @@ def test_tables_are_compared_like_any_other_argument(make):
 def test_a_failure_of_the_diagnosis_leaves_the_verdict(explained, grade, monkeypatch):
     monkeypatch.setattr("bayeslab.diagnosis.examining.Examination.remark", lambda *_: 1 / 0)
     assert explained(SLIP) == grade(SLIP)
+
+
+@pytest.mark.parametrize(
+    ("loop", "line"),
+    [
+        ("for x in [0.07, a + k, 0.03]:\n    top = x", "top = x"),
+        ("for x in [0]:\n    top = a + max([-1] * k + [-0.5])", "top = a"),
+    ],
+)
+def test_a_lost_maximum_and_a_value_for_its_place_are_found(explained, loop, line):
+    part = part_of(explained(odds(f"top = 0\n{loop}\nreturn top / (b + n - k)")), "coin_odds")
+    assert "small change" in part.message and part.location.code.startswith(line)
