@@ -14,7 +14,7 @@ import numpy as np
 
 from bayeslab.answers.arguments import restore
 from bayeslab.pack import Library
-from bayeslab.parts.base import Attempt
+from bayeslab.parts.base import Attempt, generator
 from bayeslab.parts.draws import reader
 from bayeslab.sandbox.wire import Outcome
 
@@ -131,6 +131,18 @@ def coarse_grid(y, sigma, draws, rng):
     return {"mu": mu[at], "tau": tau[at]}
 
 
+def fine_grid(y, sigma, draws, rng, half_normal=False):
+    """A grid of 1,000 values of tau, with mu drawn exactly."""
+    tau = np.linspace(0.01, 50, 1000)
+    variances = sigma**2 + tau[:, None] ** 2
+    precision = (1 / variances).sum(axis=1) + 1 / 25
+    mean = (y / variances).sum(axis=1) / precision
+    logs = REFERENCE["_log_posterior"](mean, tau, y, sigma) - np.log(precision) / 2
+    weights = np.exp(logs + half_normal * (np.log1p(tau**2 / 25) - tau**2 / 50))
+    at = rng.choice(tau.size, draws, p=weights / weights.sum())
+    return {"mu": rng.normal(mean[at], precision[at] ** -0.5), "tau": tau[at]}
+
+
 def lingering(y, sigma, draws, rng, ess=ESS):
     """Exact draws, each held for a geometric time. Every statistic has just the given ESS."""
     at = np.cumsum(rng.random(draws) < 2 / (draws / ess + 1))
@@ -170,6 +182,7 @@ RIGHT = {
     "400 short walks, interleaved": seed_by_seed(side_by_side),
     "independent exact draws": seed_by_seed(exact),
     "draws from a 100 by 100 grid": seed_by_seed(coarse_grid),
+    "draws from a fine grid": seed_by_seed(fine_grid),
     "slowest: short steps": partial(random_walk, steps=(1.3, 0.45), thin=1),
     "slowest: exact draws that linger": seed_by_seed(lingering),
     "slowest: conjugate Gibbs, unthinned": conjugate_gibbs,
@@ -187,6 +200,7 @@ WRONG = {
     "100 exact draws, copied and shuffled": seed_by_seed(copies),
     "the same, with jitter": seed_by_seed(partial(copies, jitter=1e-3)),
     "a sticky walk, shuffled": shuffled_walk,
+    "half_normal_prior, on a fine grid": seed_by_seed(partial(fine_grid, half_normal=True)),
 }
 
 
@@ -221,9 +235,9 @@ def main():
         keys = [PART.build(materials, str(n)) for n in range(-(-options.seeds // SEEDS_PER_KEY))]
     assert all(len(key.cases) == 1 for key in keys)
     print("sampler | passed | named | tolerance used: least, median, most | ESS: least, median")
-    for number, (name, sampler) in enumerate((RIGHT | WRONG).items()):
+    for name, sampler in (RIGHT | WRONG).items():
         if any(word in name for word in options.only):
-            rows = list(runs_of(sampler, keys, np.random.default_rng(number)))
+            rows = list(runs_of(sampler, keys, generator(name)))
             passed, mistakes, used, sizes, tails = zip(*rows, strict=True)
             print(
                 f"{name} | {sum(passed)} of {len(rows)} | {mistakes.count(name.split(',')[0])} |"

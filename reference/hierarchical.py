@@ -207,19 +207,20 @@ def posterior_of_schools(y, sigma, draws):
 
 _STEP = 0.01
 _TAUS = np.exp(np.arange(-8, 7, _STEP))
+_HALF_CAUCHY = -np.log1p((_TAUS / 5) ** 2)
 
 
-def _given_tau(y, variances, mu_variance=25):
+def _given_tau(y, variances, mu_variance=25, tau_prior=_HALF_CAUCHY):
     """For each of _TAUS: its probability, and the mean and sd of mu."""
     precision = (1 / variances).sum(axis=1) + 1 / mu_variance
     mean = (y / variances).sum(axis=1) / precision
     misfit = (np.log(variances) + y**2 / variances).sum(axis=1) - precision * mean**2
-    log_prior = np.log(_TAUS) - np.log1p((_TAUS / 5) ** 2)
+    log_prior = np.log(_TAUS) + tau_prior
     return special.softmax(log_prior - (misfit + np.log(precision)) / 2), mean, precision**-0.5
 
 
-def _exact_draws(y, variances, draws, rng, mu_variance=25):
-    chances, mean, sd = _given_tau(y, variances, mu_variance)
+def _exact_draws(y, variances, draws, rng, **priors):
+    chances, mean, sd = _given_tau(y, variances, **priors)
     at = rng.choice(_TAUS.size, draws, p=chances)
     spread_in_cell = np.exp(_STEP * rng.uniform(-0.5, 0.5, draws))
     return {"mu": rng.normal(mean[at], sd[at]), "tau": _TAUS[at] * spread_in_cell}
@@ -294,6 +295,27 @@ def mu_prior_too_tight(y, sigma, draws, rng):
 def mu_prior_left_out(y, sigma, draws, rng):
     """Your mu is not pulled towards 0 at all, as if its prior were flat."""
     return _exact_draws(y, _variances(sigma), draws, rng, mu_variance=np.inf)
+
+
+@mistake(sample_schools)
+def half_normal_prior(y, sigma, draws, rng):
+    """Your tau has too light a tail, as if its prior were half-Normal. It is half-Cauchy."""
+    return _exact_draws(y, _variances(sigma), draws, rng, tau_prior=-(_TAUS**2) / 50)
+
+
+@mistake(sample_schools)
+def theta_drawn_with_variance(y, sigma, draws, rng):
+    """Your tau blows up, as it does when each theta is drawn with a variance where rng.normal
+    wants a standard deviation."""
+    y, sigma = y[:, None], sigma[:, None]
+    mu, u, kept = np.zeros(100), np.full(100, 3.0), []
+    for _ in range(100 + draws // 100 + 1):
+        means, sds = theta_conditional(y, sigma, mu, np.exp(u))
+        theta = rng.normal(means, sds**2)
+        mu, proposed = rng.normal(*mu_conditional(theta, np.exp(u))), rng.normal(u, 0.6)
+        u = np.where(np.log(rng.random(100)) < log_tau_ratio(proposed, u, theta, mu), proposed, u)
+        kept.append([mu, u])
+    return _by_name(np.transpose(kept[100:], (2, 0, 1)))
 
 
 @mistake(sample_schools)

@@ -173,10 +173,7 @@ _WEIGHTS = special.softmax(_log_posterior(_ALPHA, _BETA))
 
 
 def assay_slope():
-    return Answer(
-        np.sum(_WEIGHTS * _BETA),
-        intercept_given=(np.sum(_WEIGHTS * _ALPHA), "That is the mean of alpha."),
-    )
+    return np.sum(_WEIGHTS * _BETA)
 
 
 def trial_risk(trial_dose):

@@ -105,6 +105,12 @@ def test_a_sticky_chain_earns_nothing_when_shuffled_thinned_or_padded(target, rn
             assert told({name: trick(x) for name, x in sticky.items()}, target)
 
 
+def test_a_fine_grid_excuses_no_error(target, rng):
+    draws = sampled(rng, draws=20_000)
+    assert told({name: x.round(2) for name, x in draws.items()}, target) is None
+    assert "too high" in told({name: (x + 0.25).round(2) for name, x in draws.items()}, target)
+
+
 def test_a_funnel_is_told_from_independent_quantities(rng):
     def funnel(rng):
         b = rng.normal(size=20_000)

@@ -17,6 +17,8 @@ DOUBT = 4
 DOUBT_OF_A_COUNT = 2  # of distinct values, which varies far less
 CLAIM_HELD = 0.7
 MOST_TIGHTENING = 20  # times the effective sample size that is asked for
+GRID_ROOM = 0.66  # leaves a tolerance of 2.5 times the heaviest point's mass, even in the tails
+SIGNS_ALIKE = 0.3
 ALIKE = 0.4  # two departures are the same if they differ by less than this share of their size
 
 
@@ -27,6 +29,7 @@ class Signature(Struct):
     constant: list[bool]  # for each column
     mixes: bool
     size: float  # the independent draws that it was worth
+    negative: list[float]  # the share of each column that is below 0
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,10 @@ class Worth:
 def worth_of(chains: Array) -> Worth:
     bulk, tail = mixing.bulk_size(chains), mixing.tail_size(chains)
     if mixing.on_a_grid(chains):
-        # No number of draws reduces the error of the grid itself.
-        return Worth(bulk, tail, np.inf, 0)
+        # No number of draws reduces the grid's own error, which may be a whole point's mass.
+        heaviest = np.unique(chains, return_counts=True)[1].max() / chains.size
+        at_all_lags = mixing.size_at_all_lags(chains, bulk) if heaviest < 1 else 0
+        return Worth(bulk, tail, np.inf, min(bulk, tail, at_all_lags, (GRID_ROOM / heaviest) ** 2))
     distinct = mixing.distinct_size(chains)
     if (copies := mixing.copies(chains)) > 2:
         distinct = min(distinct, bulk / copies)
@@ -107,9 +112,12 @@ class Appraisal:
         return bool(excess > 4.5 or min(self.sizes) < self.ess / DOUBT / 3)
 
     def signature(self) -> Signature:
-        return Signature(
-            self.departures.round(4).tolist(), self.constant, self.mixes, min(self.sizes)
-        )
+        departures, size = self.departures.round(4).tolist(), min(self.sizes)
+        return Signature(departures, self.constant, self.mixes, size, self._negative.tolist())
+
+    @cached_property
+    def _negative(self) -> Array:
+        return np.asarray((self.pooled < 0).mean(axis=1))
 
     def follows(self, known: Signature) -> bool:
         """Whether these draws would pass if a mistaken sampler's were the right ones."""
@@ -119,6 +127,9 @@ class Appraisal:
     def distance(self, known: Signature) -> float | None:
         """How unlike a known mistake these draws are, or None if they are not that mistake."""
         if self.constant != known.constant or (known.mixes and not self.mixes):
+            return None
+        # Quantiles can't tell a scale that is too small from one that is negative.
+        if np.abs(_angle(self._negative) - _angle(np.array(known.negative))).max() > SIGNS_ALIKE:
             return None
         size = max(np.linalg.norm(self.departures), np.linalg.norm(known.departures))
         gap = np.linalg.norm(self.departures - known.departures)

@@ -52,7 +52,7 @@ def _too_few(appraisal: Appraisal) -> Finding:
     elif len(chains) > 1 and r_hat > CHAINS_APART:
         cause = "The chains disagree with each other, so they have not yet mixed."
     else:
-        cause = "Each draw is much like the last. Tune the steps, or take more between kept draws."
+        cause = "Run it for longer, tune its steps, or take more of them between kept draws."
     # Rough figures, so that a sampler can't use them to tell of a hidden case.
     size = float(f"{appraisal.sizes[column]:.1g}")
     rough_r_hat = f"above {CHAINS_APART}" if r_hat > CHAINS_APART else f"of {r_hat:.2f}"

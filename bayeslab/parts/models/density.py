@@ -64,8 +64,9 @@ class NamedDensity:
     def __init__(self, model: Any, names: list[str], *, solve_all: bool = False) -> None:
         if missing := [name for name in names if name not in model.named_vars]:
             raise UnreadableModel(
-                f"It has no variable named {missing[0]}. A quantity that you compute from others"
-                " gets its name from pm.Deterministic."
+                f"It has no variable named {missing[0]}. It has"
+                f" {', '.join(list(model.named_vars)[:12]) or 'none'}. A quantity that you compute"
+                " from others gets its name from pm.Deterministic."
             )
         if observed := [name for name in names if model[name] in model.observed_RVs]:
             raise UnreadableModel(f"{observed[0]} is unknown, and your model has it as observed.")
