@@ -21,7 +21,10 @@ Frozen = dict[str, Any]
 
 
 def is_distribution(value: Any) -> bool:
-    return isinstance(value, dict) and "distribution" in value
+    match value:
+        case {"distribution": str(), "parameters": list()}:
+            return True
+    return False
 
 
 def distribution_data(value: Any) -> Frozen | None:
@@ -76,10 +79,10 @@ def _same(got: Frozen, want: Frozen, rel: float) -> bool:
             np.shape(a) == np.shape(b) and np.allclose(a, b, rel, 1e-12)
             for a, b in zip(got["parameters"], want["parameters"], strict=True)
         )
-    found, wanted = as_frozen(got), as_frozen(want)
-    if _counts(found) != _counts(wanted) or np.shape(found.mean()) != np.shape(wanted.mean()):
+    shape, got_shape = (np.broadcast_shapes(*map(np.shape, d["parameters"])) for d in (want, got))
+    if shape != got_shape or _counts(found := as_frozen(got)) != _counts(wanted := as_frozen(want)):
         return False
-    levels = np.reshape(LEVELS, (-1,) + (1,) * np.ndim(wanted.mean()))
+    levels = np.reshape(LEVELS, (-1,) + (1,) * len(shape))
     points = wanted.ppf(levels)
     if _counts(wanted):
         points = np.concatenate([points, points + 1])

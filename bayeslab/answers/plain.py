@@ -7,6 +7,7 @@ import math
 import numbers
 import sys
 from collections.abc import Iterator, KeysView, Mapping, Set, ValuesView
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -24,6 +25,15 @@ LARGEST_INTEGER = 2**63 - 1
 def described(what: str) -> dict[str, str]:
     """Stands for a value that has no plain form."""
     return {"described": what}
+
+
+def description_in(value: Any) -> str | None:
+    """What the first thing in some plain data is that had no plain form."""
+    if isinstance(value, dict):
+        return value.get("described") or description_in(list(value.values()))
+    if isinstance(value, list) and not {list, dict}.isdisjoint(map(type, value)):
+        return next(filter(None, map(description_in, value)), None)
+    return None
 
 
 def plain(value: Any) -> Any:
@@ -49,8 +59,11 @@ def plain(value: Any) -> Any:
             return int(value) if abs(value) <= LARGEST_INTEGER else float(value)
         if isinstance(value, list | tuple | range | Iterator | KeysView | ValuesView):
             return [convert(entry, depth + 1) for entry in islice(value, MAX_VALUES + 1)]
-        if isinstance(value, Set) and all(isinstance(entry, str) for entry in value):
-            return convert(sorted(value), depth)
+        if isinstance(value, Set) and any(
+            all(isinstance(entry, kind) for entry in value) for kind in (str, numbers.Real, tuple)
+        ):
+            with suppress(TypeError):
+                return convert(sorted(value), depth)
         if (labelled := _labelled(value)) is not None:
             return {name: convert(entry, depth) for name, entry in labelled.items()}
         if distribution := distribution_data(value):

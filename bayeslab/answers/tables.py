@@ -13,7 +13,18 @@ MOST_NAMED = 6
 
 
 def is_labelled(value: Any) -> bool:
-    return isinstance(value, dict) and "labels" in value
+    """In its whole form, since a reply may be forged."""
+    match value:
+        case {"type": "dict" | "series" | "table", "labels": list() | None, "values": list(rows)}:
+            if value["labels"] is not None and len(value["labels"]) != len(rows):
+                return False
+            if value["type"] != "table":
+                return value["type"] == "series" or value["labels"] is not None
+            columns = value.get("columns")
+            return isinstance(columns, list) and all(
+                isinstance(row, list) and len(row) == len(columns) for row in rows
+            )
+    return False
 
 
 def unlabelled(value: Any) -> Any:
@@ -29,12 +40,18 @@ def label_key(label: Any) -> Any:
     """What makes two labels the same. The last digits of a computed one don't count."""
     if isinstance(label, list | tuple):
         return tuple(map(label_key, label))
+    if isinstance(label, dict):  # an object that has no plain form
+        return repr(label)
     return float(f"{label:.12g}") if isinstance(label, float) else label
+
+
+def _hashable(label: Any) -> Any:
+    return label_key(label) if isinstance(label, list | dict) else label
 
 
 def as_object(value: Labelled) -> Any:
     """The dict, Series or DataFrame that a grader's test is given."""
-    labels = value["labels"] and [tuple(x) if isinstance(x, list) else x for x in value["labels"]]
+    labels = value["labels"] and list(map(_hashable, value["labels"]))
     if value["type"] == "dict":
         return dict(zip(labels, value["values"], strict=True))
     import pandas as pd
@@ -42,8 +59,13 @@ def as_object(value: Labelled) -> Any:
     index = pd.Index(labels) if labels else None
     if value["type"] == "series":
         return pd.Series(value["values"], index, dtype=None if value["values"] else float)
-    columns = [tuple(x) if isinstance(x, list) else x for x in value["columns"]]
+    columns = list(map(_hashable, value["columns"]))
     return pd.DataFrame(value["values"], index, pd.Index(columns))
+
+
+def in_place_order(got: Any, want: Labelled) -> Any:
+    """Where the wanted rows are merely numbered, the order in which they stand is an answer too."""
+    return got | {"labels": None} if is_labelled(got) and want["labels"] is None else None
 
 
 def cells(got: Any, want: Labelled, ordered: bool) -> list[tuple[str, Any, Any]]:
@@ -112,7 +134,8 @@ def _places(got: Labelled, want: Labelled, noun: str, ordered: bool) -> list[int
     # Rows that are merely numbered, as after a filter, have no names to go by.
     numbered = all(type(label) is int for label in found + wanted)
     counted = want["labels"] is None or (got["labels"] is None and numbered) or "type" not in got
-    if len(keys) == len(wanted) and (same or not counted) and "type" in got:
+    by_place = want["labels"] is None and ordered
+    if len(keys) == len(wanted) and (same or not counted) and "type" in got and not by_place:
         return _matched(found, wanted, noun, ordered)
     if len(found) != len(wanted):
         raise Mismatch(f"It should have {len(wanted)} {_plural(noun)}, and has {len(found)}.")

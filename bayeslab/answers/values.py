@@ -3,7 +3,7 @@
 import builtins
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice, repeat
 from typing import Any
 
@@ -17,7 +17,7 @@ from bayeslab.answers.distributions import (
 )
 from bayeslab.answers.mismatch import Mismatch as Mismatch
 from bayeslab.answers.plain import plain
-from bayeslab.answers.tables import cells, is_labelled, unlabelled
+from bayeslab.answers.tables import cells, in_place_order, is_labelled, unlabelled
 
 Array = NDArray[np.float64]
 SHOWN_ENTRIES = 8
@@ -54,6 +54,8 @@ def show(value: Any, depth: int = 0) -> str:
 
 def numeric(value: Any) -> Array | None:
     """`value` as floats, or None if it is not a number or a regular array of them."""
+    if type(value) is list and _holds_text(value):
+        return None  # NumPy would make every entry as long as the longest
     try:
         array = np.asarray(value)
     except ValueError:
@@ -61,6 +63,12 @@ def numeric(value: Any) -> Array | None:
         single = [e[0] if isinstance(e, list) and len(e) == 1 else e for e in value]
         return numeric(single) if single != value else None
     return array.astype(float, copy=False) if array.dtype.kind in "fiub" else None
+
+
+def _holds_text(entries: list[Any]) -> bool:
+    kinds = set(map(type, entries))
+    inner = (entry for entry in entries if type(entry) is list) if list in kinds else ()
+    return str in kinds or bytes in kinds or any(map(_holds_text, inner))
 
 
 def as_array(got: Any, shape: int | Sequence[int] = ()) -> Array:
@@ -116,6 +124,10 @@ def _assert_close(
         assert_same_distribution(got, want, rel)
         return
     if is_labelled(want):
+        if not ordered and (renumbered := in_place_order(got, want)) and renumbered != got:
+            with suppress(Mismatch):
+                _assert_close(renumbered, want, rel, abs)
+                return
         for name, entry, wanted_entry in cells(got, want, ordered):
             if entry == entry or wanted_entry == wanted_entry:  # a gap may be what is wanted
                 with _at(name):
@@ -127,7 +139,7 @@ def _assert_close(
         return
     found = as_array(unlabelled(got), wanted.shape)
     allowed = rel * np.abs(wanted) + np.asarray(abs)
-    if np.asarray(want).dtype.kind in "iub":
+    if _is_whole(want):
         allowed = np.minimum(allowed, 0.25)
     with np.errstate(invalid="ignore", over="ignore"):
         close = (found == wanted) | (np.isfinite(wanted) & (np.abs(found - wanted) <= allowed))
@@ -136,6 +148,10 @@ def _assert_close(
         what = f"Entry {list(at)}" if at else "It"
         margin = "" if isinstance(want, int) else f" (to within {allowed[at]:.1g})"
         raise Mismatch(f"{what} is {found[at]:.10g}, and should be {wanted[at]:.10g}{margin}.")
+
+
+def _is_whole(value: Any) -> bool:
+    return all(map(_is_whole, value)) if isinstance(value, list) else isinstance(value, int)
 
 
 def _plainly_close(got: Any, want: Any, rel: float, margin: float | Sequence[float]) -> bool:

@@ -109,20 +109,15 @@ def grade(
         statements = {index for name in doubted for index in evidence.suspects[name]}
         read_again(source.also_running(statements), doubted, on_a_tie=False)
 
-    still_wrong = set()
     with ExitStack() as stack:
         answering = None
-        for name in grades if reference else ():
+        for name, first in grades.items():
             if reference and (earlier := failed_foundations(run, evidence, grades, name)):
                 answering = answering or stack.enter_context(reference())
-                first_grade = grades[name]
-                grades[name] = judge_again(
-                    run, sources[name], answering, name, earlier, first_grade
-                )
-                if grades[name] is first_grade and not first_grade.fault:
-                    still_wrong.add(name)
+                readings = list(dict.fromkeys([sources[name], source]))
+                grades[name] = judge_again(run, readings, answering, name, earlier, first)
 
-    result = Feedback(run, evidence, grades, still_wrong).result()
+    result = Feedback(run, evidence, grades).result()
     return replace(result, parts=_with_examples(run, result, grades, evidence, probed, sources))
 
 

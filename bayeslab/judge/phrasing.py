@@ -26,7 +26,6 @@ class Feedback:
     run: GradingRun
     evidence: Evidence
     grades: dict[str, Grade]
-    still_wrong: set[str]  # even with the earlier parts put right
     _blamed: set[int] = field(default_factory=set)
 
     def result(self) -> ExerciseResult:
@@ -79,7 +78,7 @@ class Feedback:
         ]
         if not wrong or wrong[0] in said:
             return ""
-        if name in self.still_wrong:
+        if self.grades[name].wrong_in_itself:
             return f" It would be wrong even if {wrong[0]} were right."
         return f" It uses {wrong[0]}, which is not right yet. Put that right first."
 

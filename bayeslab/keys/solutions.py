@@ -14,10 +14,6 @@ def explanation(exercise: Exercise) -> str:
     return ast.get_docstring(ast.parse(exercise.reference_text)) or ""
 
 
-def solution_code(exercise: Exercise, wanted: list[str]) -> str:
-    return exercise.solution_code(wanted)
-
-
 def solution_source(
     item: Item, key: Key, variant: int, mistakes: Mapping[str, str] = MappingProxyType({})
 ) -> str:

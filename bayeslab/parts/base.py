@@ -90,6 +90,7 @@ class Grade:
     status: Status | None = None  # where it doesn't follow from the credit and the fault
     answer: str | None = None
     behaviour: str | None = None
+    wrong_in_itself: bool = False  # even with the earlier parts that it calls put right
 
 
 class Trial(NamedTuple):
@@ -110,7 +111,7 @@ class Part:
     written_as: ClassVar[Literal["function", "variable", "either"]] = "function"
     slow: ClassVar[bool] = False  # a quick check leaves it for a second look
     # Whether the reference can answer calls of it, while a later part is judged again.
-    replaceable: ClassVar[bool] = False
+    replaceable = False
     reads_variable: ClassVar[bool] = False  # its one outcome is the value that the file left
     has_scaffolding: ClassVar[bool] = False  # its starter may hold some of the answer's code
 
@@ -178,6 +179,10 @@ class Part:
 
     def probe_jobs(self, cases: Sequence[Case]) -> list[Any]:
         return self.jobs(cases)
+
+    def as_its_own(self, arguments: list[Any], key: PartKey) -> list[Any]:
+        """A later part's stored arguments, in the forms that the reference expects."""
+        return arguments
 
     # Its verdict.
 

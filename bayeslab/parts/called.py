@@ -8,11 +8,13 @@ from itertools import groupby
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from bayeslab.answers.arguments import GENERATOR, as_code, restore
+import numpy as np
+
+from bayeslab.answers.arguments import GENERATOR, as_code, restore, store
 from bayeslab.answers.mismatch import Mismatch
 from bayeslab.answers.plain import holds_objects, plain, with_objects
 from bayeslab.answers.tables import unlabelled
-from bayeslab.answers.values import agree, shape_of, show
+from bayeslab.answers.values import agree, numeric, shape_of, show
 from bayeslab.errors import PackError
 from bayeslab.parts.base import HALF, Attempt, Grade, KnownMistake, Materials, Part, Trial
 from bayeslab.parts.cases import ORDINARY, Alternative, Case, PartKey, is_raised, raised
@@ -196,6 +198,10 @@ class CalledPart(Part):
         groups = (list(group) for _, group in groupby(cases, key=lambda case: case.kind))
         return [Errand(self.job(list(map(_call_of, group))), self.seconds) for group in groups]
 
+    def as_its_own(self, arguments: list[Any], key: PartKey) -> list[Any]:
+        usual = restore(list(key.cases[0].arguments.values()))
+        return [_in_the_form_of(*pair) for pair in zip(usual, arguments, strict=True)]
+
     # Its verdict.
 
     def judge(self, attempt: Attempt) -> Grade:
@@ -351,6 +357,16 @@ class CalledPart(Part):
         if not (declared := reference.having("expects", self.id)):
             raise PackError(f"{reference.path} needs an @expects({self.id}) function.")
         return declared[0]
+
+
+def _in_the_form_of(usual: Any, stored: Any) -> Any:
+    """The student's function may take any sequence, where the reference needs an array."""
+    is_sequence = isinstance(stored, list) or (isinstance(stored, dict) and "tuple" in stored)
+    if not is_sequence or not isinstance(usual, np.ndarray):
+        return stored
+    if (values := numeric(plain(restore(stored)))) is None:
+        return stored
+    return store(values.astype(usual.dtype) if (values == values.round()).all() else values)
 
 
 def _call_of(case: Case) -> Call:

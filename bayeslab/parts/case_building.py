@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bayeslab.answers.arguments import GENERATOR, restore, store
+from bayeslab.answers.plain import description_in
 from bayeslab.answers.values import agree, numeric
 from bayeslab.errors import PackError
 from bayeslab.parts.base import Materials, generator
@@ -107,6 +108,11 @@ class CaseBuilder:
 
     def answered(self, case: Case) -> Case:
         want = self.part.want(self.truth, case)
+        if found := description_in(want):
+            raise PackError(
+                f"The reference of {self.part.id} returns {found}, which can't be compared."
+                " Return its numbers, or grade it with a plain test."
+            )
         if mismatch := self.part.mismatch(self.part.as_got(want), want, case):
             raise PackError(f"The reference of {self.part.id} fails its own test: {mismatch}")
         return replace(case, want=want)

@@ -1,6 +1,7 @@
 """A function that is judged on what it returns."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -12,7 +13,7 @@ from bayeslab.errors import PackError
 from bayeslab.parts.base import HALF, Grade, Materials, generator
 from bayeslab.parts.called import CalledPart, DrawCase, Findings
 from bayeslab.parts.case_building import CaseBuilder, CaseNeed, Row
-from bayeslab.parts.cases import ORDINARY, Case, PartKey
+from bayeslab.parts.cases import ORDINARY, Alternative, Case, PartKey
 from bayeslab.results import Example
 from bayeslab.sandbox.wire import Fault, Outcome
 
@@ -69,6 +70,9 @@ class FunctionPart(CalledPart):
         if not self.in_place and any(outcome.changed_input for outcome in found.outcomes):
             return Grade(HALF, SLIPS["input_changed"], "input_changed")
         return Grade(1)
+
+    def grade_of_carried(self, found: Findings, carried: Alternative) -> Grade:
+        return replace(self.grade_of_right(found), carried_from=carried.source)
 
     def credit(self, failing_kinds: list[str], fault: Fault | None) -> tuple[float, str]:
         if ORDINARY in failing_kinds:

@@ -4,6 +4,7 @@ This file is sent as text and runs beside the student's code, so nothing that it
 """
 
 import builtins
+import dis
 import enum
 import operator
 import queue
@@ -74,6 +75,15 @@ def _beside(action: str, operands: list[Any], stored: list[Any]) -> None:
         _to_test.put(error)
 
 
+def _is_unwritten(function: Any) -> bool:
+    code = getattr(function, "__code__", None)
+    if not code or code.co_names != ("NotImplementedError",):
+        return False
+    return not any(
+        step.opname.startswith(("RETURN", "YIELD")) for step in dis.get_instructions(code)
+    )
+
+
 def read(subject: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
     action = options["action"]
     if action == "raised":
@@ -83,8 +93,7 @@ def read(subject: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
         _places.clear()
         _state["calls_back"] = False
         functions = [getattr(subject, name, None) for name in options["methods"]] or [subject]
-        codes = [getattr(each, "__code__", None) for each in functions]
-        return subject is ... or all(c and c.co_names == ("NotImplementedError",) for c in codes)
+        return subject is ... or all(map(_is_unwritten, functions))
     if action == "resume":
         _from_test.put(options)
     else:

@@ -127,7 +127,7 @@ class TestedPart(Part):
         )
         super().__init__(round(sum(points.values()), 8), (), title)
         self._suites, self._tests, self._written_as = suites, tests, written_as
-        self._methods = methods
+        self._methods, self.replaceable = methods, written_as == "function"
         self.seconds = max((test.mark("seconds", SECONDS) for test in tests), default=SECONDS)
 
     def guidance(self) -> list[str]:
@@ -161,6 +161,16 @@ class TestedPart(Part):
         examples = filter(None, (self.example(case, outcome) for case, outcome in tried))
         answered = [replace(case, want=(got.value or {}).get("shapes")) for case, got in tried]
         return PartKey(answered), {example.call: example.problem for example in examples}
+
+    def expected(self, materials: Materials, options: list[str]) -> None:
+        """There is none, but every student must be set the same tests."""
+        if self._suites and materials.own_files and any("[" in test.name for test in self._tests):
+            theirs = {test.name for test in self._suites.tests(materials.own_files)}
+            if odd := [test.function for test in self._tests if test.name not in theirs]:
+                raise PackError(
+                    f"The parameters of {odd[0]} come from a student's own file. Loop over them"
+                    " inside the test instead."
+                )
 
     def public(self, key: PartKey) -> PartKey:
         return PartKey([case for case in key.cases if case.kind == PUBLIC])

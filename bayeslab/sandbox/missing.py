@@ -21,12 +21,15 @@ MOST_PATH = 200
 
 
 class Shortages:
-    """A name is believed only if the file spells it out, so no hidden case can leak in one."""
+    """A name is believed only if the file spells it out, and only one for each part.
+
+    A file could list many names and pick one by a hidden case. One tells no more than a line does.
+    """
 
     def __init__(self, request: Load) -> None:
         self._request = request
         self.libraries: list[str] = []
-        self.files: list[str] = []
+        self._lacked: dict[str, tuple[str, str]] = {}  # by each graded name: a library, or a file
 
     def classify(self, fault: Fault) -> None:
         """Replaces the far side's word, in `absent`, with the judge's own."""
@@ -53,9 +56,9 @@ class Shortages:
         seen: set[int] = set()
         for link in chain:
             if link.missing_library or link.missing_file:
-                fault.missing_library, fault.missing_file = link.missing_library, link.missing_file
-                _add(self.libraries, link.missing_library)
-                _add(self.files, link.missing_file)
+                lacked = self._lacked.setdefault(name, (link.missing_library, link.missing_file))
+                fault.missing_library, fault.missing_file = lacked
+                self.libraries += {fault.missing_library} - {"", *self.libraries}
                 return
             for step in _failures_binding([*wanted, link.name], failed):
                 if step.fault and id(step) not in seen:
@@ -82,11 +85,6 @@ def _failures_binding(names: Iterable[str], failed: Sequence[Step]) -> list[Step
     sought = set(filter(None, names))
     found = [step for step in reversed(failed) if sought.intersection(step.names)]
     return found or [step for step in failed if sought and "*" in step.names]
-
-
-def _add(found: list[str], name: str) -> None:
-    if name and name not in found:
-        found.append(name)
 
 
 def _is_misspelt(module: str) -> bool:

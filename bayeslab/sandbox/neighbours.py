@@ -37,7 +37,7 @@ class ForgivingImporter(MetaPathFinder, Loader):
 
     def __init__(self, runner: Runner, request: Load, code: str) -> None:
         self._runner, self._request = runner, request
-        self._words = set(re.findall(r"\w+", code))
+        self._words = {*re.findall(r"\w+", code), *(request.functions or ()), *request.variables}
         self._folder = Path.cwd()
 
     def find_spec(

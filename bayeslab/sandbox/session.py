@@ -62,7 +62,6 @@ class Evidence:
     rereadable: list[str] = field(default_factory=list)  # functions that `as_written` may change
     suspects: dict[str, list[int]] = field(default_factory=dict)  # statements that were left out
     missing_libraries: list[str] = field(default_factory=list)  # that a graded name needed
-    missing_files: list[str] = field(default_factory=list)
 
     def with_part_from(self, other: "Evidence", name: str) -> "Evidence":
         mixed = copy(self)
@@ -245,7 +244,7 @@ class LiveProcess:
         if not request.as_written:
             self._session.written_at, evidence.suspects = loaded.written_at, loaded.suspects
             evidence.rereadable = [n for n in request.functions or () if n in loaded.written_at]
-        evidence.missing_libraries, evidence.missing_files = shortages.libraries, shortages.files
+        evidence.missing_libraries = shortages.libraries
         return evidence
 
     def _vetted(self, outcome: Outcome, name: str) -> Outcome:

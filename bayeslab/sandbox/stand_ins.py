@@ -2,6 +2,7 @@
 
 import builtins
 from collections.abc import Callable
+from inspect import Parameter, Signature, isfunction, signature
 from typing import Any
 
 from bayeslab.answers.arguments import restore, store
@@ -12,16 +13,16 @@ Ask = Callable[[StandInCall], StandInResult]
 
 def stand_in(name: str, own: Any, parameters: list[str], ask: Ask) -> Callable[..., Any]:
     """`own` is the student's function, which still takes the calls that can't be sent."""
-    code = getattr(own, "__code__", None)
-    spelt = list(code.co_varnames[: len(parameters)]) if code else parameters
+    usual = Signature([Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in parameters])
+    spelt = signature(own) if isfunction(own) else usual
 
     def answer(*given: Any, **named: Any) -> Any:
         try:
-            if set(named) != set(rest := spelt[len(given) :] if named else []):
+            bound = spelt.bind(*given, **named)
+            if not set(bound.arguments) <= set(list(spelt.parameters)[: len(parameters)]):
                 raise TypeError(f"{name}() got other arguments than those of the starter code")
-            stored = [store(value) for value in (*given, *map(named.get, rest))]
-            if parameters and len(stored) != len(parameters):
-                raise TypeError(f"{name}() takes {len(parameters)} arguments")
+            bound.apply_defaults()
+            stored = [store(value) for value in bound.args[: len(parameters)]]
             result = ask(StandInCall(name, stored))
         except (TypeError, OverflowError):
             if not callable(own):

@@ -15,7 +15,7 @@ from scipy import stats
 from bayeslab.answers.arguments import restore, store, was_changed
 from bayeslab.answers.plain import plain
 from bayeslab.answers.slips import find_slip
-from bayeslab.answers.values import Mismatch, assert_close
+from bayeslab.answers.values import Mismatch, assert_close, show
 
 TABLE = pd.DataFrame({"n": [1, 2], "name": ["a", None], "x": [0.5, np.nan]}, index=["p", "q"])
 VALUES = st.recursive(
@@ -81,6 +81,7 @@ def test_a_table_keeps_its_labels(table):
         ({0.1 + 0.2: 1.0}, {0.3: 1.0}),
         ((TABLE.iloc[::-1], 3), (TABLE, 3)),
         (TABLE.set_axis([4, 9]), TABLE.reset_index(drop=True)),
+        (pd.Series([2.0, 1.0]).sort_values(), pd.Series([1.0, 2.0])),
         (stats.expon(scale=2), stats.gamma(1, scale=2)),
         (stats.bernoulli(0.3), stats.binom(1, 0.3)),
     ],
@@ -95,6 +96,10 @@ def test_the_same_value_in_another_form_is_right(got, want):
     [
         (pd.Series({"a": 2.0, "b": 1.0}), pd.Series({"b": 2.0, "a": 1.0}), "Entry 'b'"),
         ({"a": 1.0}, {"a": 1.0, "b": 2.0}, "no entry 'b'"),
+        (({99}, 1.0), ({3}, 1.0), "should be 3"),
+        ({object(): 1.0}, {"a": 1.0}, "no entry 'a'"),
+        (["x" * 20_000] + [0] * 150_000, [1.0, 2.0], "should be 2 numbers"),
+        (stats.norm(np.ones((10**4, 1)), np.ones(10**4)), stats.norm(1), "should be stats.norm"),
         ([1.0], {"a": 1.0}, "should be a dict"),
         (TABLE.fillna({"x": 0}), TABLE, "Row 'q', column 'x'"),
         (stats.gamma(2, 3), stats.gamma(2, scale=3), r"stats.gamma\(2, 3, 1\)"),
@@ -109,6 +114,12 @@ def test_a_difference_is_named(got, want, told):
 def test_an_author_may_ask_for_an_order():
     with pytest.raises(Mismatch, match="in the order 'p', 'q'"):
         assert_close(TABLE.iloc[::-1], TABLE, ordered=True)
+    assert_close(pd.Series([2.0, 1.0]).sort_values(), pd.Series([1.0, 2.0]), ordered=True)
+
+
+@pytest.mark.parametrize("forged", [{"labels": 1}, {"distribution": 1}, {"labels": [], "type": 2}])
+def test_a_forged_form_is_just_an_object(forged):
+    assert show(forged) == "an object"
 
 
 def test_a_sympy_expression_is_read_as_its_text():

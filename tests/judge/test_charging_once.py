@@ -40,6 +40,38 @@ def test_an_unforeseen_mistake_costs_only_its_own_part(grade, body):
     assert {part.carried_from for part in result.parts[1:]} == {"coin_update"}
 
 
+@pytest.mark.parametrize(
+    ("earlier", "mean"),
+    [
+        ("np.array([a + k + 1, b + n - k])", "(p := coin_update(k, n, a, b))[0] / p.sum()"),
+        ("[a + k + 1, b + n - k]", "(p := coin_update(k, n, a, b) + [0])[0] / sum(p)"),
+        ("a + k + 1, b + n - k", "((p := coin_update(k, n))[0] + a - 2) / (sum(p) + a + b - 4)"),
+    ],
+)
+def test_a_later_part_may_count_on_the_students_own_container_and_defaults(grade, earlier, mean):
+    code = f"import numpy as np\n{RIGHT}def coin_update(k, n, a=2, b=2):\n    return {earlier}\n"
+    result = grade(f"{code}def coin_mean(k, n, a, b):\n    return {mean}\n")
+    assert list(unpassed(result)) == ["coin_update"]
+
+
+def test_a_later_part_may_pass_a_list_where_the_cases_hold_arrays(grade):
+    code = """
+def posterior(prior, likelihood):
+    return [p * q for p, q in zip(prior, likelihood)]
+def batch_posterior(prior, likelihoods):
+    for row in likelihoods:
+        prior = posterior(list(prior), tuple(row))
+    return prior
+"""
+    assert part_of(grade(code, "discrete_updating"), "batch_posterior").carried_from == "posterior"
+
+
+def test_hidden_cases_cannot_be_spelt_out_as_missing_libraries(grade):
+    names = " ".join(f"z{k}_{n}" for k in range(40) for n in range(40))
+    result = grade(f"# import {names}\n" + odds("return __import__(f'z{k}_{n}')"))
+    assert len(result.missing_libraries) == 1
+
+
 def test_two_mistakes_are_each_charged_once(grade):
     result = grade(update("return a + k + 1, b") + LATER.replace("a / (a + b)", "b / (a + b)"))
     assert list(unpassed(result)) == ["coin_update", "coin_mean"]

@@ -130,6 +130,11 @@ def test_tempered_with_another_helper(submission, monkeypatch):
     assert changed("beliefs", "", Grader.for_grading(keys, "beliefs")).score == 8
 
 
+def test_a_leftover_line_of_the_starter_costs_nothing(changed):
+    code = "def normalise(weights):\n    weights[:] = [0.25, 0.75]\n    return\n"
+    assert changed("beliefs", code + "    raise NotImplementedError\n").score == 7
+
+
 def test_a_failed_public_test_explains_itself(changed):
     part = part_of(changed("beliefs", "def normalise(weights):\n    pass\n"), "normalise")
     assert part.example.call == "test_normalise"

@@ -10,7 +10,6 @@ import pytest
 
 from bayeslab.errors import UserError
 from bayeslab.handout.bundle import build_handout, open_handout
-from bayeslab.keys.solutions import solution_code
 from support_judge import MEAN, ODDS, RIGHT, UPDATE, notebook, part_of
 
 
@@ -33,7 +32,7 @@ def test_no_reference_code_is_in_any_feedback(grade, keyring):
     exercise = keyring.library.item("discrete_updating")
     wrong = "".join(f"def {name}(*a): return a[0]\n" for name in exercise.function_ids)
     shown = msgspec.json.encode(grade(wrong, exercise.name)).decode()
-    lines = [line.strip() for line in solution_code(exercise, exercise.function_ids).splitlines()]
+    lines = [line.strip() for line in exercise.solution_code(exercise.function_ids).splitlines()]
     assert shown.count('"failed"') == len(exercise.function_ids)
     assert not [line for line in lines if len(line) > 20 and line in shown]
 

@@ -77,7 +77,7 @@ def test_a_case_cannot_leak_in_the_name_of_something_missing(sandbox, raising):
     evidence = session.run({"f": [errand("f", 12345)]})
     fault = evidence.outcomes["f"][0].fault
     assert fault.type.endswith("NotFoundError")
-    assert not (evidence.missing_files or evidence.missing_libraries or fault.absent)
+    assert not (fault.missing_file or evidence.missing_libraries or fault.absent)
 
 
 @pytest.mark.parametrize(
