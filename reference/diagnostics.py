@@ -95,6 +95,7 @@ def chains_end_to_end(chains):
 
 
 def split_chains(chains):
+    chains = np.asarray(chains)
     half = chains.shape[1] // 2
     return np.vstack([chains[:, :half], chains[:, -half:]])
 
@@ -191,7 +192,7 @@ geometric_ess_formula = Answer(
 
 
 def autocovariances(chain):
-    centred, n = chain - chain.mean(), len(chain)
+    centred, n = chain - np.mean(chain), len(chain)
     return np.array([centred[: n - lag] @ centred[lag:] for lag in range(n)]) / n
 
 

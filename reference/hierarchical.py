@@ -108,6 +108,7 @@ def weights_drawn(y, sigma, mu, taus):
 
 
 def mu_conditional(theta, tau):
+    theta = np.asarray(theta)
     precision = len(theta) / tau**2 + 1 / 25
     return theta.sum(axis=0) / tau**2 / precision, precision**-0.5
 
@@ -143,6 +144,7 @@ def one_effect_counted(theta, tau):
 
 
 def log_tau_density(u, theta, mu):
+    theta = np.asarray(theta)
     tau = np.exp(u)
     effects = -len(theta) * u - ((theta - mu) ** 2).sum(axis=0) / (2 * tau**2)
     return effects - np.log1p((tau / 5) ** 2) + u

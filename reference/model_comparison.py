@@ -64,7 +64,7 @@ from bayeslab import Answer, fair, mistake, route
 
 
 def importance_weights(log_target, log_proposal):
-    return special.softmax(log_target - log_proposal)
+    return special.softmax(np.asarray(log_target) - log_proposal)
 
 
 @mistake(importance_weights)
@@ -94,7 +94,7 @@ def ratios_underflow(log_target, log_proposal):
 
 
 def importance_size(weights):
-    return weights.sum() ** 2 / (weights**2).sum()
+    return np.sum(weights) ** 2 / np.square(weights).sum()
 
 
 @mistake(importance_size)
