@@ -22,7 +22,7 @@ from bayeslab.sandbox.wire import Call, Job
 
 OpenReference = Callable[[], AbstractContextManager[Caller]]
 
-MOST_CALLS = 30_000  # of the reference, for one part
+MOST_CALLS = 300_000  # of the reference, for one part
 MOST_SECONDS = 120
 STORED = """
 from bayeslab.answers.arguments import store
