@@ -9,14 +9,14 @@ from typing import Any
 import msgspec
 
 from bayeslab.commands._course import command_line, count
-from bayeslab.course.batch import Intake, downloads_to_read_again
+from bayeslab.course.batch import Intake
 from bayeslab.course.folder import Course
-from bayeslab.course.intake import MADE_FOR
 from bayeslab.course.judging import outdated
 from bayeslab.course.records import Student
 from bayeslab.course.scores import Standing, standings
 from bayeslab.course.settings import Assignment
 from bayeslab.course.summary import Summary
+from bayeslab.course.unread import MADE_FOR, unread
 from bayeslab.shell import install_command, quoted
 from bayeslab.terminal import say
 
@@ -132,7 +132,7 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
             f"To judge them on those: {command_line(f'regrade {name} ID --accept-numbers')}",
         ),
         (
-            "Handed in again after held feedback was shown, which doesn't count",
+            "Handed in after held feedback was shown, which doesn't count",
             summary.after_feedback,
             f"To count it: {command_line(f'extend {name} ID UNTIL')}, or allow_retries = true",
         ),
@@ -154,8 +154,9 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
         (
             "Grader error, so no grade yet",
             summary.grader_errors,
-            "Mend the cause shown above (`bayeslab verify` checks a pack), and run this again.",
+            _mending(summary.causes, name),
         ),
+        ("Files may hold work that was not looked for, so no grade yet", summary.unread, ""),
     ):
         _section(title, students, err, advice)
     show_unread(course, assignment, err=err)
@@ -174,19 +175,37 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
 
 
 def show_unread(course: Course, assignment: Assignment, *, err: bool = False) -> None:
-    if downloads := downloads_to_read_again(course, assignment):
-        name = assignment.name
-        say(f"\n{name} has changed, so files that were not used may be work", bold=True, err=err)
-        for paths in downloads:
-            words = " ".join(["grade", name, *map(quoted, paths)])
-            say(f"  → To count them: {command_line(words)}", err=err)
+    name, found = assignment.name, unread(course, assignment)
+    if not found:
+        return
+    say(f"\n{name} has changed, so files that were read before may hold work", bold=True, err=err)
+    lacking = [each for each in found if each.lacks_files]
+    downloads = [" ".join(map(quoted, each.download)) or "DOWNLOAD" for each in lacking]
+    for paths in dict.fromkeys(downloads or [""]):
+        say(f"  → To count them: {command_line(f'grade {name} {paths}'.rstrip())}", err=err)
+    if lacking:
+        say("  → If you no longer have a download, add --skip-unused in its place.", err=err)
+
+
+def _mending(causes: dict[str, tuple[str, str]], name: str) -> str:
+    lines = ["Mend the cause (`bayeslab verify` checks a pack), and run this again."]
+    for cause, (student, part) in list(causes.items())[:SHOWN]:
+        replay = command_line(f"replay {name} {quoted(student)} {part}")
+        lines += [f"    {cause}", f"      To see the calls and their answers: {replay}"]
+    if len(causes) > SHOWN:
+        lines.append(f"    and {len(causes) - SHOWN:,} more")
+    return "\n".join(lines)
 
 
 def _installing(modules: set[str], name: str) -> str:
     tops = sorted({module.partition(".")[0] for module in modules})
+    if not tops:
+        return ""
     install = install_command(PACKAGES.get(module, module) for module in tops)
     return (
-        f"Missing: {', '.join(tops)}. Students wrote these names, so install only what you know:\n"
+        f"Missing: {', '.join(tops)}. A name may be a student's own file, "
+        "which they must hand in with their work.\n"
+        "    Anyone can publish a package under such a name, so install only names that you know:\n"
         f"      {install}\n"
         "    Then run this command again. Or let the results stand as they are:\n"
         f"      {command_line(f'grade {name} --accept-missing-libraries')}"

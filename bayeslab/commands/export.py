@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from bayeslab.commands._course import file_in, open_course, unconfined_option
+from bayeslab.commands._graded import show_unread
 from bayeslab.commands._reports import (
     assignment_argument,
     chosen_assignment,
@@ -137,6 +138,7 @@ def command(
             f"Say whose with --to: {', '.join(WRITERS)}."
         )
     warn_if_outdated(course, assignment)
+    show_unread(course, assignment, err=True)
     out = out or report_folder(course, assignment.name)
     if target == "feedback":
         if explain:
@@ -168,6 +170,7 @@ def command(
 def write_course(course: Course, out: Path | None) -> None:
     for name in course.settings.assignments:
         warn_if_outdated(course, course.assignment(name))
+        show_unread(course, course.assignment(name), err=True)
     header, rows = course_table(course, datetime.now(UTC))
     path = inside(out or report_folder(course, ""), "course-grades.csv")
     write_atomically(path, write_table([header, *rows]))

@@ -51,6 +51,11 @@ def read_pairs(ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -
     is_flag=True,
     help="Let the results stand of work that needs a library which is not installed.",
 )
+@click.option(
+    "--skip-unused",
+    is_flag=True,
+    help="After an assignment has changed, do without the unused files of earlier downloads.",
+)
 @unconfined_option
 def command(
     name: str,
@@ -62,6 +67,7 @@ def command(
     drafts: bool,
     any_assignment: bool,
     accept: bool,
+    skip_unused: bool,
     unconfined: bool,
 ) -> None:
     """Store and grade the work in each PATH.
@@ -82,6 +88,7 @@ def command(
                 assigned=assigned,
                 drafts=drafts,
                 any_assignment=any_assignment,
+                skip_unused=skip_unused,
             )
             judged = grade_queue(
                 course,

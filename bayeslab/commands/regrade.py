@@ -9,6 +9,7 @@ from bayeslab.commands._course import (
     show_faults,
     unconfined_option,
 )
+from bayeslab.commands._graded import show_unread
 from bayeslab.course.regrading import Change, Edit, Regrade
 from bayeslab.terminal import say, say_table
 
@@ -41,6 +42,7 @@ def command(
     course = open_course()
     assignment = course.assignment(name)
     student = course.roster.find(who) if who else None
+    show_unread(course, assignment)
     regrade = Regrade(course, assignment, student, accept_numbers=accept_numbers)
     if not regrade.queue:
         say("There is no stored work to grade again.")

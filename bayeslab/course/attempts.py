@@ -13,11 +13,13 @@ from bayeslab.course.marks import Mark, apply_marks, marks_of
 from bayeslab.course.policy import NEVER, Lateness, Terms, is_untouched, lateness
 from bayeslab.course.records import StoredWork
 from bayeslab.course.showings import Showings
+from bayeslab.course.unread import unread
 from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
 
 State = Literal[
-    "graded", "missing", "queued", "pending", "grader_error", "needs_libraries", "outdated"
-]
+    "graded", "missing", "queued", "pending", "grader_error", "needs_libraries", "outdated",
+    "unread",
+]  # fmt: skip
 
 
 class ItemStanding(Struct, frozen=True):
@@ -88,8 +90,20 @@ class AttemptChooser:
         )
         self.credits = credits_in(course, self.policy)
         self.showings = Showings(course, terms, student)
+        several = len({work.submission.id for work in handed_in}) > 1
+        self._counts_until = self.showings.counts_until(handed_in) if several else NEVER
+        self._unread = {
+            item
+            for each in unread(course, self.policy, student)
+            for item in each.items
+            if each.submission.time <= self._counts_until
+        }
 
     def standing(self, name: str) -> ItemStanding:
+        item = self._of_work_found(name)
+        return replace(item, state="unread") if name in self._unread else item
+
+    def _of_work_found(self, name: str) -> ItemStanding:
         attempts = [work for work in self.handed_in if work.exercise == name]
         blank, weights = self.course.blank(name), self.policy.part_weights(name)
         parts = blank.parts if blank else []
@@ -102,17 +116,18 @@ class AttemptChooser:
             attempts=len({work.content for work in attempts}),
             part_weights=weights,
         )
-        if not attempts:
+        begun = [work for work in attempts if not is_untouched(work)] or attempts
+        eligible = [w for w in begun if w.submission.time <= self._counts_until or w.old_rules]
+        ignored = {work.content for work in begun} - {work.content for work in eligible}
+        nothing = replace(nothing, after_feedback=len(ignored))
+        if not eligible:
             by_hand = self._with_result(nothing, blank) if blank else nothing
             credited = self.handed_in and any(exercise == name for exercise, _ in self.credits)
             return by_hand if by_hand.marks or credited else nothing
 
-        begun = [work for work in attempts if not is_untouched(work)] or attempts
-        eligible = self.before_feedback(begun)
-        ignored = {work.content for work in begun} - {work.content for work in eligible}
         charges, guesses = _charges(attempts, self.terms), self.guesses(eligible)
         guessed_again = any(guess.changed_since for guess in guesses.values())
-        nothing = replace(nothing, after_feedback=len(ignored), guessed_again=guessed_again)
+        nothing = replace(nothing, guessed_again=guessed_again)
         options = [
             self._option(replace(nothing, lateness=charges[work.content]), work, guesses, charges)
             for work in self._candidates(eligible)
@@ -122,14 +137,6 @@ class AttemptChooser:
             charges = _charges(attempts, replace(self.terms, slip_days=0))
             return replace(item, lateness=charges[item.work.content])
         return item
-
-    def before_feedback(self, attempts: Sequence[StoredWork]) -> list[StoredWork]:
-        """Once held feedback on an exercise has been shown, later work on it doesn't count."""
-        held_until = self.terms.held_until
-        if held_until is None or self.policy.allow_retries or len(attempts) < 2:
-            return list(attempts)
-        shown = max(held_until, min(self.showings.first_seen(w.submission) for w in attempts))
-        return [work for work in attempts if work.submission.time <= shown or work.old_rules]
 
     def guesses(self, attempts: Sequence[StoredWork]) -> dict[str, Guess]:
         parts = {part.id for work in attempts for part in _verdicts(work) if part.guessable}

@@ -12,11 +12,12 @@ from msgspec.structs import replace
 
 from bayeslab.course.attributions import Attribution, Piece
 from bayeslab.course.folder import Course
-from bayeslab.course.intake import MADE_FOR, former_names, sort_for
+from bayeslab.course.intake import add_found, search_stored, sort_for
 from bayeslab.course.recognition import Files, Sorted
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.settings import Assignment
 from bayeslab.course.sorting import TABLE_SUFFIXES, Sorting, Unmatched
+from bayeslab.course.unread import MADE_FOR, lapsed_reasons
 from bayeslab.files import digest_of
 from bayeslab.lms.archives import unpack
 
@@ -49,6 +50,7 @@ def take_in(
     assigned: Mapping[str, str] = {},
     drafts: bool = False,
     any_assignment: bool = False,
+    skip_unused: bool = False,
 ) -> Intake:
     """`assigned` gives the student for each label that could not be matched, and is remembered."""
     sorting = Sorting(course, assignment, paths, times=times, assigned=assigned, drafts=drafts)
@@ -60,31 +62,10 @@ def take_in(
     sources = (path.resolve() for path in paths if path.suffix.lower() not in TABLE_SUFFIXES)
     download = "\n".join(map(str, sources)).encode(errors="replace").decode()
     _store_all(_Storing(course, assignment, intake, download, any_assignment), sorting)
+    search_stored(course, assignment, skip_unused=skip_unused)
     sorting.finish()
     intake.notes += sorting.notes
     return intake
-
-
-def downloads_to_read_again(course: Course, assignment: Assignment) -> list[list[str]]:
-    """The paths of each download whose unused files may be work, as the assignment has changed."""
-    book = course.gradebook
-    # A token with a slash is that of a duplicate, which `rename` set aside.
-    sql = """SELECT id, download FROM submissions WHERE assignment = ? AND NOT withdrawn
-        AND download != '' AND CAST(unused AS TEXT) != '[]' AND token NOT LIKE '%/%' ORDER BY id"""
-    found = [
-        download
-        for number, download in course.db.rows(sql, assignment.name)
-        if (submission := book.submission(number))
-        if set(assignment.items).difference(book.searched_for(number))
-        or _was_renamed_since(course, submission)
-    ]
-    return [download.splitlines() for download in dict.fromkeys(found)]
-
-
-def _was_renamed_since(course: Course, submission: Submission) -> bool:
-    """Whether a file was left out for a name that has turned out to be this assignment's."""
-    reasons = {f"{MADE_FOR}, {name}." for name in former_names(course, submission.assignment)}
-    return any(file.reason in reasons for file in submission.unused)
 
 
 def _store_all(storing: "_Storing", sorting: Sorting) -> None:
@@ -162,28 +143,19 @@ class _Storing:
         )
 
     def _search_again(self, submission: Submission, files: Files) -> Submission:
-        """For what was not wanted the first time. It joins that submission, and keeps its time."""
+        """For what was not wanted the first time."""
         book = self.course.gradebook
-        searched = set(book.searched_for(submission.id))
-        wanted = added = set(self.assignment.items) - searched
-        if _was_renamed_since(self.course, submission) or (
+        wanted = set(self.assignment.items).difference(book.searched_for(submission.id))
+        if lapsed_reasons(self.course, submission) or (
             self.any_assignment and any(f.reason.startswith(MADE_FOR) for f in submission.unused)
         ):
             wanted = set(self.assignment.items)
         if not wanted:
             return submission
-        stored = book.work_in(submission.id)
-        known = {(work.exercise, work.digest) for work in stored}
+        stored = {work.file_name for work in book.work_in(submission.id)}
         found, unused = self._sort(submission.student, files)
-        new = [
-            file
-            for file in found
-            if file.exercises[0] in wanted
-            and (file.exercises[0], digest_of(file.data)) not in known
-        ]
-        book.add_work(submission, new)
-        unused = [file for file in unused if all(work.file_name != file.name for work in stored)]
-        book.note_search(submission.id, searched | added, unused)
+        unused = [file for file in unused if file.name not in stored]
+        add_found(self.course, submission, wanted, found, unused)
         return replace(submission, unused=unused)
 
     def _stored_in_format_1(
@@ -198,8 +170,7 @@ class _Storing:
         for size in range(len(ever), max(len(ever) - 3, 0), -1):
             for items in combinations(ever, size):
                 if found := book.with_token(student, name, _token((*facts, list(items)), contents)):
-                    if not book.searched_for(found.id):
-                        book.note_search(found.id, items, found.unused)
+                    book.note_search(found.id, items, found.unused)
                     return found
         return None
 

@@ -1,5 +1,6 @@
 """A course folder, opened."""
 
+import json
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property, partial
@@ -68,7 +69,10 @@ class Course:
             write_atomically(self.private / "cases" / key.name, key.read_bytes())
         with self.db.transaction():
             self.draws.keep_shared()
-            for name in self.settings.assignments:  # format 1 didn't note when verdicts went out
+            # Format 1 noted neither what was searched for nor when verdicts went out.
+            for name, assignment in self.settings.assignments.items():
+                sql = "UPDATE submissions SET searched_for = ? WHERE assignment = ?"
+                self.db.execute(sql, json.dumps(assignment.items), name)
                 written = [path.stat().st_mtime for path in self.folder.glob(f"reports/{name}/*")]
                 if written:
                     self.gradebook.note_shown(name, at=datetime.fromtimestamp(max(written), UTC))

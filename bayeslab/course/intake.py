@@ -1,6 +1,7 @@
 """Taking in one student's files."""
 
-from collections.abc import Iterable, Sequence
+import posixpath
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from bayeslab.course.policy import attempts_used, terms_for
 from bayeslab.course.recognition import Files, Sorted, sort_unpacked
 from bayeslab.course.records import Submission, WorkFile
 from bayeslab.course.settings import Assignment
+from bayeslab.course.unread import MADE_FOR, former_names, lapsed_reasons, unread
 from bayeslab.errors import UserError
 from bayeslab.files import digest_of
 from bayeslab.lms.archives import entry_of, unpack
@@ -18,13 +20,6 @@ from bayeslab.receipts import Unused
 from bayeslab.work import Header
 
 STORED_BYTES = 250_000_000  # of uploads, for one student or group and one assignment
-MADE_FOR = "It was fetched for another assignment"
-
-
-def former_names(course: Course, assignment: str) -> set[str]:
-    """Those that no other assignment has taken since."""
-    rows = course.db.rows("SELECT name FROM former_names WHERE assignment = ?", assignment)
-    return {name for (name,) in rows}.difference(course.settings.assignments)
 
 
 def sort_for(
@@ -98,7 +93,7 @@ def receive(
         if not work:
             raise UserError(over[0].reason)
         _require_room(course, assignment, student, work)
-        return book.store(
+        submission = book.store(
             *(student, assignment.name, work),
             token=token,
             source="server",
@@ -106,6 +101,52 @@ def receive(
             stored_at=now,
             unused=unused + over,
         )
+        book.note_search(submission.id, assignment.items, submission.unused)
+        return submission
+
+
+def search_stored(course: Course, assignment: Assignment, *, skip_unused: bool = False) -> None:
+    """Look in the stored files for the items that the assignment has gained.
+
+    A hand-in with files that only its download has is left for that, unless `skip_unused`.
+    """
+    book = course.gradebook
+    for submission, items, _, lacks_files in unread(course, assignment):
+        if lacks_files and not skip_unused:
+            continue
+        stored, files = book.work_in(submission.id), {}
+        for work in stored:
+            folder = posixpath.dirname(work.file_name)
+            for path, data in book.helper_files(work).items():
+                files.setdefault(posixpath.normpath(posixpath.join(folder, path)), data)
+            files[work.file_name] = book.data(work)
+        foreign = any(work.draw is not None for work in stored)
+        found, _ = sort_for(
+            course, assignment, submission.student, files.items(), any_assignment=foreign
+        )
+        lapsed = lapsed_reasons(course, submission) if lacks_files else set()
+        unused = [file for file in submission.unused if file.reason not in lapsed]
+        with course.db.transaction():
+            add_found(course, submission, items, found, unused)
+
+
+def add_found(
+    course: Course,
+    submission: Submission,
+    items: Collection[str],
+    found: Iterable[WorkFile],
+    unused: Sequence[Unused],
+) -> None:
+    """Work on `items` joins the submission that it was found in, and keeps that one's time."""
+    book = course.gradebook
+    if not book.submission(submission.id):  # erased meanwhile
+        return
+    known = {(work.exercise, work.digest) for work in book.work_in(submission.id)}
+    wanted = (file for file in found if file.exercises[0] in items)
+    book.add_work(
+        submission, [f for f in wanted if (f.exercises[0], digest_of(f.data)) not in known]
+    )
+    book.note_search(submission.id, {*book.searched_for(submission.id), *items}, unused)
 
 
 def _base(name: str) -> str:

@@ -11,7 +11,6 @@ from bayeslab.course.policy import (
     Lateness,
     Terms,
     attempts_used,
-    is_untouched,
     lateness_at,
     terms_for,
 )
@@ -19,10 +18,14 @@ from bayeslab.course.scores import slip_days_left
 from bayeslab.course.settings import Assignment
 from bayeslab.course.showings import Showings
 
+FEEDBACK_IS_OUT = (
+    "Your feedback on this assignment is out, so nothing that you hand in now will change your "
+    "grade, even on an exercise that you left out. Ask your instructor if you need an extension."
+)
+
 
 class ItemPreview(Struct, frozen=True):
     attempts_left: int | None
-    counts: bool  # False once held feedback on it has been shown
     one_guess: list[str]  # the parts that allow only one
     guessed: list[str]  # those of them whose answer is final
 
@@ -32,6 +35,7 @@ class Preview(Struct, frozen=True):
     slip_days_left: int | None  # that this assignment can use; None in a course without them
     notices: list[str]  # sentences for the student
     items: dict[str, ItemPreview]
+    counts: bool  # False once held feedback on the assignment has been shown
 
 
 def preview(course: Course, assignment: Assignment, student: str, now: datetime) -> Preview:
@@ -41,14 +45,11 @@ def preview(course: Course, assignment: Assignment, student: str, now: datetime)
         left = min(slip_days_left(course, enrolled, before=assignment), assignment.slip_days)
         terms = replace(terms, slip_days=left)
     showings, limit = Showings(course, terms, student), assignment.max_attempts
-    seen = [
-        work
-        for work in course.gradebook.work_of(assignment.name, student)
-        if not is_untouched(work) and showings.first_seen(work.submission) <= now
-    ]
+    handed_in = course.gradebook.work_of(assignment.name, student)
+    seen = [w for w in handed_in if showings.first_seen(w.submission) <= now]
+    counts = now <= showings.counts_until(handed_in)
     used = attempts_used(course, assignment, student) if limit else {}
     strict = not assignment.allow_retries
-    over = strict and terms.held_until is not None and terms.shows_feedback(now)
     items = {}
     for name in assignment.items:
         blank, theirs = course.blank(name), [work for work in seen if work.exercise == name]
@@ -56,20 +57,21 @@ def preview(course: Course, assignment: Assignment, student: str, now: datetime)
         final = {part for work in theirs for part in answers_in(work, guessable)}
         items[name] = ItemPreview(
             attempts_left=max(limit - used.get(name, 0), 0) if limit else None,
-            counts=not (over and theirs),
             one_guess=guessable,
             guessed=[part for part in guessable if part in final],
         )
     charge = lateness_at(now, terms)
+    if not counts:
+        return Preview(charge, left, [FEEDBACK_IS_OUT], items, counts)
     notices = [
         _cost(charge, terms),
-        _which_counts(course, terms, items, now),
+        _which_counts(terms, now),
         _one_guess(terms, now) if any(item.one_guess for item in items.values()) else "",
     ]
     if len(team := course.gradebook.teammates(assignment.name, student)) > 1:
         names = [member.name or member.id for member in filter(None, map(course.roster.get, team))]
         notices.append(f"What you hand in counts for your whole group: {', '.join(names)}.")
-    return Preview(charge, left, list(filter(None, notices)), items)
+    return Preview(charge, left, list(filter(None, notices)), items, counts)
 
 
 def _cost(charge: Lateness, terms: Terms) -> str:
@@ -98,25 +100,22 @@ def _price_of_lateness(terms: Terms) -> str:
     return f"{text}." + f" You have {days} for it, used first." * bool(terms.slip_days)
 
 
-def _which_counts(
-    course: Course, terms: Terms, items: dict[str, ItemPreview], now: datetime
-) -> str:
+def _which_counts(terms: Terms, now: datetime) -> str:
     policy = terms.assignment
     text = "If you hand an exercise in more than once, " + (
         "the last attempt counts, even if it scores less."
         if policy.attempt == "last"
         else "the best attempt counts, after any late penalty."
     )
-    if finished := [course.library.item(n).title for n, item in items.items() if not item.counts]:
-        text = (
-            f"Your feedback on {', '.join(finished)} is out, so more work on "
-            f"{'it' if len(finished) == 1 else 'them'} won't change your grade."
-        )
-    elif terms.held_until and not policy.allow_retries:
+    if terms.held_until and not policy.allow_retries:
+        if terms.shows_feedback(now):
+            return (
+                "Feedback now appears at once, so only your first hand-in for this assignment can "
+                "count. Send all of your work together."
+            )
         text += (
-            " Feedback now appears at once, so only your first attempt can count."
-            if terms.shows_feedback(now)
-            else " Once your feedback appears, after the due time, further attempts don't count."
+            " Once your feedback appears, after the due time, nothing more counts, even on an "
+            "exercise that you left out."
         )
     return text
 

@@ -15,7 +15,9 @@ __all__ = [
     "STATE_LABELS", "UNSETTLED", "ItemStanding", "Standing", "State",
     "slip_days_left", "standing", "standings", "term_standings",
 ]  # fmt: skip
-UNSETTLED: tuple[State, ...] = ("grader_error", "outdated", "needs_libraries", "queued", "pending")
+UNSETTLED: tuple[State, ...] = (
+    "grader_error", "unread", "outdated", "needs_libraries", "queued", "pending",
+)  # fmt: skip
 STATE_LABELS: dict[str, str] = {
     "graded": "Graded",
     "missing": "No work",
@@ -24,6 +26,7 @@ STATE_LABELS: dict[str, str] = {
     "grader_error": "Grader error",
     "needs_libraries": "Waits for a library",
     "outdated": "Waits for regrading",
+    "unread": "Waits for its files to be read again",
 }
 
 
@@ -119,7 +122,7 @@ def _standing(
     items = [chooser.standing(name) for name in assignment.items]
     states = {item.state for item in items if item.weight}
     state: State = "missing"
-    if any(item.work or item.result for item in items):
+    if "unread" in states or any(item.work or item.result for item in items):
         state = next((state for state in UNSETTLED if state in states), "graded")
     possible = sum(item.max_score * item.weight for item in items)
     scale = assignment.points / possible if assignment.points and possible else 1

@@ -1,12 +1,13 @@
 """When a student could first see the verdict on what they handed in."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
 
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import TEAM
-from bayeslab.course.policy import NEVER, Terms
-from bayeslab.course.records import Submission
+from bayeslab.course.policy import NEVER, Terms, is_untouched
+from bayeslab.course.records import StoredWork, Submission
 
 
 class Showings:
@@ -22,6 +23,15 @@ class Showings:
         signed_up = stored if submission.source == "server" else self._first_link
         on_server = max(stored, signed_up, self._first_unheld or stored)
         return min([on_server, *(moment for moment in self._sent if moment > stored)])
+
+    def counts_until(self, handed_in: Iterable[StoredWork]) -> datetime:
+        """Once held feedback on any of the assignment has been shown, no later work counts."""
+        held_until, policy = self.terms.held_until, self.terms.assignment
+        if held_until is None or policy.allow_retries:
+            return NEVER
+        begun = (w for w in handed_in if w.exercise in policy.items and not is_untouched(w))
+        seen = (max(self.first_seen(w.submission), w.submission.time) for w in begun)
+        return max(held_until, min(seen, default=NEVER))
 
     def note_look(self, now: datetime) -> None:
         """They see their results now, which a later change of the due date can't undo."""

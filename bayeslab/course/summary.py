@@ -22,6 +22,8 @@ class Summary(Struct):
     resubmitted: list[Student] = []
     overtaken_marks: list[Student] = []
     grader_errors: list[Student] = []
+    causes: dict[str, tuple[str, str]] = {}  # of those errors, each with a student and a part
+    unread: list[Student] = []
     outdated: list[Student] = []
     after_feedback: list[Student] = []
     guessed_again: list[Student] = []
@@ -57,10 +59,17 @@ def _note(summary: Summary, standing: Standing) -> None:
         if part.status == "pending" and item.part_weights.get(part.id, 1)
         if part.written or item.state == "pending"
     ]
+    for item in items:
+        for part in item.result.parts if item.result and item.state == "grader_error" else ():
+            if part.status == "grader_error":
+                summary.causes.setdefault(
+                    f"{item.name}: {part.message}", (standing.student.id, part.id)
+                )
     flagged = any(i.work and i.lateness.late and not i.work.submission.arrived_at for i in items)
     only_by_day = policy.late_percent_per_day and not policy.late_flag_percent
     for listed, applies in (
         (summary.grader_errors, standing.state == "grader_error"),
+        (summary.unread, any(item.state == "unread" for item in items)),
         (summary.outdated, any(item.state == "outdated" for item in items)),
         (summary.after_feedback, any(item.after_feedback for item in items)),
         (summary.guessed_again, any(item.guessed_again for item in items)),

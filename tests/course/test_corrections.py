@@ -5,14 +5,19 @@ import shutil
 import threading
 import zipfile
 
+import click
 import openpyxl
 import pytest
 from msgspec.structs import replace
 
+from bayeslab.commands import program
+from bayeslab.commands._graded import show_summary
 from bayeslab.course.batch import take_in
 from bayeslab.course.folder import Course
 from bayeslab.course.intake import receive
+from bayeslab.course.summary import summarise
 from bayeslab.course.tokens import Holder, issue
+from bayeslab.results import PartResult
 from bayeslab.work import Header
 from support_course import (
     add_result,
@@ -184,6 +189,7 @@ def test_a_missing_library_leaves_no_total_until_it_is_there_or_accepted(course,
     needs = "import absent_library\ndef coin_update(k, n, a, b):\n    return absent_library.f()\n"
     output = command(course, "grade", "first", write_tree(tmp_path / "in", {"ada/a.py": needs}))
     assert "pip install absent_library" in output
+    assert "a student's own file" in output and "only names that you know" in output
     # As if json had been installed since this was judged.
     work = add_result(course, "bob", {"coin_update": "error"}, data=coin_code(2).encode())
     course.gradebook.record([(work.id, replace(work.result, missing_libraries=["json"]))])
@@ -216,11 +222,64 @@ def test_a_download_that_was_read_before_a_rename_or_a_new_quiz_is_asked_for(cou
     folder = write_tree(tmp_path / "in", {"bob/a.py": fetched, "bob/q.py": "next_flip = 0.5"})
     assert "To count them" not in command(course, "grade", "first", folder)
     assert f"grade first {folder}" in command(course, "rename", "hw", "first")
+    assert standing_of(course, "bob").state == "unread"
     assert "To count them" not in command(course, "grade", "first", folder)
     assert standing_of(course, "bob").total == 2
     course = configure(course, 'quizzes = ["coins"]')
     assert f"grade first {folder}" in command(course, "grade", "first")
     assert "To count them" not in command(course, "grade", "first", folder)
+
+
+def test_an_added_exercise_leaves_no_total_until_it_has_been_looked_for(course, tmp_path):
+    course = configure(course, 'exercises = []\nquizzes = ["coins"]')
+    quiz = f"{course.blank('quiz_coins').parts[0].id} = 0.123\n"
+    files = {"ada/both.py": quiz + coin_code(2), "bob/q.py": quiz, "bob/c.py": coin_code(3)}
+    folder = write_tree(tmp_path / "in", files | {"cy/c.py": coin_code(4)})
+    command(course, "grade", "first", folder)
+    course = configure(course, 'quizzes = ["coins"]')
+
+    def totals():
+        return [standing_of(course, student).total for student in ("ada", "bob", "cy")]
+
+    assert totals() == [None] * 3 and standing_of(course, "cy").state == "unread"
+    assert f"grade first {folder}" in command(course, "export", "first")
+    command(course, "grade", "first")
+    assert totals() == [2, None, None]  # only her file was stored
+    command(course, "grade", "first", folder)
+    assert totals() == [2, 3, 4]
+
+
+def test_an_added_exercise_is_found_in_uploads_and_a_lost_download_is_done_without(
+    course, tmp_path
+):
+    course = configure(course, 'exercises = []\nquizzes = ["coins"]')
+    quiz = f"{course.blank('quiz_coins').parts[0].id} = 0.123\n"
+    both = [("a.py", f"from mine import *\n{quiz}".encode()), ("mine.py", coin_code(2).encode())]
+    receive(course, course.assignment("first"), "ada", [*both, ("b.txt", b"Hello")], token="1")
+    folder = write_tree(tmp_path / "in", {"bob/q.py": quiz, "bob/c.py": coin_code(3)})
+    command(course, "grade", "first", folder)
+    course = configure(course, 'quizzes = ["coins"]')
+    assert states(course) == ["unread"] * 2
+    assert "--skip-unused" in command(course, "grade", "first")
+    assert (standing_of(course).total, standing_of(course, "bob").total) == (2, None)
+    command(course, "grade", "first", "--skip-unused")
+    assert standing_of(course, "bob").total == 0
+
+
+def test_each_cause_of_a_grader_error_is_shown_once(course, capsys):
+    for student, line in (("ada", 7), ("bob", 7), ("cy", 9)):
+        cause = f"Not your fault. (TypeError in coin.py, line {line})"
+        add_result(
+            course,
+            student,
+            {"coin_mean": PartResult("coin_mean", "grader_error", 0, 1, message=cause)},
+        )
+    assignment = course.assignment("first")
+    with click.Context(program):
+        show_summary(course, assignment, summarise(course, assignment), err=False)
+    said = capsys.readouterr().out
+    assert [said.count(f"(TypeError in coin.py, line {n})") for n in (7, 9)] == [1, 1]
+    assert "replay first ada coin_mean" in said and "replay first cy coin_mean" in said
 
 
 def test_regrade_names_a_part_that_the_pack_has_gained(course):

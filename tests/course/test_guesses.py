@@ -124,13 +124,32 @@ def test_students_are_told_beforehand_what_a_hand_in_costs_and_counts_for(course
     assignment = course.assignment("first")
     upload(course, {"coin_update": 2}, -1)
     before = preview(course, assignment, "ada", DUE)
-    assert (before.items["coin"].attempts_left, before.items["coin"].counts) == (2, True)
+    assert (before.items["coin"].attempts_left, before.counts) == (2, True)
     assert before.items["quiz_discrete_updating"].one_guess
     assert before.notices[0] == "Late work loses 10% of its score for each day started."
     assert "before your feedback appears is final" in before.notices[-1]
-    after = preview(course, assignment, "ada", DUE + timedelta(hours=25))
+    assert "even on an exercise that you left out" in before.notices[1]
+    shown = preview(course, assignment, "ada", DUE + timedelta(hours=25))
+    assert not shown.counts and "nothing that you hand in now" in shown.notices[0]
+    after = preview(course, assignment, "bob", DUE + timedelta(hours=25))
     assert after.notices[0] == "Work handed in now is 2 days late. It loses 20% of its score."
-    assert [item.counts for item in after.items.values()] == [False, True]
+    assert after.counts and "Send all of your work together" in after.notices[1]
+
+
+@pytest.mark.parametrize("first_at", [-1, 1])
+def test_held_feedback_on_one_exercise_ends_the_whole_assignment(course, first_at):
+    settings = HELD + 'quizzes = ["coins"]\n'
+    course = configure(course, settings)
+    upload(course, {"coin_update": 2}, first_at)
+    before, at = standing_of(course).total, DUE + timedelta(hours=2)
+    right = {part.id: part.max_points for part in course.blank("quiz_coins").parts}
+    facts = {"source": "server", "arrived_at": at, "stored_at": at}
+    add_result(course, "ada", right, exercise="quiz_coins", **facts)
+    assert (standing_of(course).total, standing_of(course).items[1].after_feedback) == (before, 1)
+    assert standing_of(configure(course, settings + "allow_retries = true")).total > before
+    course, ada = configure(course, settings), course.roster.get("ada")
+    extend(course, course.assignment("first"), ada, at, comment="", author="")
+    assert standing_of(course).total > 2
 
 
 @pytest.mark.parametrize("seed", range(12))
