@@ -89,7 +89,7 @@ def _check(claims: dict[str, Any], registration: Registration, nonce: str) -> No
         raise BadLaunch("Its issuer is not the registered LMS.")
     audience, ours = claims.get("aud"), registration.client_id
     audiences = audience if isinstance(audience, list) else [audience]
-    if ours not in audiences or claims.get("azp", ours if len(audiences) == 1 else None) != ours:
+    if audiences != [ours] or claims.get("azp", ours) != ours:
         raise BadLaunch("Its audience is another tool.")
     expiry, issued = claims.get("exp"), claims.get("iat")
     if not (isinstance(expiry, int | float) and isinstance(issued, int | float)):

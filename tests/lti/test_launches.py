@@ -91,7 +91,7 @@ def test_every_fault_in_a_launch_refuses_it(browser, lms, course):
         ("issuer", {"iss": "https://other.example.edu"}),
         ("audience", {"aud": "other"}),
         ("audience", {"aud": [CLIENT, "other"], "azp": "other"}),
-        ("audience", {"aud": [CLIENT, "other"], "azp": None}),
+        ("audience", {"aud": [CLIENT, "other"], "azp": CLIENT}),
         ("deployment", {f"{CLAIM}deployment_id": "9"}),
         ("nonce", {"nonce": "other"}),
         ("nonce", {"nonce": None}),
