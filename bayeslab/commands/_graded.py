@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from bayeslab import terminal
 from bayeslab.commands._course import command_line, count
 from bayeslab.course.batch import Intake
 from bayeslab.course.folder import Course
@@ -168,7 +169,7 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
     if totals := summary.totals:
         line += (
             f": mean {statistics.fmean(totals):.1f}, median {statistics.median(totals):.1f}, "
-            f"out of {summary.max_total:g}"
+            f"out of {terminal.points(summary.max_total)}"
         )
     say(f"{line}.", bold=True, err=err)
     say(f"Next: {command_line(f'report {name}')}", err=err)

@@ -11,7 +11,7 @@ from bayeslab.commands._course import (
 )
 from bayeslab.commands._graded import show_unread
 from bayeslab.course.regrading import Change, Edit, Regrade
-from bayeslab.terminal import say, say_table
+from bayeslab.terminal import points, say, say_table
 
 
 @click.command("regrade")
@@ -71,10 +71,10 @@ def told(edit: Edit, assignment: str) -> str:
     if edit.after is None:
         return f"{edit.part} is gone, and no longer counts."
     if edit.before is not None:
-        return f"{edit.part} is now out of {edit.after:g}, not {edit.before:g}."
+        return f"{edit.part} is now out of {points(edit.after)}, not {points(edit.before)}."
     return (
-        f"{edit.part} is new, and is out of {edit.after:g}. Whoever has not answered it loses "
-        f"that. If they were never asked, add {edit.part} = 0 to the weights of {assignment}."
+        f"{edit.part} is new, and is out of {points(edit.after)}. Whoever has not answered it "
+        f"loses that. If they were never asked, add {edit.part} = 0 to the weights of {assignment}."
     )
 
 
@@ -82,6 +82,6 @@ def row(change: Change) -> list[str]:
     before, after = change.before, change.after
     known = not isinstance(before, str) and not isinstance(after, str)
     difference = f"{float(after) - float(before):+g}" if known else ""
-    shown = [value if isinstance(value, str) else f"{value:g}" for value in (before, after)]
+    shown = [value if isinstance(value, str) else points(value) for value in (before, after)]
     more = f" and {len(change.parts) - 3} more" if len(change.parts) > 3 else ""
     return [change.student, change.name, *shown, difference, ", ".join(change.parts[:3]) + more]

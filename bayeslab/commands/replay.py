@@ -27,10 +27,14 @@ def command(name: str, who: str, only: str | None, wrong: bool, unconfined: bool
     counted = [item.work for item in standing(course, assignment, student).items if item.work]
     if not counted:
         raise UserError(f"{student.id} has no stored work on {name}. Run `bayeslab grade` first.")
+
+    def is_meant(work: StoredWork, part: str) -> bool:
+        return only in (None, work.exercise, part, f"{work.exercise}.{part}")
+
     chosen = [
         work
         for work in counted
-        if only in (None, work.exercise, *course.library.item(work.exercise).part_ids)
+        if any(is_meant(work, part) for part in course.library.item(work.exercise).part_ids)
     ]
     if not chosen:
         handed_in = ", ".join(work.exercise for work in counted)
@@ -40,7 +44,7 @@ def command(name: str, who: str, only: str | None, wrong: bool, unconfined: bool
             introduce(course, work)
             part = None
             for case in pool.replay(course.task(work)).result():
-                if only not in (None, work.exercise, case.part) or (wrong and case.right):
+                if not is_meant(work, case.part) or (wrong and case.right):
                     continue
                 if case.part != part:
                     say(f"\n{(part := case.part)}", bold=True)

@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bayeslab import terminal
 from bayeslab.course.folder import Course
 from bayeslab.course.records import Student
 from bayeslab.course.scores import UNSETTLED, State, term_standings
@@ -142,7 +143,7 @@ def course_table(course: Course, now: datetime) -> tuple[list[str], list[list[Ce
                 *(found.percent, ", ".join(waiting)),
             ]
         )
-    header += [f"{name} (of {points:g})" for name, points in most.items()]
+    header += [f"{name} (of {terminal.points(points)})" for name, points in most.items()]
     header += [f"{name} %" for name in settings.categories]
     header += [*["dropped"] * drops, *["slip days left"] * bool(settings.slip_days)]
     return [*header, "course grade %", "waiting for"], rows

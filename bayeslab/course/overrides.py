@@ -18,6 +18,7 @@ from bayeslab.course.staff import Staff
 from bayeslab.course.wording import rubric_of
 from bayeslab.errors import UserError
 from bayeslab.results import PartResult
+from bayeslab.terminal import points as shown
 
 
 class AlreadyMarked(UserError):
@@ -83,9 +84,9 @@ def told(course: Course, mark: Mark) -> str:
     when = show_time(mark.made_at, course.settings.zone)
     if mark.points is None:
         return f"{mark.author} withdrew the mark on {mark.part} ({when})."
-    out_of = f" of {mark.out_of:g}" if mark.out_of else ""
+    out_of = f" of {shown(mark.out_of)}" if mark.out_of else ""
     said = " ".join([*(f"[{line.comment}]" for line in mark.items), mark.comment]).strip()
-    given = f"{mark.author} gave {mark.part} {mark.worth(mark.out_of):g}{out_of} ({when})"
+    given = f"{mark.author} gave {mark.part} {shown(mark.worth(mark.out_of))}{out_of} ({when})"
     return f"{given}: “{said}”." if said else f"{given}."
 
 

@@ -4,6 +4,7 @@ import math
 import re
 
 from bayeslab.errors import UserError
+from bayeslab.terminal import points as shown
 
 NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
 TYPED = re.compile(
@@ -17,21 +18,24 @@ def read_points(typed: str, most: float) -> float:
     text = " ".join(typed.lower().replace("−", "-").split())
     found = TYPED.fullmatch(text) if len(text) < LONGEST else None
     if not found or not math.isfinite(points := _number(found[1])):
-        raise UserError(
-            f"Give the points as a number, such as {most:g}, {most:g}/{most:g} or 100%."
-        )
+        full = shown(most)
+        raise UserError(f"Give the points as a number, such as {full}, {full}/{full} or 100%.")
     if found[2]:
         return most * points / 100
     if not found[3] or math.isclose(out_of := _number(found[3]), most):
         return points
     if most == 1 and out_of > 0:  # a share of the part and a fraction of a point are the same
         return points / out_of
-    raise UserError(f"This part is out of {most:g}, so {text} is unclear. Give the points alone.")
+    raise UserError(
+        f"This part is out of {shown(most)}, so {text} is unclear. Give the points alone."
+    )
 
 
 def require_within(part: str, points: float, least: float, most: float) -> None:
     if not least <= points <= most:
-        raise UserError(f"{part} takes {least:g} to {most:g} points, not {points:g}.")
+        raise UserError(
+            f"{part} takes {shown(least)} to {shown(most)} points, not {shown(points)}."
+        )
 
 
 def rescaled(points: float, out_of: float, most: float) -> float:

@@ -140,6 +140,7 @@ def read_settings(folder: Path) -> Settings:
         raise UserError(
             f"{SETTINGS_FILE} is not valid TOML: {error}. "
             'Text and times go in straight quotes, as in due = "2027-02-01 23:59".'
+            ' So does a name with a dot in it, as in weights = { "shrinkage.data_weight" = 0 }.'
         ) from error
     document = _convert(raw, Document, "")
     try:

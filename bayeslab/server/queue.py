@@ -12,8 +12,10 @@ from typing import NamedTuple, Self
 
 from bayeslab.course.explanations import keep_explanation, needs_explaining
 from bayeslab.course.folder import Course
+from bayeslab.course.intake import search_stored
 from bayeslab.course.records import StoredWork
 from bayeslab.course.server_uploads import newest_work_id, ungraded_after
+from bayeslab.course.settings import Settings
 from bayeslab.diagnosis.explaining import explain_in_pool
 from bayeslab.judge.pool import JudgePool
 from bayeslab.results import ExerciseResult
@@ -50,6 +52,7 @@ class GradingQueue:
         self._explaining: tuple[StoredWork, Future[ExerciseResult]] | None = None
         self._newest = 0
         self._next_sweep = self._next_retry = -math.inf
+        self._searched_for: Settings | None = None
         self._closed = False
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -99,10 +102,14 @@ class GradingQueue:
                 log.exception("Grading is held up, and will be tried again.")
 
     def _find_ungraded(self) -> None:
-        newest = newest_work_id(self._course)  # first, so that nothing can arrive unseen
         now = time.monotonic()
         retry = now >= self._next_retry
         sweep = retry or now >= self._next_sweep
+        if sweep and (settings := self._course.settings) != self._searched_for:
+            for name in settings.assignments:  # one may have gained an exercise
+                search_stored(self._course, self._course.assignment(name))
+            self._searched_for = settings
+        newest = newest_work_id(self._course)  # first, so that nothing can arrive unseen
         found = ungraded_after(self._course, 0 if sweep else self._newest, faulty_too=retry)
         self._newest = newest
         if sweep:

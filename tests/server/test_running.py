@@ -9,7 +9,7 @@ from bayeslab.course.records import WorkFile
 from bayeslab.handout import fill_answers
 from bayeslab.server.queue import PLACES_EACH, GradingQueue
 from support_course import add_result, coin_code, make_course
-from support_server import ENDLESS, Client, eventually, points
+from support_server import ENDLESS, Client, eventually, points, sketch_code
 
 
 def test_nothing_acknowledged_is_lost_to_a_kill(own_server):
@@ -122,6 +122,14 @@ def test_edits_of_the_settings_apply_at_once_unless_they_are_wrong(own_server):
     path.write_text(settings.replace("assignments.held", "assignments.renamed"), "utf-8")
     assert "bayeslab rename held" in teacher.read("/teach")
     assert own_server.course.draws.stored("renamed") == numbers
+
+
+def test_an_exercise_that_is_added_later_is_found_in_the_uploads(own_server):
+    student, path = own_server.start().student(), own_server.course.folder / "course.toml"
+    student.hand_in("essay", sketch_code("Why not?") + coin_code(4))
+    edited = path.read_text("utf-8").replace('["sketch"]', '["sketch", "coin"]')
+    path.write_text(edited, "utf-8")
+    assert eventually(lambda: student.progress("essay")["items"][-1]["score"]) == 4
 
 
 def test_feedback_that_was_seen_stays_seen_when_the_due_date_moves(own_server):
