@@ -34,6 +34,7 @@ class Definition:
     cell: int
     lines: list[str]
     kinds: dict[str, str] = field(default_factory=dict)  # of what each variable held when it ran
+    expression_kinds: dict[ast.AST, str] = field(default_factory=dict)
     wanted_texts: list[str] = field(default_factory=list)  # right results that are words
 
     @cached_property
@@ -54,6 +55,28 @@ class Definition:
     @cached_property
     def reads(self) -> list[ast.Name]:
         return [n for n in self.nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Load]
+
+    @cached_property
+    def has_array_arithmetic(self) -> bool:
+        """Asked only once the kinds are known. Code that was not reached may have some."""
+        sums = (node for node in self.nodes if isinstance(node, ast.BinOp | ast.Compare))
+        return any(self.expression_kinds.get(node, "array") == "array" for node in sums)
+
+    @cached_property
+    def _first_set(self) -> dict[str, int]:
+        """The line where each variable first gets a value. Within a statement, order is unsure."""
+        found = dict.fromkeys(self.parameters, 0)
+        statements = (node for node in self.nodes if isinstance(node, ast.Assign | ast.For))
+        for statement in sorted(statements, key=lambda statement: statement.lineno):
+            targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+            for node in (node for target in targets for node in ast.walk(target)):
+                if isinstance(node, ast.Name):
+                    found.setdefault(node.id, statement.lineno)
+        loose = (n.target for n in self.nodes if isinstance(n, ast.comprehension))
+        return found | {getattr(n, "id", ""): 0 for target in loose for n in ast.walk(target)}
+
+    def is_set_by(self, name: str, line: int) -> bool:
+        return self._first_set.get(name, 0) <= line
 
     def is_global_data(self, name: str) -> bool:
         names = self.function.__globals__

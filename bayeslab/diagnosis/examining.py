@@ -11,7 +11,7 @@ from bayeslab.diagnosis import sentences
 from bayeslab.diagnosis.definitions import Clue
 from bayeslab.diagnosis.patterns import Observed, pattern_in
 from bayeslab.diagnosis.probing import READER, Inquiry
-from bayeslab.diagnosis.search import Repair
+from bayeslab.diagnosis.search import Searched
 from bayeslab.diagnosis.trials import NO_RESULT, TOO_LONG
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.base import Part
@@ -49,6 +49,7 @@ class Examination:
             "habits", part.id, cells, list(run.parts), shared.passed, mended=shared.mended
         )
         self._habits: list[Clue] = []
+        self._narrowed: list[Clue] = []
 
     def remark(self, result: PartResult) -> Remark | None:
         part, cases = self._part, self._cases(edges_first=result.points > 0)
@@ -78,13 +79,14 @@ class Examination:
             return None
         if calls and (remark := self._repaired(cases[: len(calls)], calls)):
             return remark
-        only_line = self._first_of(self._habits, sentences.ONLY_LINE) or ("", None)
+        clues = [*self._habits, *self._narrowed]
+        narrowed, line = self._first_of(clues, sentences.NARROWED) or ("", None)
         if result.mistake in [known.name for known in self._key.mistakes]:
-            return only_line  # the author's own words say the rest
+            return narrowed, line  # the author's own words say the rest
         habit, place = self._first_of(self._habits, sentences.LIKELY) or ("", None)
         is_only_slow = TOO_LONG in values and result.status != "timeout"
         said = f"{habit} {pattern_in([] if is_only_slow else calls)}".strip()
-        return said or only_line[0], place or only_line[1]
+        return (said, place) if place else (f"{said} {narrowed}".strip(), line)
 
     def _cases(self, edges_first: bool) -> list[Case]:
         """The most telling first, since a slow function gets through only a few."""
@@ -117,10 +119,11 @@ class Examination:
         required = list(range(len(cases))) if set(required) <= set(right) else required
         # An early part gets more than its share, because most searches end long before their time.
         seconds = max(shared.seconds_left, 0) / (1 + 0.5 * shared.searches_left)
-        repairs = self._ask(
-            list[Repair], asks_for="search", required=required, known_right=right, seconds=seconds
+        searched = self._ask(
+            Searched, asks_for="search", required=required, known_right=right, seconds=seconds
         )
-        for number, repair in enumerate(repairs or ()):
+        self._narrowed = searched.narrowed if searched else []
+        for number, repair in enumerate(searched.repairs if searched else ()):
             whole = repair.clues and len(repair.values) == len(cases)
             if whole and all(self._is_right(repair.values[n], cases[n]) for n in required):
                 shared.mended[self._part.id] = number

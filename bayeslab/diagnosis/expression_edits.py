@@ -6,23 +6,18 @@ really on another line.
 
 import ast
 from collections.abc import Callable, Iterator
-from itertools import combinations, zip_longest
+from itertools import combinations
 from typing import Any
 
 from bayeslab.diagnosis.definitions import Definition
 from bayeslab.diagnosis.syntax_trees import (
-    ANYWHERE,
     LOAD,
     Spot,
     TreeEdit,
-    attribute,
-    binary,
-    call,
     constant,
     keyword,
     name,
     numpy,
-    subscript,
     twin,
 )
 
@@ -72,8 +67,6 @@ TAKES_OPTION = {
     "side": "searchsorted",
     "indexing": "meshgrid",
 }
-FUNCTIONS = ("sqrt", "square", "log", "exp", "abs", "sum", "mean", "size", "transpose")
-INDEXES = ("0", "-1", "1", "1:", ":-1", "::-1", ":, None")
 
 
 def is_value(place: Spot) -> bool:
@@ -105,21 +98,14 @@ def replacements(definition: Definition, places: list[Spot]) -> Iterator[TreeEdi
             groups = [[place] for place in uses] + [uses] * (is_global and len(uses) > 1)
             groups += [g for n in lines if len(g := [p for p in uses if p.get().lineno == n]) > 1]
             for group in groups if new != old else ():
+                if not definition.is_set_by(new, group[0].get().lineno):
+                    continue
                 at = group[0].get() if kind == "global" else quotable(group[0])
                 yield TreeEdit([(place, name(new)) for place in group], at, kind)
     for one, other in combinations(reads, 2):
         first, second = one.get(), other.get()
         if first.lineno == second.lineno and first.id != second.id:
             yield TreeEdit([(one, second), (other, first)], first, "line")
-
-
-def additions(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
-    """Each kind of addition is tried everywhere before the next, the commonest first."""
-    data = data_in(definition, places)
-    for row in zip_longest(*(_around(place.get()) for place in data)):
-        for place, new in zip(data, row, strict=True):
-            if new:
-                yield TreeEdit([(place, new)], quotable(place))
 
 
 def _is_variable(definition: Definition, place: Spot) -> bool:
@@ -280,23 +266,3 @@ def _other_constants(value: Any) -> list[Any]:
     if value in ("True", "False"):
         return [value == "True"]
     return [0, True, False] if value is None else []
-
-
-def _around(node: ast.expr) -> Iterator[Any]:
-    if isinstance(node, ast.Compare | ast.BoolOp):
-        yield ast.UnaryOp(ast.Not(), node, **ANYWHERE)
-    if isinstance(node, ast.Compare | ast.BoolOp | ast.Constant):
-        return
-    yield from (binary(node, operator, 1) for operator in (ast.Add, ast.Sub))
-    yield from (binary(first, ast.Sub, node) for first in (1, 0))
-    yield from (binary(1, ast.Div, node), binary(node, ast.Mult, 2), binary(node, ast.Div, 2))
-    yield from (numpy(function, node) for function in FUNCTIONS)
-    yield from (binary(node, operator, 2) for operator in (ast.Add, ast.Sub))
-    yield from (numpy("maximum", node, constant(0)), numpy("minimum", node, constant(1)))
-    if not isinstance(node, ast.BinOp):
-        yield from (subscript(node, index) for index in INDEXES)
-        yield from (call(attribute(node, "copy")), ast.List([node], LOAD, **ANYWHERE))
-        yield from (numpy("array", node), call(name("range"), call(name("len"), node)))
-        yield ast.UnaryOp(ast.Not(), node, **ANYWHERE)
-    if isinstance(node, ast.Attribute):
-        yield call(node)

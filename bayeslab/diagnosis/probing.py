@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from bayeslab.diagnosis.definitions import Clue, Definition, definitions_behind
 from bayeslab.diagnosis.habits import habits_in, open_end_of
-from bayeslab.diagnosis.search import Codes, Search, running
+from bayeslab.diagnosis.narrowing import Narrowing
+from bayeslab.diagnosis.search import Search, Searched
 from bayeslab.diagnosis.syntax_trees import TOOLS
-from bayeslab.diagnosis.trials import Trials, compiled
+from bayeslab.diagnosis.trials import Codes, Trials, compiled, running
 from bayeslab.sandbox.wire import Fault
 
 READER = f"from {__name__} import read"
@@ -77,10 +78,12 @@ def _may_run_away(definition: Definition) -> bool:
 def _answer(subject: Any, inquiry: Inquiry) -> Any:
     if inquiry.asks_for == "search":
         trials, definitions = _surveyed.pop(inquiry.part)
-        search = Search(trials, definitions, inquiry.required, inquiry.seconds)
+        doubtful = set(inquiry.graded) - set(inquiry.passed)
+        narrowing = Narrowing(trials, definitions, inquiry.passed, doubtful)
+        search = Search(trials, definitions, narrowing, inquiry.required, inquiry.seconds)
         found = search.run(inquiry.known_right)
         _repairs[inquiry.part] = [codes for _, codes in found]
-        return [repair for repair, _ in found]
+        return Searched([repair for repair, _ in found], narrowing.clues(search.tried_small_edits))
     cells = {number: source for source, number in inquiry.cells}
     definitions = definitions_behind(subject, cells, inquiry.graded)
     if definitions:  # a helper that serves a right part is taken to be right

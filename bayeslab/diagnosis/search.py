@@ -4,28 +4,34 @@ import ast
 import math
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from types import CodeType, FunctionType
+from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from bayeslab.diagnosis import expression_edits, statement_edits, term_edits
+from bayeslab.diagnosis import added_steps, expression_edits, statement_edits, term_edits
 from bayeslab.diagnosis.definitions import Clue, Definition
+from bayeslab.diagnosis.narrowing import Lines, Narrowing
 from bayeslab.diagnosis.syntax_trees import TreeEdit, applied, places_in
-from bayeslab.diagnosis.trials import FAILED, NO_RESULT, Trials, compiled
+from bayeslab.diagnosis.trials import FAILED, NO_RESULT, Codes, Trials, compiled, running
 
-ROUNDS = (
+ROUNDS: tuple[tuple[Any, ...], ...] = (
     (expression_edits.likeliest, statement_edits.replacements),
     (expression_edits.replacements,),
-    (statement_edits.removals_and_additions, expression_edits.additions),
-    (term_edits.substitutions, term_edits.missing_terms, term_edits.corrections),
+    (statement_edits.removals_and_additions, added_steps.additions),
+    (
+        term_edits.forgotten,
+        term_edits.variations,
+        term_edits.running_totals,
+        term_edits.other_terms,
+        term_edits.corrections,
+    ),
 )
+SHORTCUTS = (term_edits.forgotten, added_steps.endings)  # for a slow function
+SLOW = 1 / 400  # the share of a search's time that one call takes
 EXACT, NEAR = 1e-6, 0.02  # some tests accept an approximation, such as one from a grid
 MOST_REPAIRS = 8
 MOST_EDITS, MOST_LEADS = 3, 4
-
-Codes = dict[FunctionType, CodeType]
 
 
 class Repair(Struct):
@@ -35,6 +41,11 @@ class Repair(Struct):
     values: list[Any]
 
 
+class Searched(Struct):
+    repairs: list[Repair]
+    narrowed: list[Clue]  # for when no repair passes the author's test
+
+
 class Lead(NamedTuple):
     """An edit that puts some cases right."""
 
@@ -42,19 +53,6 @@ class Lead(NamedTuple):
     definition: Definition
     edit: TreeEdit
     values: list[Any]
-
-
-@contextmanager
-def running(codes: Codes) -> Iterator[None]:
-    """Every caller of the functions gets the edited code, decorators and other parts too."""
-    before = {function: function.__code__ for function in codes}
-    try:
-        for function, code in codes.items():
-            function.__code__ = code
-        yield
-    finally:
-        for function, code in before.items():
-            function.__code__ = code
 
 
 def _may_matter(edit: TreeEdit, lines_run: set[int]) -> bool:
@@ -68,9 +66,16 @@ class Search:
     """The `required` cases must come right. A repair that puts the others right too is better."""
 
     def __init__(
-        self, trials: Trials, definitions: list[Definition], required: list[int], seconds: float
+        self,
+        trials: Trials,
+        definitions: list[Definition],
+        narrowing: Narrowing,
+        required: list[int],
+        seconds: float,
     ) -> None:
         self._trials, self._definitions, self._required = trials, definitions, required
+        self._narrowing, self._seconds = narrowing, seconds
+        self.tried_small_edits = False
         self._deadline = time.thread_time() + seconds
         self._found: list[tuple[tuple[float, ...], Repair, Codes]] = []
         self._is_solved = False
@@ -96,8 +101,8 @@ class Search:
         first = min(wrong, key=self._trials.times.__getitem__)
         leads: list[Lead] = []
         score, started = self._score(values), time.thread_time()
-        for edits in ROUNDS[: -1 if made else None]:
-            for definition, edit in self._edits(edits):
+        for edits, lines in self._plan(first, is_first_edit=not made):
+            for definition, edit in self._edits(edits, lines):
                 hurry = edits is ROUNDS[-1] and leads
                 if time.thread_time() > (started + (until - started) / 2 if hurry else until):
                     break
@@ -135,10 +140,35 @@ class Search:
                 share = left / min(len(chosen) - number, 2)
                 self._explore([*made, (definition, edit)], values, time.thread_time() + share)
 
-    def _edits(self, kinds: Any) -> Iterator[tuple[Definition, TreeEdit]]:
+    def _plan(self, first: int, is_first_edit: bool) -> Iterator[tuple[Any, Lines]]:
+        """The rounds in turn, with the lines that each is for: the suspect ones first."""
+        *small, large = ROUNDS
+        suspect, others = self._narrowing.lines()
+        if is_first_edit and self._trials.times[first] > SLOW * self._seconds:
+            small = [small[0], SHORTCUTS, *small[1:]]
+        for edits in small:
+            yield edits, suspect
+            if is_first_edit and edits is small[0]:
+                self._note_kinds(first)
+        if is_first_edit:
+            now = time.thread_time()
+            self.tried_small_edits = now < self._deadline
+            solved = self._narrowing.solve(until=now + (self._deadline - now) / 2)
+            yield from ((large, solved), (large, suspect - solved))
+        yield from ((edits, others) for edits in ROUNDS[: None if is_first_edit else -1])
+
+    def _note_kinds(self, case: int) -> None:
+        for definition in self._definitions:
+            if time.thread_time() < self._deadline:
+                data = expression_edits.data_in(definition, places_in(definition.node))
+                self._trials.note_kinds(definition, data, case)
+
+    def _edits(self, kinds: Any, lines: Lines) -> Iterator[tuple[Definition, TreeEdit]]:
         for kind in reversed(kinds) if self._trials.runs_away and kinds is ROUNDS[0] else kinds:
-            for definition in self._definitions:
-                for edit in kind(definition, places_in(definition.node)):
+            for definition in self._definitions if lines else ():
+                places = places_in(definition.node)
+                places = [p for p in places if (definition.function, p.get().lineno) in lines]
+                for edit in kind(definition, places) if places else ():
                     yield definition, edit
 
     def _results(self, first: int, failed_before: bool) -> list[Any] | None:

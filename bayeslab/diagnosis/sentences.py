@@ -63,7 +63,14 @@ LIKELY = {
     "overwritten": "On {where}, the parameter `{quoted}` gets a new value before it is ever used,"
     " so what the caller gave is lost.",
 }
-ONLY_LINE = {"only_line": "The whole calculation is on {where}."}
+NARROWED = {
+    "only_line": "The whole calculation is on {where}.",
+    "only_calculation": "Look at {where}: the function's other lines only hand values on.",
+    "only_source": "Look at {where}: some entries of the result are right, and this is the only"
+    " calculation that serves the wrong ones alone.",
+    "solved": "Look at {where}: with another value there, and nothing else changed, the whole"
+    " result comes out right on the practice cases where that was tried.",
+}
 REPAIRS = {
     "expression": f"Look at `{{quoted}}`, on {{where}}: one small change there {MENDS}",
     "line": f"Look at {{where}}: one small change there {MENDS}",

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 TOOLS = "__bayeslab__"  # the name under which edited code finds NumPy
+NOTE = "__bayeslab_note__"  # and the function that notes what an expression gives
 ANYWHERE: dict[str, Any] = {"lineno": 1, "col_offset": 0}
 LOAD = ast.Load()
 

@@ -1,6 +1,7 @@
 """Runs edited versions of a student's function on practice cases, none of them for long."""
 
 import ast
+import builtins
 import math
 import signal
 import sys
@@ -8,7 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from bayeslab.answers.arguments import restore, was_changed
 from bayeslab.answers.plain import plain
 from bayeslab.answers.tables import unlabelled
 from bayeslab.diagnosis.definitions import Definition
+from bayeslab.diagnosis.syntax_trees import NOTE, Spot, TreeEdit, applied, call, constant, name
 from bayeslab.sandbox.runner import FLAGS, AskedForInput
 
 # For one call. Between these, an edited function gets a multiple of the student's own time.
@@ -24,6 +26,8 @@ LEAST_SECONDS, MOST_SECONDS = 0.002, 0.15
 LEAST_STEPS = 2000  # lines and calls; where nearly every edit runs away, they must be cut short
 LEAST_CASES = 3
 FAILED, TOO_LONG = NO_RESULT = {"failed": True}, {"too long": True}
+
+Codes = dict[FunctionType, CodeType]
 
 
 class TooLong(BaseException):
@@ -35,7 +39,7 @@ class Trials:
         self, subject: Any, cases: list[list[Any]], wants: list[Any], in_place: bool
     ) -> None:
         self._subject, self._cases, self._in_place = subject, cases, in_place
-        self._wants = [unlabelled(want) for want in wants]
+        self.wants = [unlabelled(want) for want in wants]
         self._seconds = MOST_SECONDS
         self._look_at = self._deadline = math.inf
         self._traces = True
@@ -104,6 +108,28 @@ class Trials:
             return FAILED
         return FAILED if changed else value
 
+    def value_with(self, definition: Definition, edit: TreeEdit, case: int) -> Any:
+        with applied(edit):
+            code = compiled(definition)
+        with running({definition.function: code} if code else {}):
+            return self.value(case) if code else FAILED
+
+    def note_kinds(self, definition: Definition, spots: list[Spot], case: int) -> None:
+        """Runs a case to see what each expression gives, so that senseless edits are not tried."""
+        nodes, kinds = [spot.get() for spot in spots], definition.expression_kinds
+
+        def note(number: int, value: Any) -> Any:
+            if kinds.get(nodes[number], "int") == "int":  # a total may start as 0
+                kinds[nodes[number]] = _kind_of(value)
+            return value
+
+        noted = [(s, call(name(NOTE), constant(n), s.get())) for n, s in enumerate(spots)]
+        setattr(builtins, NOTE, note)
+        try:
+            self.value_with(definition, TreeEdit(noted, None), case)
+        finally:
+            delattr(builtins, NOTE)
+
     def _stop_if_late(self, *_: object) -> None:
         if (left := self._deadline - time.thread_time()) < 0:
             raise TooLong
@@ -125,24 +151,28 @@ class Trials:
 
     def error(self, case: int, value: Any) -> float:
         """Relative to the right result. It only sifts: the author's own test has the last word."""
-        return math.inf if value in NO_RESULT else _error(unlabelled(value), self._wants[case])
+        return (
+            math.inf if value in NO_RESULT else relative_error(unlabelled(value), self.wants[case])
+        )
 
 
 def _kind_of(value: Any) -> str:
     if callable(value):
         return "callable"
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | range):
         return "list"
     if getattr(value, "ndim", 0):
         return "array"
-    return "int" if isinstance(value, int | np.integer) else "float"
+    if isinstance(value, int | np.integer | np.bool_):
+        return "int"
+    return "float" if isinstance(value, float | np.floating | np.ndarray) else "other"
 
 
-def _error(got: Any, want: Any) -> float:
+def relative_error(got: Any, want: Any) -> float:
     if got == want:
         return 0.0
     if isinstance(want, dict) and isinstance(got, dict) and got.keys() == want.keys():
-        return _error([got[key] for key in want], list(want.values()))
+        return relative_error([got[key] for key in want], list(want.values()))
     if isinstance(got, list) and len(got) == 1 and not isinstance(want, list):
         got = got[0]
     if isinstance(want, list):
@@ -150,13 +180,26 @@ def _error(got: Any, want: Any) -> float:
             return math.inf
         worst = 0.0
         for pair in zip(got, want, strict=True):
-            if (worst := max(worst, _error(*pair))) > 1e6:
+            if (worst := max(worst, relative_error(*pair))) > 1e6:
                 break
         return worst
     if not (isinstance(got, int | float) and isinstance(want, int | float)):
         return math.inf
     error = abs(got - want) / (abs(want) + 1e-6)
     return math.inf if math.isnan(error) else error
+
+
+@contextmanager
+def running(codes: Codes) -> Iterator[None]:
+    """Every caller of the functions gets the edited code, decorators and other parts too."""
+    before = {function: function.__code__ for function in codes}
+    try:
+        for function, code in codes.items():
+            function.__code__ = code
+        yield
+    finally:
+        for function, code in before.items():
+            function.__code__ = code
 
 
 def compiled(definition: Definition) -> CodeType | None:

@@ -238,3 +238,8 @@ def test_a_failure_of_the_diagnosis_leaves_the_verdict(explained, grade, monkeyp
 def test_a_lost_maximum_and_a_value_for_its_place_are_found(explained, loop, line):
     part = part_of(explained(odds(f"top = 0\n{loop}\nreturn top / (b + n - k)")), "coin_odds")
     assert "small change" in part.message and part.location.code.startswith(line)
+
+
+def test_the_only_calculation_is_pointed_to_when_no_edit_mends_it(explained):
+    part = part_of(explained(odds("x = (k * 7919 + n * a) % 13 + b\nreturn x")), "coin_odds")
+    assert "only hand values on" in part.message and part.location.code.startswith("x =")
