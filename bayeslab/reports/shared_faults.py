@@ -6,57 +6,93 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bayeslab.parts.faults import locate
-from bayeslab.reports.part_code import needed_by
+from bayeslab.diagnosis.patterns import SHOWN
+from bayeslab.parts.faults import clipped, locate
+from bayeslab.reports.outlines import Outline, outline_of
 from bayeslab.reports.similarity.structure import Function, functions
 from bayeslab.results import ExerciseResult, Location, PartResult
 from bayeslab.sandbox.wire import Fault
 from bayeslab.work import Work
 
-PLACE = re.compile(r"\b(?:cell \d+, )?line \d+")
+MENTION = re.compile(r"`([^`]*)`|\b(?:cell \d+, )?line \d+")
 
 
 class WrongFunction(NamedTuple):
-    likeness: Hashable  # equal for the same text that behaves in the same way
+    """Its `pieces` are the names and expressions in it and in its helpers, each with its place."""
+
+    likeness: Hashable  # equal for code with the same outline that behaves in the same way
     verdict: PartResult
-    places: list[Location | None]  # of each of its lines, and its helpers', in this file
+    pieces: list[tuple[Location | None, str]]
+    local_names: set[str]
 
 
 def wrong_functions(work: Work, result: ExerciseResult) -> list[WrongFunction]:
     """Those that share no code with another wrong part, whose search would bear on theirs."""
-    code = functions(cell.source for cell in work.cells)
+    code = {each.name: each for each in functions(cell.source for cell in work.cells)}
+    imported = set(re.findall(r"\w+", " ".join(re.findall(r"\bimport .*", work.code))))
     wrong = [part for part in result.parts if part.status in ("failed", "error", "timeout")]
-    needs = {part.id: needed_by([part.id], code) for part in wrong if not part.carried_from}
+    try:
+        needs = {p.id: _outlines(p.id, code, imported) for p in wrong if not p.carried_from}
+    except (SyntaxError, RecursionError):
+        return []
     found = []
     for part in wrong:
-        own = needs.get(part.id, [])
-        others = {each.name for name in needs.keys() - {part.id} for each in needs[name]}
-        if part.behaviour and own and others.isdisjoint(each.name for each in own):
-            text = tuple(each.source for each in own)
-            places = [place for each in own for place in _places(each, work)]
-            likeness = (result.exercise, result.version, part.id, part.behaviour, part.points, text)
-            found.append(WrongFunction(likeness, part, places))
+        own = needs.get(part.id, {})
+        others = {name for other in needs.keys() - {part.id} for name in needs[other]}
+        if part.behaviour and own and others.isdisjoint(own):
+            shapes = tuple(outline.shape for outline in own.values())
+            likeness = (result.exercise, result.version, part.id, part.behaviour, part.points)
+            pieces = [piece for name in own for piece in _placed(code[name], own[name], work)]
+            names = {name for outline in own.values() for name in outline.local_names}
+            found.append(WrongFunction((likeness, shapes), part, pieces, names))
     return found
 
 
 def borrowed(own: WrongFunction, twin: WrongFunction, explained: PartResult) -> PartResult | None:
-    """What was said of `twin`, with this file's line numbers. None if it names any other line."""
-    pairs = zip(twin.places, own.places, strict=True)
-    moved = {theirs.where: ours for theirs, ours in pairs if theirs and ours}
+    """What was said of `twin`, in this file's own lines and names. None if that can't be done."""
     remark = explained.message.removeprefix(twin.verdict.message).strip()
     place = explained.location if explained.location != twin.verdict.location else None
-    if not moved.keys() >= {*PLACE.findall(remark), *([place.where] if place else [])}:
+    pairs = list(zip(twin.pieces, own.pieces, strict=True))
+    moved = {theirs.where: ours for (theirs, _), (ours, _) in pairs if theirs and ours}
+    # Two functions may have a name in common, so the line that is pointed to decides.
+    pairs.sort(key=lambda pair: pair[0][0] != explained.location)
+    reworded = {theirs: clipped(ours, 80) for (_, theirs), (_, ours) in reversed(pairs)}
+
+    def our_own(mention: re.Match[str]) -> str:
+        if (quoted := mention[1]) is None:
+            return moved[mention[0]].where
+        is_theirs = quoted in reworded or not twin.local_names.isdisjoint(re.split(r"\W", quoted))
+        return f"`{reworded[quoted]}`" if is_theirs or "…" in quoted else mention[0]
+
+    def in_our_words(text: str) -> str:
+        return MENTION.sub(our_own, text)
+
+    # A pattern speaks of arguments by the author's names for them, up to the end of its sentence.
+    before, *pattern = re.split(rf"({SHOWN}.*?\.(?: |$))", remark)
+    try:
+        remark = in_our_words(before) + "".join([*pattern[:1], *map(in_our_words, pattern[1:])])
+        location = moved[place.where] if place else own.verdict.location
+    except KeyError:
         return None
-    remark = PLACE.sub(lambda found: moved[found[0]].where, remark)
     return replace(
-        own.verdict,
-        message=f"{own.verdict.message} {remark}".strip(),
-        location=moved[place.where] if place else own.verdict.location,
+        own.verdict, message=f"{own.verdict.message} {remark}".strip(), location=location
     )
 
 
-def _places(function: Function, work: Work) -> list[Location | None]:
+def _outlines(part: str, code: dict[str, Function], imported: set[str]) -> dict[str, Outline]:
+    """Of the part's function, and then of those that it calls."""
+    needed, found = [part] if part in code else [], {}
+    for name in needed:
+        found[name] = outline_of(code[name].source, imported)
+        needed += sorted((found[name].outer_names & code.keys()) - set(needed))
+    return found
+
+
+def _placed(function: Function, outline: Outline, work: Work) -> list[tuple[Location | None, str]]:
     cell = next(cell for cell in reversed(work.cells) if function.source in cell.source)
-    first = cell.source.count("\n", 0, cell.source.rindex(function.source)) + 1
-    lines = range(first, first + function.source.count("\n") + 1)
-    return [locate(Fault("exception", cell=cell.number, line=line), work) for line in lines]
+    above = cell.source.count("\n", 0, cell.source.rindex(function.source))
+    places = {
+        line: locate(Fault("exception", cell=cell.number, line=above + line), work)
+        for line in outline.lines
+    }
+    return [(places[line], text) for line, text in outline.pieces]

@@ -101,7 +101,7 @@ def test_the_same_wrong_function_is_searched_once_and_each_gets_their_own_line(
 
     monkeypatch.setattr(explaining, "explain_in_pool", counting)
     cli("report")
-    assert searched.count("double") == 2
+    assert searched.count("double") == 1
     for who, line, name in [("ada", 2, "y"), ("bob", 4, "y"), ("cy", 2, "twice")]:
         page = (course.folder / f"reports/first/feedback/{who}.html").read_text("utf-8")
         assert re.search(rf"<dt>Line {line}</dt><dd><pre>\s*{name} = 3 \* x", page)
