@@ -20,6 +20,12 @@ MAX_VALUES = 200_000
 MAX_TEXT = 20_001
 MAX_DEPTH = 6
 LARGEST_INTEGER = 2**63 - 1
+PLAIN_FORMS = (
+    {"described"},
+    {"distribution", "parameters"},
+    {"type", "labels", "values"},
+    {"type", "labels", "values", "columns"},
+)
 
 
 def described(what: str) -> dict[str, str]:
@@ -64,7 +70,8 @@ def plain(value: Any) -> Any:
         ):
             with suppress(TypeError):
                 return convert(sorted(value), depth)
-        if (labelled := _labelled(value)) is not None:
+        is_plain = type(value) is dict and set(value) in PLAIN_FORMS
+        if (labelled := value if is_plain else _labelled(value)) is not None:
             return {name: convert(entry, depth) for name, entry in labelled.items()}
         if distribution := distribution_data(value):
             return distribution | {"parameters": convert(distribution["parameters"], depth)}

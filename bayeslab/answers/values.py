@@ -24,12 +24,6 @@ SHOWN_ENTRIES = 8
 SHORT = 40  # up to this length, a list is compared sooner without NumPy
 FLAT_TYPES = frozenset({float, int, bool, str, type(None)})
 PLAIN_TYPES = FLAT_TYPES | {list}
-PLAIN_FORMS = (
-    {"described"},
-    {"distribution", "parameters"},
-    {"type", "labels", "values"},
-    {"type", "labels", "values", "columns"},
-)
 
 
 def show(value: Any, depth: int = 0) -> str:
@@ -101,18 +95,12 @@ def assert_close(
     Dicts, Series and tables are compared by label, and their order counts only if `ordered`.
     """
     if type(got) not in PLAIN_TYPES or type(want) not in PLAIN_TYPES or _nested(want):
-        got, want = _as_plain(got), _as_plain(want)
+        got, want = plain(got), plain(want)
     _assert_close(got, want, rel, abs, ordered)
 
 
 def _nested(value: Any) -> bool:
     return type(value) is list and not FLAT_TYPES.issuperset(map(type, value))
-
-
-def _as_plain(value: Any) -> Any:
-    if isinstance(value, dict) and set(value) in PLAIN_FORMS:
-        return value
-    return [_as_plain(entry) for entry in value] if _nested(value) else plain(value)
 
 
 def _assert_close(

@@ -74,7 +74,7 @@ class Download:
         first = min(found, key=lambda origin: origin.length, default=None)
         canvas = [origin for origin in _canvas(name) if not first or origin.length < first.length]
         if first and first.lms == "blackboard":
-            canvas = [origin for origin in canvas if origin.length < name.find("_attempt_")]
+            canvas = [origin for origin in canvas if origin.length <= name.find("_attempt_")]
         return [*canvas, first] if first else canvas
 
     def _blackboard_origin(self, name: str) -> Iterator[Origin]:

@@ -122,6 +122,6 @@ def test_the_answers_about_the_assay_agree_with_quadrature():
     assay = module("reference/pymc_models")
     values, weights = assay.posterior_of_assay().points(np.random.default_rng(0), 20_000)
     risk = special.expit(values["alpha"] - 0.3 * values["beta"])
-    assert assay.assay_slope().value == approx(weights @ values["beta"], abs=0.01)
+    assert assay.assay_slope() == approx(weights @ values["beta"], abs=0.01)
     assert assay.trial_risk(-0.3).value == approx(weights @ risk, abs=0.001)
     assert assay.safe_dose_doubt(-0.3).value == approx(weights @ (risk > 0.2), abs=0.005)

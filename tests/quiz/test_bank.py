@@ -47,7 +47,7 @@ def test_questions_vary_and_read_cleanly_in_a_terminal(name):
         whys = [wrong.why for wrong in posed.expected.wrong]
         text = " ".join([*map(to_text, [posed.prompt, posed.explanation, *posed.options]), *whys])
         assert not set(text) & set("\\${}")
-        assert not re.search(r" 1 \w+ (places|deviations)| it by 1\b", text)
+        assert not re.search(r" 1 \w+ (places|deviations)| it by 1(?![\d.]\d|\d)", text)
         assert "0000000" not in text and "9999999" not in text
 
 

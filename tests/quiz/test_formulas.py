@@ -100,6 +100,17 @@ def q_monte_carlo_error(text, s, n):
     return np.sqrt(s**2 / n * (1 + 2 * np.sum(rho ** np.arange(1, 2000))))
 
 
+def q_draws_for_an_error(text, s, d):
+    (lag,) = numbers_in(text)
+    return optimize.brentq(lambda n: s / np.sqrt(n / lag) - d, 1, 1e12)
+
+
+def q_density_of_a_log(text, u):
+    rate, step = abs(numbers_in(text)[1]), 1e-5
+    mass = stats.expon.sf(np.exp([u - step, u + step]), scale=1 / rate) @ [1, -1]
+    return np.log(mass / (2 * step) / rate)
+
+
 @pytest.mark.parametrize(
     "name", [name for name in built_in() if isinstance(draws(name, 1)[0].kind, Formula)]
 )

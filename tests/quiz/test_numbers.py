@@ -191,6 +191,83 @@ def q_chain_average(text, state, *proposals):
     return total / len(proposals)
 
 
+def spread(grid, weights):
+    return mean((grid - mean(grid, weights)) ** 2, weights) ** 0.5
+
+
+def q_contrast_sd(text, first, second, correlation):
+    both = first * second * correlation
+    return np.sqrt(np.array([1, -1]) @ [[first**2, both], [both, second**2]] @ [1, -1])
+
+
+def q_slope_posterior(text, noise, _, squares, products, centre, width):
+    return least(lambda b: (squares * b - 2 * products) * b / noise**2 + (b / width) ** 2, -50, 50)
+
+
+def q_read_a_row(text, base, slope, usual, bonus, compost, plain, light):
+    return np.dot([base, slope, bonus], [1, light - abs(usual), compost])
+
+
+def q_new_observation_sd(text, *sds):
+    return np.linalg.norm(sds)
+
+
+def q_r_hat_from_variances(text, draws, within, between):
+    return np.sqrt(1 - 1 / draws + between / within)
+
+
+def q_geometric_ess(text, *_):
+    draws, rho = numbers_in(text.replace(",", ""))
+    return draws / np.sum(rho ** np.abs(np.arange(-2000, 2001)))
+
+
+def q_pooled_group(text, centre, width, estimate, error):
+    grid = np.linspace(-100, 100, 20_001)
+    return mean(grid, stats.norm.pdf(grid, centre, width) * stats.norm.pdf(estimate, grid, error))
+
+
+q_new_group_spread = q_new_observation_sd
+
+
+def q_common_mean_sd(text, groups, between, width):
+    grid = np.linspace(-100, 100, 20_001)
+    return spread(grid, stats.norm.pdf(grid, 0, width) * stats.norm.pdf(0, grid, between) ** groups)
+
+
+def q_weighted_draws(text, *figures):
+    return mean(figures[:3], figures[3:])
+
+
+def q_size_of_weights(text, heavy, others, light):
+    weights = np.array([heavy] + [light] * int(others))
+    return len(weights) / (1 + stats.variation(weights) ** 2)
+
+
+def q_harmonic_score(text, *likelihoods):
+    return np.log(stats.hmean(likelihoods))
+
+
+def q_lead_in_errors(text, count, lead, _, sd):
+    return lead / count / (sd / count**0.5)
+
+
+def q_precision_argument(text, centre, precision):
+    grid = np.linspace(-20, 20, 40_001)
+    return spread(grid, np.exp(-precision * grid**2 / 2))
+
+
+def q_non_centred_value(text, centre, between, effect):
+    return optimize.brentq(lambda z: centre + between * z - effect, -100, 100)
+
+
+def q_risk_from_draws(text, *log_odds):
+    return stats.logistic.cdf(log_odds).mean()
+
+
+def q_draws_returned(text, draws, tune, chains):
+    return np.zeros((int(chains), int(tune + draws)))[:, int(tune) :].size
+
+
 @pytest.mark.parametrize(
     "name", [name for name in built_in() if isinstance(draws(name, 1)[0].kind, Number)]
 )
