@@ -35,8 +35,8 @@ if TYPE_CHECKING:
     from bayeslab.parts.chain import chain as chain
     from bayeslab.parts.draws.quadrature import Density as Density
     from bayeslab.parts.function import function as function
-    from bayeslab.parts.model import model as model
     from bayeslab.parts.plot import plot as plot
+    from bayeslab.parts.pymc_model import model as model
     from bayeslab.parts.reference import expects as expects
     from bayeslab.parts.reference import fair as fair
     from bayeslab.parts.reference import mistake as mistake
@@ -59,7 +59,7 @@ _HOMES = {
     "parts.chain": ("chain",),
     "parts.draws.quadrature": ("Density",),
     "parts.function": ("function",),
-    "parts.model": ("model",),
+    "parts.pymc_model": ("model",),
     "parts.plot": ("plot",),
     "parts.reference": ("expects", "fair", "mistake", "route", "rubric"),
     "parts.simulation": ("simulation",),

@@ -1,9 +1,6 @@
 from pathlib import Path
 
 import click
-from rich import box
-from rich.table import Table
-from rich.text import Text
 
 from bayeslab.commands._course import open_course, unconfined_option
 from bayeslab.commands._reports import (
@@ -23,7 +20,7 @@ from bayeslab.reports.class_report import (
     write_report,
 )
 from bayeslab.reports.insight import Insight
-from bayeslab.terminal import console, points, printable
+from bayeslab.terminal import points, say_table
 
 LONGEST_TABLE = 200
 
@@ -51,7 +48,7 @@ def command(
     insight = write_report(course, assignment, folder, figures)
 
     if len(insight.students) <= LONGEST_TABLE:
-        console().print(class_table(insight))
+        say_class(insight)
         click.echo("  ".join(f"{n} {item}" for n, item in enumerate(assignment.items, 1)) + "\n")
     else:
         click.echo(f"With over {LONGEST_TABLE} students, the class table is in the files only.\n")
@@ -71,20 +68,15 @@ def command(
     click.echo(f"Grades        {folder / GRADES}")
 
 
-def class_table(insight: Insight) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column("Student", overflow="fold")
-    table.add_column("Name")
-    for heading in [*map(str, range(1, len(insight.titles) + 1)), "Total"]:
-        table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column("")
+def say_class(insight: Insight) -> None:
+    def score(value: float | None) -> str:
+        return "-" if value is None else points(value)
+
+    rows = []
     for row in insight.students:
-        note = row.note if row.late else ""
-        table.add_row(
-            Text(printable(row.student.id)),
-            Text(printable(row.student.name)),
-            *("-" if score is None else points(score) for score in row.scores),
-            Text("-" if row.total is None else points(row.total), "bold"),
-            Text(note if row.state == "graded" else STATE_LABELS[row.state].lower(), "yellow"),
+        note = (
+            row.note * bool(row.late) if row.state == "graded" else STATE_LABELS[row.state].lower()
         )
-    return table
+        rows.append([row.student.id, row.student.name, *map(score, [*row.scores, row.total]), note])
+    numbers = map(str, range(1, len(insight.titles) + 1))
+    say_table(["Student", "Name", *numbers, "Total", ""], rows)

@@ -6,7 +6,7 @@ from pathlib import Path
 from bayeslab.course.folder import Course
 from bayeslab.errors import UserError
 from bayeslab.lms.rosters import IDS, NAMES, clean
-from bayeslab.lms.tables import plain, read_table
+from bayeslab.lms.table_reading import plain, read_table
 from bayeslab.lms.times import read_time
 
 STUDENT_TITLES = [*IDS, "email", "email address", *NAMES]

@@ -11,7 +11,7 @@ from bayeslab.course.roster import Roster
 from bayeslab.errors import UserError
 from bayeslab.lms.people import Directory, id_key, name_key
 from bayeslab.lms.rosters import ClassList, Person, clean, distinct_people, read_roster
-from bayeslab.lms.tables import plain
+from bayeslab.lms.table_reading import plain
 
 
 class Renaming(Struct, frozen=True):

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from bayeslab.course.deadlines import deadline, zone_named
 from bayeslab.errors import UserError
-from bayeslab.lms.tables import decode
+from bayeslab.lms.table_reading import decode
 
 HOW_TO_WRITE = {
     "array": 'a list in square brackets, such as ["name"]',

@@ -11,7 +11,7 @@ from bayeslab.keys.solutions import explanation
 from bayeslab.learner.workspace import Topic, Workspace
 from bayeslab.markup import to_text
 from bayeslab.pack import Exercise
-from bayeslab.pack.solutions import code_for
+from bayeslab.pack.reference_code import code_for
 
 SECTION = re.compile(r"^## +(\w+(?:, *\w+)*) *$", re.MULTILINE)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bayeslab.errors import UserError
-from bayeslab.lms.tables import Table, plain
+from bayeslab.lms.table_reading import Table, plain
 
 CANVAS = re.compile(r"(?P<name>.+) \(\d+\)")
 BLACKBOARD = re.compile(

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from bayeslab.errors import UserError
 from bayeslab.lms.archives import Entry
-from bayeslab.lms.tables import decode
+from bayeslab.lms.table_reading import decode
 from bayeslab.lms.times import read_time
 
 # The students who are in no group share a folder that has no number.

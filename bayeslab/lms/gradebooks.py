@@ -14,8 +14,8 @@ from bayeslab.errors import UserError
 from bayeslab.lms import columns
 from bayeslab.lms.columns import Column
 from bayeslab.lms.rosters import ClassList
+from bayeslab.lms.table_reading import Table, plain
 from bayeslab.lms.table_writing import Cell, write_table
-from bayeslab.lms.tables import Table, plain
 from bayeslab.lms.worksheets import Layout
 from bayeslab.terminal import points
 

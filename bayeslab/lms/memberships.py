@@ -3,7 +3,7 @@
 import re
 
 from bayeslab.lms.people import id_key
-from bayeslab.lms.tables import Table, plain
+from bayeslab.lms.table_reading import Table, plain
 from bayeslab.lms.worksheets import names_a_group
 
 SECTION = re.compile(r"(?:lab|class|course)?section(?:s|name|number|no|\d+)?")

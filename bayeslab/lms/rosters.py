@@ -10,7 +10,7 @@ from bayeslab.errors import UserError
 from bayeslab.lms import worksheets
 from bayeslab.lms.memberships import Memberships
 from bayeslab.lms.people import id_key, name_key
-from bayeslab.lms.tables import NoHeader, Table, decode, plain, read_table
+from bayeslab.lms.table_reading import NoHeader, Table, decode, plain, read_table
 from bayeslab.lms.worksheets import Layout
 
 SYSTEMS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain")

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from bayeslab.errors import UserError
 from bayeslab.lms.people import name_words
-from bayeslab.lms.tables import Table, plain
+from bayeslab.lms.table_reading import Table, plain
 from bayeslab.lms.times import read_time
 
 IDENTIFIER = re.compile(r"([^\d@]+?)\s*(\d+)")  # "Participant 73012" in any language

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 from bayeslab.errors import PackError
 from bayeslab.pack import data_files
 from bayeslab.pack.modules import blamed_on, digest, run_module
+from bayeslab.pack.reference_code import code_for
 from bayeslab.pack.requirements import is_installed, module_of
-from bayeslab.pack.solutions import code_for
 from bayeslab.pack.stubs import Stub
 
 if TYPE_CHECKING:

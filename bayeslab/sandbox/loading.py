@@ -13,6 +13,7 @@ from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.libraries import is_preloaded
 from bayeslab.sandbox.runner import Runner
+from bayeslab.sandbox.safety_net import Suspects
 from bayeslab.sandbox.slicing import Plan, Slicer
 from bayeslab.sandbox.statements import (
     Statement,
@@ -23,7 +24,6 @@ from bayeslab.sandbox.statements import (
     statements_in,
     words_of_imports,
 )
-from bayeslab.sandbox.suspects import Suspects
 from bayeslab.sandbox.tidy import tidy_plan
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
 
