@@ -27,7 +27,7 @@ def unexplained(course: Course, assignment: Assignment) -> list[int]:
     return sorted({work.id for work in counted if work and needs_explaining(course, work)})
 
 
-class Search(NamedTuple):
+class PendingExplanation(NamedTuple):
     work: StoredWork
     result: ExerciseResult
     leading: list[WrongFunction]  # the first of their kind, which it searches
@@ -42,11 +42,11 @@ def explain_all(course: Course, ids: Sequence[int], unconfined: bool) -> Iterato
     from bayeslab.diagnosis.explaining import explain_in_pool
     from bayeslab.judge.pool import JudgePool
 
-    waiting: deque[Search] = deque()
+    waiting: deque[PendingExplanation] = deque()
     begun: set[Hashable] = set()
     searched: dict[Hashable, tuple[WrongFunction, PartResult]] = {}
 
-    def start(work: StoredWork, result: ExerciseResult) -> Search:
+    def start(work: StoredWork, result: ExerciseResult) -> PendingExplanation:
         task, wrong = course.task(work), []
         if not task.files:  # a student's own module may hold the fault
             with suppress(UserError):
@@ -56,7 +56,9 @@ def explain_all(course: Course, ids: Sequence[int], unconfined: bool) -> Iterato
         begun.update(each.likeness for each in leading)
         left = {each.verdict.id for each in following}
         rest = replace(result, parts=[part for part in result.parts if part.id not in left])
-        return Search(work, result, leading, following, explain_in_pool(pool, task, rest))
+        return PendingExplanation(
+            work, result, leading, following, explain_in_pool(pool, task, rest)
+        )
 
     def finish() -> int:
         work, result, leading, following, future = waiting.popleft()
