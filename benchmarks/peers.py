@@ -130,14 +130,21 @@ def nbgrader(root: Path, works: dict[str, Work], cases: Cases, tools: str) -> Se
         return {"nbgrader": {**flags, **points, "grade_id": name, "schema_version": 3}}
 
     tests = [COUNT.format(name, cases[name]) for name in RIGHT]  # a cell's value is its credit
-    metadata = [{}, *(marked(n, False) for n in RIGHT), *(marked(f"t_{n}", True) for n in RIGHT)]
+
+    def with_tests(work: Work) -> str:
+        names = [
+            next((n for n in RIGHT if cell.startswith(f"def {n}(")), "") for cell in work.cells
+        ]
+        metadata = [marked(name, False) if name else {} for name in names]
+        return notebook(work.cells + tests, metadata + [marked(f"t_{n}", True) for n in RIGHT])
+
     write(root / "nbgrader_config.py", "c = get_config()\nc.CourseDirectory.course_id = 'b'\n")
-    write(root / "source/hw/hw.ipynb", notebook(cohort(1)["s00000"].cells + tests, metadata))
+    write(root / "source/hw/hw.ipynb", with_tests(cohort(1)["s00000"]))
     timed([(["nbgrader", "generate_assignment", "hw"], root)], tools)
     ids = {student: f"core{n % CORES}{student}" for n, student in enumerate(works)}
     for student, work in works.items():
-        text = notebook(work.cells + tests, metadata)
-        folder = write(root / "submitted" / ids[student] / "hw" / "hw.ipynb", text).parent
+        path = root / "submitted" / ids[student] / "hw" / "hw.ipynb"
+        folder = write(path, with_tests(work)).parent
 
     def score(student: str) -> float:
         query = """SELECT total(auto_score) FROM grade WHERE notebook_id IN (

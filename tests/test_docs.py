@@ -96,7 +96,8 @@ def test_the_commands_run_as_shown(page, run, graded_course, tmp_path, monkeypat
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    prose = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 

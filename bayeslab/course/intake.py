@@ -114,7 +114,8 @@ def search_stored(course: Course, assignment: Assignment, *, skip_unused: bool =
     for submission, items, _, lacks_files in unread(course, assignment):
         if lacks_files and not skip_unused:
             continue
-        stored, files = book.work_in(submission.id), {}
+        stored = book.work_in(submission.id)
+        files: dict[str, bytes] = {}
         for work in stored:
             folder = posixpath.dirname(work.file_name)
             for path, data in book.helper_files(work).items():

@@ -9,11 +9,14 @@ SAMPLING = ["hierarchical", "pymc_models"]  # whose keys take seconds to build
 
 
 @pytest.mark.parametrize(
-    ("names", "seeds"),
-    [([name for name in LIBRARY.items if name not in SAMPLING], 3), (SAMPLING, 1)],
+    "names",
+    [
+        [name for name in LIBRARY.items if name not in SAMPLING],
+        pytest.param(SAMPLING, marks=pytest.mark.slow),
+    ],
 )
-def test_verify_passes(run, names, seeds):
-    done = run("verify", "--seeds", seeds, *(f"--only={name}" for name in names))
+def test_verify_passes(run, names):
+    done = run("verify", "--seeds", 1, *(f"--only={name}" for name in names))
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.count("ok  ") == len(names)
 

@@ -1,5 +1,5 @@
 """Gradescope's scripts and the Dockerfile's steps, as root and without Landlock, in a scratch
-folder. They install packages, so they run only when CI is set.
+folder. They install packages, which is slow.
 """
 
 import json
@@ -21,10 +21,10 @@ from bayeslab.resources import DATA
 from support_course import coin_code, make_course, write_tree
 from support_reports import submit_to_gradescope
 
-pytestmark = pytest.mark.skipif(
-    not (os.environ.get("CI") and sys.platform == "linux" and os.geteuid() == 0),
-    reason="installs packages: set CI=1 and run as root",
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root on Linux"),
+]
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith("PYTHON")},
     "BAYESLAB_CONFINEMENT": "user",

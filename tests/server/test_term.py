@@ -132,6 +132,8 @@ def test_a_term(term, signed_in):
     for page in (assistant, teacher):
         page.goto(f"{term.address}/teach/project/marking")
         follow(page, "Why is it straight?")
+        expect(page.locator("#answer")).to_be_visible()
+    assert assistant.url != teacher.url
     assert shown_answer(assistant) not in (shown_answer(teacher), "Words of Dee")
     teacher.get_by_text("Start a rubric").click()
     new_item = teacher.locator("#rubric form").last
