@@ -1,4 +1,5 @@
 import re
+import signal
 import subprocess
 import sys
 from contextlib import closing
@@ -18,6 +19,9 @@ from bayeslab.sandbox.session import Errand
 from support_judge import judge_text
 
 ROOT = Path(__file__).parent.parent
+
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
