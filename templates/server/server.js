@@ -43,11 +43,23 @@ function isBeingEdited(region) {
 // What was unfolded stays unfolded, and the keyboard keeps its place.
 function swap(region, fresh) {
   const all = (selector) => [...region.querySelectorAll(selector)];
-  const unfolded = all("details").map((details) => details.open);
-  const focused = all("a, summary").indexOf(document.activeElement);
+  const unfolded = new Map(all("details > summary").map((s) => [identity(s), s.parentNode.open]));
+  const focused = all("a, summary").includes(document.activeElement);
+  const place = focused && identity(document.activeElement);
   region.replaceChildren(...fresh.childNodes);
-  all("details").forEach((details, n) => (details.open = unfolded[n] ?? details.open));
-  all("a, summary")[focused]?.focus({ preventScroll: true });
+  for (const summary of all("details > summary")) {
+    summary.parentNode.open = unfolded.get(identity(summary)) ?? summary.parentNode.open;
+  }
+  const again = focused && all("a, summary").find((control) => identity(control) === place);
+  if (again) again.focus({ preventScroll: true });
+}
+
+// Sections come and go and counts change, so a control is known by its words and its heading.
+function identity(control) {
+  const heading = control.closest("details")?.parentNode.querySelector("h2, strong");
+  const words = control.textContent.replace(/\d+|s\b/g, "");
+  const within = control.closest("[id]").id;
+  return [within, heading?.textContent, control.getAttribute("href") ?? words].join();
 }
 
 function refuseLargeFiles(input) {
