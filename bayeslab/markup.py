@@ -40,7 +40,7 @@ HIGHLIGHTED = ("python", "py", "python3", "pycon", "r", "stan", "console", "toml
 MAX_HIGHLIGHTED = 100_000  # characters; past these limits, code and maths are shown as typed
 MAX_LATEX = 4_000
 MAX_LATEX_DEPTH = 30
-MAX_ROWS = 300
+MAX_MATHML_DEPTH = 150
 ATOM = re.compile(
     r"[\d.]+|\w!|[^\W\d_]+\([^()]*\)|\([^()]*\)|.[\u0300-\u036f²³¹\u1d62\u2070-\u209c]*"
 )
@@ -156,7 +156,7 @@ def _tree(latex: str, display: bool) -> Element | None:
 def _mathml(latex: str, display: bool) -> str:
     tree = _tree(latex, display)
     # Commands can nest without braces, and the serializer recurses.
-    if tree is None or sum(1 for _ in tree.iter("mrow")) > MAX_ROWS:
+    if tree is None or _depth(tree) > MAX_MATHML_DEPTH:
         return f"<code>{escape(latex)}</code>"
     for node in tree.iter("mi"):
         if node.text == "~":  # the converter takes \sim for a letter
@@ -179,6 +179,13 @@ def _mathml(latex: str, display: bool) -> str:
                 cell.set("style", f"text-align: -webkit-{side}{tight}")
     # The converter's own serializer leaves `\text{<b>}` unescaped.
     return tostring(tree, encoding="unicode", short_empty_elements=False)
+
+
+def _depth(tree: Element) -> int:
+    depth, level = 0, [tree]
+    while level := [child for node in level for child in node]:
+        depth += 1
+    return depth
 
 
 def _is_word(node: Element) -> bool:

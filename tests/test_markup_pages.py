@@ -26,7 +26,7 @@ def test_nothing_in_a_students_words_links_or_loads():
     assert "<a" not in to_html(text, inert=True) and "<img" not in to_html(text, inert=True)
 
 
-@pytest.mark.parametrize("latex", ["{" * 500 + "x" + "}" * 500, "x+" * 5000, r"\sqrt" * 700 + "2"])
+@pytest.mark.parametrize("latex", ["{" * 500 + "x" + "}" * 500, "x+" * 5000, r"\sqrt" * 200 + "2"])
 def test_vast_maths_is_shown_as_typed(latex):
     assert "<code>" in to_html(f"${latex}$")
 
