@@ -24,6 +24,12 @@ ROOT = Path(__file__).parent.parent
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(autouse=True)
+def usual_recursion_limit():
+    """Importing PyTensor raises it, which would make tests depend on their order."""
+    sys.setrecursionlimit(1000)
+
+
 @pytest.fixture(scope="session")
 def coin_pack(tmp_path_factory):
     """The authoring guide's exercise `coin`, as the assignment `first`, and its quiz `coins`."""

@@ -8,9 +8,11 @@ from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx
+import joserfc.jwt
 import jwt
 import pytest
 from flask import redirect
+from joserfc.jwk import RSAKey
 
 from bayeslab import lti
 from bayeslab.course.lti_links import Links
@@ -63,7 +65,8 @@ def altered(form, key="lms", **changes):
     claims = jwt.decode(token, options={"verify_signature": False}) | changes
     claims = {name: value for name, value in claims.items() if value is not None}
     headers = jwt.get_unverified_header(token)
-    return form | {"id_token": jwt.encode(claims, key_pair(key)[0], "RS256", headers)}
+    signer = RSAKey.import_key(key_pair(key)[0])
+    return form | {"id_token": joserfc.jwt.encode(headers, claims, signer)}
 
 
 def signed_in(browser, course):

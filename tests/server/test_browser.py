@@ -12,6 +12,13 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def leave_and_come_back(page):
+    page.wait_for_load_state()
+    page.get_by_role("link", name="Set-up").click()
+    page.wait_for_url("**/setup")
+    page.go_back()
+
+
 def test_a_student_reads_downloads_uploads_and_sees_feedback_arrive(server, signed_in, tmp_path):
     page = signed_in(server.student())
     assert fits(page)
@@ -72,8 +79,7 @@ def test_typed_answers_outlive_a_reload_going_back_and_the_end_of_a_sign_in(serv
     page.get_by_label("Normal").check()
     page.reload()
     is_kept()
-    page.get_by_role("link", name="Set-up").click()
-    page.go_back()
+    leave_and_come_back(page)
     is_kept()
     page.context.clear_cookies()
     page.get_by_role("button", name="Hand in").click()
@@ -94,8 +100,7 @@ def test_going_back_to_a_form_that_was_refused_shows_the_form(server, signed_in)
     page.get_by_label("Give a whole number").fill("(4")
     page.get_by_role("button", name="Hand in").click()
     expect(page.get_by_role("alert").first).to_contain_text("Nothing was handed in")
-    page.get_by_role("link", name="Set-up").click()
-    page.go_back()
+    leave_and_come_back(page)
     expect(page.get_by_label("Give a whole number")).to_have_value("(4")
 
 
