@@ -112,7 +112,7 @@ def main(venvs: Path | None) -> None:
             )
 
         workspace = Workspace(root)
-        workload = write(root / "workload.py", cohort(2)["s00001"].script())
+        workload = write(root / "workload.py", cohort(1)["s00000"].script())
         light = write(
             root / "light.py", "import numpy\ndef posterior(p, x): return p * x / (p @ x)\n"
         )

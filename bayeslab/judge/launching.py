@@ -26,10 +26,16 @@ class WorkerProcess:
     """A new Python, not a fork: the caller may have threads, and an open gradebook."""
 
     def __init__(
-        self, keyring: "Keyring", hidden: list[Path], unconfined: bool, core: int | None
+        self,
+        keyring: "Keyring",
+        hidden: list[Path],
+        unconfined: bool,
+        preload: list[str],
+        core: int | None,
     ) -> None:
         self._keyring = keyring
-        self._options = {"hidden": list(map(str, hidden)), "unconfined": unconfined, "core": core}
+        self._options = {"hidden": list(map(str, hidden)), "unconfined": unconfined}
+        self._options |= {"preload": preload, "core": core}
         self._stopped = False
         self._changing = threading.Lock()
         self._start()

@@ -1,5 +1,6 @@
 """Judges other people's work on every core. Batches, the server and Gradescope all use it."""
 
+import math
 import os
 import queue
 import statistics
@@ -18,6 +19,7 @@ from bayeslab.judge.launching import WorkerProcess
 from bayeslab.judge.worker import Action, Done, Order, replay_file
 from bayeslab.judge.worker import Task as Task
 from bayeslab.keys import Keyring
+from bayeslab.pack import Exercise
 from bayeslab.pack.requirements import advice
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sandbox import limits
@@ -27,8 +29,9 @@ if TYPE_CHECKING:
 
 HIDDEN_IN_A_PACK = ("reference", "files", "quizzes", ".git")
 # Work that takes this many times the usual is put back, and judged in full when the rest is done.
-# That changes the order, never a grade.
-PATIENCE = 4
+# That changes the order, never a grade. A batch lets it run while such delays are only a small
+# share of its time, or it would end with every core but one waiting for a lone runaway.
+PATIENCE, DELAYED_SHARE = 4, 0.25
 LEAST_PATIENCE, FIRST_PATIENCE = 0.1, 2.0
 KEY_RETRY_SECONDS = 30
 OUR_FAULT = "The grader failed on this work. That is our fault, and no points are lost by it."
@@ -50,10 +53,16 @@ def default_jobs() -> int:
     return max(1, min(cores or 1, psutil.virtual_memory().available // each))
 
 
+def _imports_of(exercise: Exercise) -> list[str]:
+    with suppress(UserError):  # building its key will tell of that
+        return exercise.imports
+    return []
+
+
 class JudgePool:
     """`interactive` keeps a worker free of slow work, so that nobody waits behind a runaway.
 
-    The keys of the `expected` exercises are built while the workers start; others, when needed.
+    While the workers start, the `expected` exercises get their keys and their libraries.
     """
 
     def __init__(
@@ -67,9 +76,12 @@ class JudgePool:
     ) -> None:
         self._keyring, self._expected = keyring, expected
         in_packs = [root / name for root in keyring.library.roots for name in HIDDEN_IN_A_PACK]
-        self._setup = keyring, [*hidden, keyring.folder, *in_packs], unconfined
+        exercises = filter(None, map(keyring.library.exercises.get, expected))
+        preload = [module for exercise in exercises for module in _imports_of(exercise)]
+        self._setup = keyring, [*hidden, keyring.folder, *in_packs], unconfined, preload
         self.jobs = max(jobs or default_jobs(), 1 + interactive)
         self._slow_places = self.jobs - interactive
+        self._spare_seconds = -math.inf if interactive else 0.0  # for delays
         self._quick: deque[_Entry] = deque()
         self._slow: deque[_Entry] = deque()
         self._changed = threading.Condition()
@@ -186,7 +198,8 @@ class JudgePool:
             task = entry.task
             times = self._times[f"{entry.action and entry.action.function} {task.exercise}"]
             usual = PATIENCE * statistics.median(times.copy()) if times else FIRST_PATIENCE
-            patience = max(usual, LEAST_PATIENCE) if entry.hurried else None
+            usual = max(usual, LEAST_PATIENCE)
+            patience = usual if entry.hurried and self._spare_seconds <= 0 else None
             done = Done(failure=self._build_keys(self._keyring.drawn(task.draw), task.exercise))
             if not done.failure:
                 order = Order(entry.action, task._replace(ticket=None), patience)
@@ -196,6 +209,7 @@ class JudgePool:
                 times.append(done.seconds)
             with self._changed:
                 self._slow_places += not entry.hurried
+                self._spare_seconds += DELAYED_SHARE * done.seconds - max(done.seconds - usual, 0)
                 self._changed.notify()
             if not self._closed:
                 entry.finish(done)

@@ -55,7 +55,9 @@ class Done(NamedTuple):
     worth_retrying: bool = False
 
 
-def main(hidden: list[str], unconfined: bool, core: int | None, folder: str) -> None:
+def main(
+    hidden: list[str], unconfined: bool, preload: list[str], core: int | None, folder: str
+) -> None:
     if core is not None and sys.platform == "linux":
         os.sched_setaffinity(0, [core])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool decides when to stop
@@ -72,7 +74,7 @@ def main(hidden: list[str], unconfined: bool, core: int | None, folder: str) -> 
     places = list(map(Path, hidden))
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
-            with closing(Sandbox(SCIPY, places, unconfined, folder)) as sandbox:
+            with closing(Sandbox([*SCIPY, *preload], places, unconfined, folder)) as sandbox:
                 _serve(orders, reply, sandbox, None if unconfined else places)
         except (UserError, OSError) as error:
             reply(Done(failure=str(error)))

@@ -53,7 +53,8 @@ def interpreted() -> Iterator[None]:
     """Compiling a graph takes far longer than evaluating it a few hundred times in Python."""
     import pytensor
 
-    with pytensor.config.change_flags(cxx="", mode="FAST_COMPILE"), np.errstate(all="ignore"):
+    flags = pytensor.config.change_flags(cxx="", mode="FAST_COMPILE", traceback__limit=0)
+    with flags, np.errstate(all="ignore"):
         yield
 
 
