@@ -15,7 +15,7 @@ from bayeslab.commands._reports import (
     figures_option,
     warn_if_outdated,
 )
-from bayeslab.course.course_grade import course_table
+from bayeslab.course.course_grade import exported_table
 from bayeslab.course.folder import Course
 from bayeslab.course.records import RosterFile
 from bayeslab.course.scores import standings
@@ -24,7 +24,6 @@ from bayeslab.errors import UserError
 from bayeslab.files import write_atomically
 from bayeslab.lms.gradebooks import WRITERS
 from bayeslab.lms.rosters import read_roster
-from bayeslab.lms.table_writing import write_table
 from bayeslab.quiz.export import FORMATS, export_quizzes
 from bayeslab.reports.class_report import report_folder
 from bayeslab.reports.insight import Insight
@@ -171,10 +170,9 @@ def write_course(course: Course, out: Path | None) -> None:
     for name in course.settings.assignments:
         warn_if_outdated(course, course.assignment(name))
         show_unread(course, course.assignment(name), err=True)
-    header, rows = course_table(course, datetime.now(UTC))
     path = inside(out or report_folder(course, ""), "course-grades.csv")
-    write_atomically(path, write_table([header, *rows]))
-    announce(path, len(rows), [])
+    write_atomically(path, exported_table(course, datetime.now(UTC)))
+    announce(path, sum(1 for _ in course.roster), [])
 
 
 def newest_export(course: Course) -> RosterFile | None:

@@ -11,6 +11,7 @@ from bayeslab.course.folder import Course
 from bayeslab.course.records import Student
 from bayeslab.course.scores import UNSETTLED, State, term_standings
 from bayeslab.course.settings import Category
+from bayeslab.lms.table_writing import write_table
 
 Cell = str | float | None
 BY_POINTS = {"": Category(weight=100)}  # for a course with no categories
@@ -117,6 +118,16 @@ def _best_share(
         if better <= share:
             return share, dropped
         share, dropped = better, ranked[:drop]
+
+
+def exported_table(course: Course, now: datetime) -> bytes:
+    """Its totals tell of verdicts. An assignment that is still open stays open to new answers."""
+    header, rows = course_table(course, now)
+    for name, assignment in course.settings.assignments.items():
+        dates = (assignment.due, *(section.due for section in assignment.sections.values()))
+        if all(due < now for due in dates if due) and course.gradebook.has_work(name):
+            course.gradebook.note_shown(name)
+    return write_table([header, *rows])
 
 
 def course_table(course: Course, now: datetime) -> tuple[list[str], list[list[Cell]]]:

@@ -2,12 +2,11 @@
 
 from flask import Blueprint, Response, abort
 
-from bayeslab.course.course_grade import course_standing, course_table
+from bayeslab.course.course_grade import course_standing, exported_table
 from bayeslab.course.policy import terms_for
 from bayeslab.course.scores import standings
 from bayeslab.errors import UserError
 from bayeslab.lms.gradebooks import WRITERS
-from bayeslab.lms.table_writing import write_table
 from bayeslab.reports.insight import Insight
 from bayeslab.reports.spreadsheets import grades_csv, parts_csv
 from bayeslab.reports.uploads import lms_upload
@@ -45,8 +44,7 @@ def of_class() -> str:
 @views.get("/course-grades.csv")
 @exporters
 def course_csv() -> Response:
-    header, rows = course_table(site().course, now())
-    return download("course-grades.csv", write_table([header, *rows]))
+    return download("course-grades.csv", exported_table(site().course, now()))
 
 
 @views.get("/teach/<name>/grades")

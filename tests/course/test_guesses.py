@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bayeslab.course.corrections import extend
+from bayeslab.course.course_grade import exported_table
 from bayeslab.course.preview import preview
 from bayeslab.course.showings import Showings
 from bayeslab.course.withdrawal import submissions_of, withdraw
@@ -79,6 +80,15 @@ def test_an_answer_can_be_changed_until_its_verdict_has_gone_out(course):
     course.gradebook.note_shown("first")
     add_result(course, "ada", guessed("c"))
     assert standing_of(course).total == 1
+
+
+@pytest.mark.parametrize(("hours", "total"), [(-1, 1), (1, 0)])
+def test_the_course_table_makes_guesses_final_once_they_are_due(course, hours, total):
+    course = configure(course, 'due = "2020-02-03 12:00Z"')
+    add_result(course, "ada", guessed("b"))
+    exported_table(course, DUE + timedelta(hours=hours))
+    add_result(course, "ada", guessed("a"))
+    assert standing_of(course).total == total
 
 
 def test_a_late_guess_is_charged_as_late_and_the_rest_is_not(course):
