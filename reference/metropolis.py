@@ -172,8 +172,8 @@ def retries_until_accepted(log_target, current, step_size, rng):
 
 @mistake(metropolis_step)
 def downhill_always_accepted(log_target, current, step_size, rng):
-    """Your walker accepts nearly everything, as it does when one log density is divided by the
-    other. A ratio of densities is a difference of their logs."""
+    """Your walker accepts nearly everything. See that a rejection returns current, and that the
+    ratio of densities comes from a difference of their logs, not from dividing the logs."""
     proposal = rng.normal(current, step_size)
     return proposal if rng.random() < log_target(proposal) / log_target(current) else current
 

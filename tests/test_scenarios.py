@@ -37,7 +37,8 @@ def test_scenario(path, grader_of, sandbox, request):
     wanted = json.loads(path.read_text("utf-8"))
     if wanted.get("short_limits"):
         request.getfixturevalue("short_limits")
-    files = {file.name: file.read_bytes() for file in path.parent.iterdir() if file != path}
+    beside = (file for file in path.parent.rglob("*.*") if file != path)
+    files = {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in beside}
     work = files.pop("work.py", None) or files.pop("work.ipynb")
     grader, variant = grader_of(wanted["exercise"])
     result = judge_text(sandbox, grader, work, variant, files=files)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import accumulate
 
 from bayeslab.errors import UserError
+from bayeslab.sandbox.magics import file_run_by
 from bayeslab.work import read_work
 
 MOST_HELPERS = 200
@@ -17,9 +18,10 @@ TOO_MANY = (
 )
 COPY_NUMBER = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\))(?=\.|$)")
 IMPORT = re.compile(
-    r"(?:(?:^|[;:])[ \t]*(?:from|import|%run)[ \t]|\b(?:import_module|__import__)\()([^\n#;]*)",
+    r"(?:(?:^|[;:])[ \t]*(?:from|import)[ \t]|\b(?:import_module|__import__)\()([^\n#;]*)",
     re.MULTILINE,
 )
+RUN = re.compile(r"%run[ \t]+([^\n#]*)|run_line_magic\('run', '([^\n']*)")
 QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
 MODULES = (".py", ".ipynb")
 
@@ -68,6 +70,7 @@ def _nearby(name: str, files: Mapping[str, bytes]) -> dict[str, str]:
 def _used_by(code: str, nearby: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     imported = set(re.findall(r"\w+", " ".join(IMPORT.findall(code))))
     texts = {posixpath.normpath(text.replace("\\", "/")) for text in QUOTED.findall(code)}
+    texts |= {file_run_by("".join(line)) for line in RUN.findall(code)} - {""}
     named = {piece for text in texts for piece in text.split("/")}
     # As in f"run_{n}.csv" or "*.csv".
     patterns = {posixpath.splitext("_" + t)[1] for t in texts if re.search(r"[{*%]|^\.\w+$", t)}
@@ -76,8 +79,7 @@ def _used_by(code: str, nearby: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         stem, suffix = posixpath.splitext(path)
         top, base = stem.partition("/")[0], posixpath.basename(path)
         wanted = top in imported if suffix in MODULES else suffix in patterns - {""}
-        if suffix not in MODULES:
-            by_base[base] = nearby[path]
+        by_base[base] = nearby[path]
         folders = accumulate(path.split("/")[:-1], posixpath.join)
         if top != ".." and (wanted or base in named or not texts.isdisjoint(folders)):
             yield path, nearby[path]

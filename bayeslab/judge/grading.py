@@ -1,18 +1,18 @@
 """Grades one piece of work. `check`, `pytest graders/`, the pool and notebooks all call this."""
 
 from collections.abc import Collection, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from types import MappingProxyType
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bayeslab.answers.values import show
-from bayeslab.judge.carrying import OpenReference, failed_foundations, judge_again
+from bayeslab.judge.carrying import OpenReference, SecondChances, failed_foundations
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.phrasing import Feedback, status_for
 from bayeslab.judge.verdicts import GradingRun, judge, judge_part
-from bayeslab.parts.base import FATAL, Grade
+from bayeslab.parts.base import FATAL, Caller, Grade
 from bayeslab.parts.cases import Case
 from bayeslab.parts.faults import clipped, describe, locate
 from bayeslab.results import ExerciseResult, PartResult
@@ -70,13 +70,13 @@ def grade_file(
     run = GradingRun(grader, work, variant, later)
     if not exercise or not exercise.reference_path.exists():
         return grade(run, source)
-    return grade(
-        run,
-        source,
-        lambda: sandboxed(
-            sandbox, grader, read_work("reference", exercise.coded_solution.encode()), variant
-        ).live(),
-    )
+
+    def reference() -> AbstractContextManager[Caller]:
+        solution = read_work("reference", exercise.coded_solution.encode())
+        variables = [name for name, part in run.parts.items() if part.written_as == "variable"]
+        return sandboxed(sandbox, grader, solution, variant, later=variables).live()
+
+    return grade(run, source, reference)
 
 
 def grade(
@@ -110,12 +110,11 @@ def grade(
         read_again(source.also_running(statements), doubted, on_a_tie=False)
 
     with ExitStack() as stack:
-        answering = None
+        chances = reference and SecondChances(run, reference, stack)
         for name, first in grades.items():
-            if reference and (earlier := failed_foundations(run, evidence, grades, name)):
-                answering = answering or stack.enter_context(reference())
+            if chances and (earlier := failed_foundations(run, evidence, grades, name)):
                 readings = list(dict.fromkeys([sources[name], source]))
-                grades[name] = judge_again(run, readings, answering, name, earlier, first)
+                grades[name] = chances.judge_again(readings, name, earlier, first)
 
     result = Feedback(run, evidence, grades).result()
     return replace(result, parts=_with_examples(run, result, grades, evidence, probed, sources))

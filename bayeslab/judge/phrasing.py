@@ -69,11 +69,13 @@ class Feedback:
         )
 
     def _look_earlier(self, name: str, said: str) -> str:
+        reaches, order = self.evidence.reaches, list(self.grades)
         wrong = [
             other
-            for other in self.evidence.reaches.get(name, ())
+            for other in reaches.get(name, ())
             if other != name
             and other in self.grades
+            and (name not in reaches.get(other, ()) or order.index(other) < order.index(name))
             and status_for(self.grades[other]) in ("failed", "error", "timeout")
         ]
         if not wrong or wrong[0] in said:

@@ -10,7 +10,7 @@ from bayeslab.answers import Expected, Kind
 from bayeslab.parts.cases import ORDINARY, Case, PartKey
 from bayeslab.parts.reference import Function, Reference
 from bayeslab.results import Example, Status
-from bayeslab.sandbox.wire import Fault, Outcome
+from bayeslab.sandbox.wire import Call, Fault, Job, Outcome
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 
 HALF = 0.5
 FATAL = ("timeout", "memory", "crash", "disk", "exit")  # faults that end the process
+STORED = """
+from bayeslab.answers.arguments import store
+
+def read(function, arguments, options):
+    return store(function(*arguments))
+"""
 OTHER_NUMBERS = (
     "This file has other numbers than yours, so this answer waits for your instructor. Get a fresh"
     " copy of your own starter, and move your work into it."
@@ -110,8 +116,7 @@ class Part:
     form: ClassVar[str]  # the kind's name
     written_as: ClassVar[Literal["function", "variable", "either"]] = "function"
     slow: ClassVar[bool] = False  # a quick check leaves it for a second look
-    # Whether the reference can answer calls of it, while a later part is judged again.
-    replaceable = False
+    replaceable = False  # its known mistakes, and its reference, can take its place in later parts
     reads_variable: ClassVar[bool] = False  # its one outcome is the value that the file left
     has_scaffolding: ClassVar[bool] = False  # its starter may hold some of the answer's code
 
@@ -179,6 +184,15 @@ class Part:
 
     def probe_jobs(self, cases: Sequence[Case]) -> list[Any]:
         return self.jobs(cases)
+
+    @property
+    def has_stand_in(self) -> bool:
+        """Whether the reference can answer calls of it, while a later part is judged again."""
+        return self.replaceable
+
+    def stand_in_job(self, call: Call) -> Job:
+        """Has the reference work out what the stand-in gives."""
+        return Job(self.id, [call], reader=STORED)
 
     def as_its_own(self, arguments: list[Any], key: PartKey) -> list[Any]:
         """A later part's stored arguments, in the forms that the reference expects."""

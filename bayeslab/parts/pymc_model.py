@@ -13,10 +13,11 @@ from bayeslab.errors import PackError
 from bayeslab.parts.called import CalledPart, DrawCase, Recorded, without_generator
 from bayeslab.parts.cases import Case, is_raised, raised
 from bayeslab.parts.headlined import HeadlinedPart, Shortfall
-from bayeslab.parts.models import density
+from bayeslab.parts.models import density, lending
 from bayeslab.parts.models.comparison import ModelReading, difference, same_posterior
 from bayeslab.parts.models.probes import Probes, possible, probes_of
 from bayeslab.parts.reference import Function
+from bayeslab.sandbox.wire import Call, Job
 
 FAR = 100  # tolerances
 
@@ -25,6 +26,7 @@ class ModelPart(HeadlinedPart):
     """`model(title, names, cases)`: a function that returns a pymc.Model with these variables."""
 
     form = "model"
+    has_stand_in = True
 
     def __init__(
         self,
@@ -111,6 +113,9 @@ class ModelPart(HeadlinedPart):
             source = inspect.getsource(density)
             errand.job = replace(errand.job, reader=source, options=_options(case))
         return errands
+
+    def stand_in_job(self, call: Call) -> Job:
+        return Job(self.id, [call], reader=inspect.getsource(lending), options={"of": self.names})
 
     # Its verdict.
 

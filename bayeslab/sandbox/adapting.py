@@ -7,8 +7,9 @@ from contextlib import suppress
 from functools import cache, wraps
 from importlib import import_module
 from importlib.util import find_spec
-from itertools import starmap
-from typing import Any, Self
+from typing import Any
+
+from bayeslab.sandbox.pools import run_pools_in_turn
 
 LAPTOP_CORES = 4  # what PyMC's default number of chains follows from, whatever this machine has
 
@@ -21,8 +22,10 @@ def import_adapted(modules: Iterable[str]) -> None:
         _adapt_pymc()
     if "numpyro" in sys.modules:
         _adapt_numpyro()
-    if "emcee" in sys.modules:
-        vars(import_module("multiprocessing"))["Pool"] = _PoolOfOne
+    if "numba" in sys.modules:  # its cache needs the file that the code is in
+        import_module("numba.core.dispatcher").Dispatcher.enable_caching = lambda _: None
+    if "multiprocessing" in sys.modules or "concurrent" in sys.modules:
+        run_pools_in_turn()
 
 
 @cache
@@ -81,22 +84,3 @@ def _adapt_numpyro() -> None:
         begin(*arguments, **options | {"progress_bar": False})
 
     sampler.__init__ = begin_quietly
-
-
-class _PoolOfOne:
-    """emcee's manual hands it a `multiprocessing.Pool`."""
-
-    def __init__(self, *_: object, **__: object) -> None:
-        self.close = self.join = self.terminate = lambda: None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        pass
-
-    def map(self, function: Callable[..., Any], items: Iterable[Any], *_: object) -> list[Any]:
-        return list(map(function, items))
-
-    def starmap(self, function: Callable[..., Any], items: Iterable[Any], *_: object) -> list[Any]:
-        return list(starmap(function, items))

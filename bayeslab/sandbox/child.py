@@ -88,6 +88,7 @@ def serve(incoming: int, outgoing: int) -> NoReturn:
         send(wire.Ready(os.getpid()))
         request: wire.Load = receive()
         reseed(0)
+        runner.resets_warnings = not request.as_written  # a function may count on catching one
         settle_among_files(runner, request)
         with runner.quiet():
             loader = FileLoader(runner, request, send, substitute)

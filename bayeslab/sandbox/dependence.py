@@ -87,6 +87,7 @@ class Tracer:
         self._unnamed = {
             name: Thing() for name in (FILES, SETTINGS, ANY_NAME, RANDOM, FIGURE, WHAT_RAISES)
         }
+        self.what_raises = self._unnamed[WHAT_RAISES]
         # Whatever runs depends on these.
         self.background = [
             self._libraries["builtins"],

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import msgspec
@@ -17,6 +17,7 @@ from bayeslab.sketches import join_sketches
 class Capture:
     def __init__(self, wanted: str) -> None:
         self.drawing = Drawing()
+        self.left_unsaved = False
         self.unread: dict[Any, None] = {}  # the figures that were drawn on, in order
         self._panels: list[Any] | None = [] if wanted == "sketch" else None
 
@@ -42,8 +43,22 @@ class Capture:
         return msgspec.to_builtins(self.drawing) | sketch
 
 
+def drawn_by(draw: Callable[[], object], wanted: str) -> Any:
+    """Files are slow to draw and seldom read, so they are saved only if it fails without them."""
+    with capturing(wanted) as capture:
+        try:
+            draw()
+            return capture.finish()
+        except Exception:
+            if not capture.left_unsaved:
+                raise
+    with capturing(wanted, saves=True) as capture:
+        draw()
+        return capture.finish()
+
+
 @contextmanager
-def capturing(wanted: str) -> Iterator[Capture]:
+def capturing(wanted: str, saves: bool = False) -> Iterator[Capture]:
     import matplotlib.pyplot as plt
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
@@ -69,8 +84,15 @@ def capturing(wanted: str) -> Iterator[Capture]:
         return heights, edges
 
     def saving(original: Callable[..., Any], figure: Any, fname: Any, **options: Any) -> None:
-        if not isinstance(fname, str | os.PathLike):  # a file is slow to draw, and never read
-            original(figure, fname, **options)
+        if saves or not isinstance(fname, str | os.PathLike):
+            with suppress(OSError):  # its folder is on the student's own machine
+                original(figure, fname, **options)
+        else:
+            capture.left_unsaved = True
+
+    def showing(*_: Any, block: bool | None = None, **__: Any) -> None:
+        if block is not False:  # or else the figure stays open, to be drawn on
+            capture.show()
 
     def saving_current(_: Callable[..., Any], *args: Any, **options: Any) -> None:
         plt.gcf().savefig(*args, **options)
@@ -85,7 +107,9 @@ def capturing(wanted: str) -> Iterator[Capture]:
 
         plt.close("all")
         stack.callback(plt.close, "all")
-        wrap(plt, "show", lambda *_, **__: capture.show())
+        wrap(plt, "show", showing)
+        wrap(plt, "pause", lambda *_, **__: None)
+        wrap(Figure, "waitforbuttonpress", lambda *_, **__: None)
         wrap(Axes, "add_line add_collection add_patch", drawing)
         wrap(Axes, "contour contourf pcolormesh pcolor", surface)
         wrap(Axes, "cla", clearing)

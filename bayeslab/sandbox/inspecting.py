@@ -64,10 +64,14 @@ class Inspector:
             case ast.AnnAssign(target, _, value) if value:
                 self._assign(target, self.value(value))
             case ast.FunctionDef() | ast.AsyncFunctionDef():
+                if node.decorator_list:
+                    listed = (getattr(each, "annotation", None) for each in ast.walk(node.args))
+                    self._values([*listed, node.returns])
                 self._define(node.name, self._function(node), node.decorator_list)
             case ast.ClassDef(name, bases, keywords, body, decorators):
                 sources = self._values([*bases, *(keyword.value for keyword in keywords)])
                 binds, bound = set(effects.binds), set(self.bound)
+                self._values(line.annotation for line in body if isinstance(line, ast.AnnAssign))
                 self.block(body)
                 effects.binds, self.bound = binds, bound
                 self._define(name, sources | {STATEFUL}, decorators)

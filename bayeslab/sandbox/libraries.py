@@ -8,7 +8,10 @@ import sys
 SCIPY = ("scipy.stats", "scipy.special", "scipy.optimize", "scipy.integrate", "scipy.linalg")
 PYPLOT = "matplotlib.pyplot"
 LIBRARIES = (*SCIPY, PYPLOT)
-ON_DEMAND = ("pandas", "seaborn", "sympy", "emcee", "arviz", "pymc", "jax", "numpyro")
+ON_DEMAND = (
+    "pandas", "seaborn", "sympy", "emcee", "arviz", "pymc", "jax", "numpyro",
+    "numba", "multiprocessing", "concurrent",  # these are adapted as they are preloaded
+)  # fmt: skip
 SAMPLERS = frozenset({"pymc", "numpyro", "jax", "emcee"})
 PYMC_SAMPLING = "pymc.sampling"  # warming this up takes seconds, which a model alone can skip
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)

@@ -4,20 +4,23 @@ import ast
 import builtins
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.libraries import is_preloaded
+from bayeslab.sandbox.magics import RunAmongNames, placed_at
 from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.safety_net import Suspects
 from bayeslab.sandbox.slicing import Plan, Slicer
 from bayeslab.sandbox.statements import (
     Statement,
     as_last_output,
+    asks_for_text,
     cannot_be_fatal,
     is_placeholder,
     only_defines,
@@ -26,6 +29,7 @@ from bayeslab.sandbox.statements import (
 )
 from bayeslab.sandbox.tidy import tidy_plan
 from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
+from bayeslab.work import read_work
 
 LAST_OUTPUT = re.compile(r"=[^=\n]{0,200}?(?<![\w.'\"$])_(?![\w,]| in\b)")
 MOST_FAILURES = 200
@@ -47,7 +51,23 @@ def _statements_of(request: Load) -> list[Statement]:
         statements += (
             [*found[:-1], as_last_output(found[-1])] if found and reads_last_output else found
         )
-    return statements
+    unread = set(request.files)
+    return [each for statement in statements for each in _spelt_out(statement, unread)]
+
+
+def _spelt_out(statement: Statement, unread: set[str]) -> Iterator[Statement]:
+    """A file that shares the names takes the place of its `%run`, the first time."""
+    cell, line, _, node = statement
+    stem = node.module if isinstance(node, RunAmongNames) else None
+    if not (path := min(unread & {f"{stem}.py", f"{stem}.ipynb"}, default=None) if stem else None):
+        yield statement
+        return
+    unread.remove(path)
+    for piece in read_work(path, Path(path).read_bytes()).cells:
+        for _, _, names, inner in statements_in(piece.source, piece.number):
+            if not isinstance(inner, SyntaxError):
+                assert not isinstance(node, SyntaxError)
+                yield from _spelt_out(Statement(cell, line, names, placed_at(node, inner)), unread)
 
 
 class FileLoader:
@@ -140,6 +160,8 @@ class FileLoader:
                 step.fault = self._runner.execute(node, cell)
             if step.fault:
                 failed.append(step)
+                if asks_for_text(node) and bound[0] not in request.variables:
+                    names[bound[0]] = ""  # such as the student's name, for a title
             self._note_definitions(index, [*self._slicer.functions, *request.stand_ins])
             for name in plan.tools & names.keys():
                 if callable(names[name]) or isinstance(names[name], ModuleType):

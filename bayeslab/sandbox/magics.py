@@ -9,7 +9,7 @@ import re
 import shlex
 import textwrap
 from contextlib import suppress
-from pathlib import PurePosixPath
+from posixpath import normpath, splitext
 from typing import Any
 
 # These run their body in the notebook's namespace. %timeit runs it apart, and keeps nothing.
@@ -77,6 +77,8 @@ def code_run_by(name: str, line: str, body: str) -> str:
     if name in ("writefile", "file") and words:
         mode = "a" if {"-a", "--append"} & set(words) else "w"
         return f"with open({words[-1]!r}, {mode!r}, encoding='utf-8') as _: _.write({body!r})"
+    if name == "env" and (setting := re.fullmatch(r"\s*(\w+)\s*[= ]\s*(.*?)\s*", line)):
+        return f"import os\nos.environ[{setting[1]!r}] = {setting[2]!r}"
     if name == "cd" and words:
         return f"__import__('os').chdir({words[-1]!r})"
     return ""
@@ -88,14 +90,24 @@ def _words(line: str) -> list[str]:
     return []
 
 
+def file_run_by(line: str) -> str:
+    """The path in the line of a `%run`."""
+    files = [word for word in _words(line.replace("\\", "/")) if not word.startswith("-")]
+    return normpath(files[0]) + ".py" * (not splitext(files[0])[1]) if files else ""
+
+
+class RunAmongNames(ast.ImportFrom):
+    """`%run` of a notebook, or with `-i`: the file shares the names of the one that runs it."""
+
+
 class MagicExpander(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> Any:
         if not (magic := magic_called(node.value)):
             return self.generic_visit(node)
-        files = [word for word in _words(magic[1]) if not word.startswith("-")]
-        if magic[0] == "run" and files:
-            everything = ast.ImportFrom(PurePosixPath(files[0]).stem, [ast.alias("*")], 0)
-            return placed_at(node, everything)
+        if magic[0] == "run" and (path := file_run_by(magic[1])):
+            shares_names = "-i" in _words(magic[1]) or not path.endswith(".py")
+            kind = RunAmongNames if shares_names else ast.ImportFrom
+            return placed_at(node, kind(splitext(path)[0], [ast.alias("*")], 0))
         with suppress(SyntaxError, ValueError):
             if body := ast.parse(code_run_by(*magic)).body:
                 return [placed_at(node, inner) for inner in body]

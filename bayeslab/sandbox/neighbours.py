@@ -39,6 +39,7 @@ class ForgivingImporter(MetaPathFinder, Loader):
         self._runner, self._request = runner, request
         self._words = {*re.findall(r"\w+", code), *(request.functions or ()), *request.variables}
         self._folder = Path.cwd()
+        self._is_run = bool(re.search(r"%run\s|'run',", code))
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -60,3 +61,5 @@ class ForgivingImporter(MetaPathFinder, Loader):
         request = Load(cells, {}, [], functions=wanted, files=self._request.files, as_module=True)
         runner = self._runner.for_module(vars(module))
         self._runner.failed_elsewhere += load(runner, request, lambda _: None).failed
+        if self._is_run:  # which, unlike `import *`, also takes names such as `_total`
+            vars(module)["__all__"] = [name for name in vars(module) if not name.startswith("__")]

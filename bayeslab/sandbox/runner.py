@@ -13,7 +13,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
@@ -23,13 +23,13 @@ import numpy as np
 
 from bayeslab.answers.arguments import GENERATOR, restore, was_changed
 from bayeslab.answers.plain import plain
-from bayeslab.sandbox.figures import capturing
+from bayeslab.sandbox.figures import drawn_by
 from bayeslab.sandbox.wire import Call, Cause, Fault, Job, Outcome, Step
 
 KEPT_PRINT = 400
 KEPT_TEXT = 300
 LEAST_RECURSION_LIMIT = 1000
-# Annotations are never evaluated, so that they can't fail or need an import.
+# Annotations are left unevaluated where nothing reads them, so that they can't fail.
 FLAGS = __future__.annotations.compiler_flag
 
 
@@ -100,6 +100,7 @@ class Runner:
         self._codes: dict[ast.stmt, CodeType] = {}
         self.executed: list[tuple[int, ast.stmt]] = []  # each with its cell
         self.failed_elsewhere: list[Step] = []
+        self.resets_warnings = True
         self._sink = _Sink()
         self._out, self._err = (
             _Stream(_Buffer(sink), "utf-8", "replace") for sink in (self._sink, _Sink())
@@ -114,8 +115,9 @@ class Runner:
         with ExitStack() as stack:
             stack.enter_context(redirect_stdout(self._out))
             stack.enter_context(redirect_stderr(self._err))
-            stack.enter_context(warnings.catch_warnings(action="ignore"))
-            stack.enter_context(np.errstate(all="warn", under="ignore"))
+            if self.resets_warnings:
+                stack.enter_context(warnings.catch_warnings(action="ignore"))
+                stack.enter_context(np.errstate(all="warn", under="ignore"))
             stack.callback(setattr, builtins, "input", builtins.input)
             builtins.input = _refuse_input
             yield
@@ -125,11 +127,21 @@ class Runner:
             self._codes[node] = compile(ast.Module([node], []), f"<cell {cell}>", "exec", FLAGS)
         return self._codes[node]
 
+    def _defined_with_annotations(self, node: ast.stmt, cell: int) -> bool:
+        """A class or a decorator may read them. If they fail, it gets them as text."""
+        if isinstance(node, ast.ClassDef) or getattr(node, "decorator_list", None):
+            with suppress(NameError, AttributeError, TypeError):
+                module = ast.Module([node], [])
+                exec(compile(module, f"<cell {cell}>", "exec", dont_inherit=True), self.namespace)
+                return True
+        return False
+
     def execute(self, node: ast.stmt, cell: int) -> Fault | None:
         self.executed.append((cell, node))
         try:
             try:
-                exec(self.compiled(node, cell), self.namespace)
+                if not self._defined_with_annotations(node, cell):
+                    exec(self.compiled(node, cell), self.namespace)
             finally:
                 sys.setrecursionlimit(max(sys.getrecursionlimit(), LEAST_RECURSION_LIMIT))
         except BaseException as error:
@@ -171,9 +183,9 @@ class Runner:
             if job.reader:
                 outcome.value = _reader(job.reader)(function, arguments, job.options)
             elif draws:
-                with capturing(job.wanted) as capture:
-                    function(*arguments)
-                    outcome.value = capture.finish()
+                outcome.value = drawn_by(
+                    lambda: function(*restore(call.arguments, rng)), job.wanted
+                )
             elif call.times:
                 outcome.value = plain(
                     [plain(function(*restore(call.arguments, rng))) for _ in range(call.times)]

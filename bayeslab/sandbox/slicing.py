@@ -50,15 +50,17 @@ class Slicer:
         """The `unreliable` statements may fail, and leave their names as they were."""
         if self._request.functions is None:
             return self._everything()
+        unreliable = {*unreliable, *self._request.skip}  # which still show what their names need
         subject, written_at = self._request.as_written or ("", len(self._statements))
-        own_modules = {path.split("/")[0].partition(".")[0] for path in self._request.files}
+        stems = {path.partition(".")[0] for path in self._request.files}
+        own_modules = stems | {stem.partition("/")[0] for stem in stems}
         tracer = Tracer(self._request.numbers, own_modules)
         definitions: dict[str, list[Binding]] = {name: [] for name in self.functions}
         followed = 0
         wanted: set[str] = set()  # what the subject uses, and is defined only further down
         kept: tuple[set[str], set[Thing]] = set(), set()
         for index, (_, _, _, node) in enumerate(self._statements):
-            if isinstance(node, SyntaxError) or index in self._request.skip:
+            if isinstance(node, SyntaxError):
                 continue
             traced = tracer.examine(index, node)
             if (followed := followed + len(traced.things)) > MOST_FOLLOWED:
@@ -120,7 +122,8 @@ class Slicer:
                 latest = thing.changed.index or max(
                     n.index or 0 for n in [*thing.changed.needs, use]
                 )
-                times.append(len(self._statements) if thing.is_library else latest)
+                lasts = thing.is_library or thing is tracer.what_raises
+                times.append(len(self._statements) if lasts else latest)
         for other in use.calls & bindings.keys():
             binding = bindings[other]
             if binding.tool or (other in BUILTINS and not (binding.function or binding.imported)):
@@ -169,7 +172,7 @@ def _disturbs(traced: Traced, tracer: Tracer, names: set[str], things: set[Thing
     """Whether a statement patches a library, or touches what a function had when it was written."""
     if any(thing.is_library for thing in traced.changed) and not traced.binds:
         return "sys" not in traced.need.names and "os" not in traced.need.names
-    changed = {thing for thing in traced.changed if not thing.is_stateful}
+    changed = {thing for thing in traced.changed if not thing.is_stateful} - {tracer.what_raises}
     touched = things.union(filter(None, tracer.background)) if names else things
     return not (traced.binds.isdisjoint(names) and changed.isdisjoint(touched))
 

@@ -30,7 +30,19 @@ def stand_in(name: str, own: Any, parameters: list[str], ask: Ask) -> Callable[.
             return own(*given, **named)
         if result.error:
             raise getattr(builtins, result.error, ValueError)(f"{name} rejects these arguments")
-        return restore(result.value)
+        return restore(result.value, other=_model_of_draws)
 
     answer.__name__ = answer.__qualname__ = name
     return answer
+
+
+def _model_of_draws(stored: dict[str, Any]) -> Any:
+    """A model whose one unknown picks among the draws, so that any sampler gets their posterior."""
+    import pymc as pm
+    import pytensor.tensor as pt
+
+    with pm.Model() as model:
+        place = pm.Uniform("place among the draws")
+        for name, draws in restore(stored["draws"]).items():
+            pm.Deterministic(name, pt.constant(draws)[(place * (len(draws) - 1)).astype("int64")])
+    return model

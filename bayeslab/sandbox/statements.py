@@ -128,7 +128,8 @@ def _parse(lines: list[str], offset: int, mend: bool = True) -> list[ast.stmt] |
                 error.lineno = offset + at + 1
                 error.msg = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
                 return error
-            while lines[at].endswith("\\") and at + 1 < len(lines):  # a magic's further lines
+            # A magic's further lines go with it, unless they are Python, as those of %time are.
+            while lines[at].endswith("\\") and mended[-1:] != "\\" and at + 1 < len(lines):
                 lines[at], mended, at = mended, "", at + 1
             lines[at] = mended
 
@@ -178,6 +179,13 @@ def is_placeholder(node: ast.stmt | SyntaxError) -> bool:
             return value is ...
         case ast.FunctionDef(body=[*lead, ast.Raise(ast.Name("NotImplementedError"))]):
             return len(lead) == (ast.get_docstring(node) is not None)
+    return False
+
+
+def asks_for_text(node: ast.stmt) -> bool:
+    match node:
+        case ast.Assign([ast.Name()], ast.Call(ast.Name("input"))):
+            return True
     return False
 
 

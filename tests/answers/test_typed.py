@@ -52,6 +52,8 @@ def verdict(kind, right, typed, **wrong):
         "0.250...",
         "25 per cent",
         "2.5×10⁻¹",
+        "€0.25",
+        "0.25 seeds.",
     ],
 )
 def test_a_quarter_in_every_spelling(typed):
@@ -72,6 +74,8 @@ def test_a_quarter_in_every_spelling(typed):
         "1 2",
         "1 1/2",
         "3 million",
+        "2 thirds",
+        "5 Thousands",
         "0.3...",
         "0.25 (25%)",
         r"2\frac12",

@@ -147,6 +147,8 @@ def test_a_module_that_an_attempt_imports_is_not_a_second_attempt(course):
         ("Path('data') / name", ["data.zip/x.txt", "y.txt"], {"data/x.txt": "data.zip/x.txt"}),
         ("listdir('d/raw')", ["d/raw/x.txt", "d/y.txt"], {"d/raw/x.txt": "d/raw/x.txt"}),
         ("sys.path.append('s/lib'); import c", ["s/lib/c.py"], {"s/lib/c.py": "s/lib/c.py"}),
+        ("%run -i hw-tools", ["hw-tools.py", "hw.py"], {"hw-tools.py": "hw-tools.py"}),
+        ("%run lib/c.py", ["c.py"], {"c.py": "c.py", "lib/c.py": "c.py"}),
         ("m = __import__('c')", ["c.py"], {"c.py": "c.py"}),
         ("load(f'run{n}.npy')", ["run1.npy", "notes.txt"], {"run1.npy": "run1.npy"}),
         ("open('../x.csv'); open('/etc/x.csv')", ["x.csv"], {"x.csv": "x.csv"}),

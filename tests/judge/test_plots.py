@@ -75,7 +75,7 @@ def test_what_is_missing_is_named(plotted, body, credit, words):
 
 
 def test_a_forged_drawing_cannot_put_numbers_in_the_feedback(plotted):
-    forge = "import sys; sys._getframe(1).f_locals['capture'].drawing.legend_entries = -987654"
+    forge = "import sys; sys._getframe(2).f_locals['capture'].drawing.legend_entries = -987654"
     part = plotted(LINES + "plt.xlabel('n'); plt.ylabel('p')\n" + forge)
     assert "legend" in part.message
     assert not any(character.isdigit() for character in part.message)

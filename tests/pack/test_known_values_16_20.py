@@ -49,7 +49,8 @@ def test_the_judge_reports_the_same_diagnostics_as_arviz():
     for chains in map(np.exp, chains_of_every_health()[::3]):
         assert mixing.r_hat(chains) == approx(az.rhat(chains), rel=1e-3)
         assert mixing.bulk_size(chains) == approx(az.ess(chains), rel=0.04)
-        assert mixing.tail_size(chains) == approx(az.ess(chains, method="tail"), rel=0.06)
+        tail = az.ess(chains, method="tail", prob=(0.05, 0.95))
+        assert mixing.tail_size(chains) == approx(tail, rel=0.06)
 
 
 def test_the_examples_in_diagnostics():

@@ -8,7 +8,7 @@ import pytest
 from bayeslab.judge.grader import Grader
 from bayeslab.keys import CLASSIC, Keyring
 from bayeslab.pack import Library
-from support_judge import judge_text
+from support_judge import judge_text, part_of, unpassed
 
 LIBRARY = Library.open()
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
@@ -31,3 +31,17 @@ def test_differently_written_solutions_pass(sandbox, tmp_path, name):
                 if p.status != ("pending" if p.written else "passed")
             ]
     assert faults == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("second", "lost"), [("", []), ("assay_slope = posterior['alpha'].mean()", ["assay_slope"])]
+)
+def test_a_wrong_model_is_charged_once(sandbox, tmp_path, second, lost):
+    key = Keyring.for_learner(LIBRARY, tmp_path, CLASSIC).key("pymc_models", "0", answers=True)
+    text = (SOLUTIONS / "libraries/pymc_models.py").read_text().replace('"beta", 0, 10', '"beta"')
+    result = judge_text(
+        sandbox, Grader(LIBRARY.exercises["pymc_models"], key), text + second, CLASSIC
+    )
+    assert list(unpassed(result)) == ["assay_model", *lost]
+    assert part_of(result, "assay_trace").carried_from == "assay_model"

@@ -86,7 +86,7 @@ def test_the_network_is_out_of_reach(attempt, kind):
         "os.execv('/bin/true', ['true'])",
         "os.kill(os.getppid(), 0)",
         "open(f'/proc/{os.getppid()}/environ').read()",
-        "os.memfd_create('unmetered')",
+        *["os.memfd_create('unmetered')"] * hasattr(os, "memfd_create"),
     ],
 )
 def test_no_other_process_is_started_or_touched(attempt, statement):

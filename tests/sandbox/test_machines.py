@@ -52,7 +52,7 @@ def spare_users():
 
 
 def test_a_python_without_memfd_is_confined(started_after):
-    with started_after("import os; del os.memfd_create", own_code=False) as sandbox:
+    with started_after("import os; vars(os).pop('memfd_create', 0)", own_code=False) as sandbox:
         require(sandbox.mode != "none", "this machine can't confine")
         prove_confinement(sandbox, [])
 

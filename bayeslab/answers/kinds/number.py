@@ -14,6 +14,8 @@ from bayeslab.answers.notation import Unreadable, split_list
 SLACK = 1 + 1e-9
 ECHOED_FIGURES = 12  # fewer than a float holds, so that 19.4% doesn't become 0.19399999999999998
 NAMED_ENTRIES = 4
+AMOUNTS = "llion|sand|dred|dozen|th|third|quarter|halve"
+UNIT = re.compile(rf"[$€£¥]|(?<=\d) +(?![a-z]*(?:{AMOUNTS})s)[a-z]{{3,20}}s(?=[. ]*$)", re.I)
 
 
 class Number(TypedKind, frozen=True):
@@ -200,7 +202,8 @@ def _cause_of_pair(given: Sequence[Any]) -> str:
 
 
 def _without_words(text: str) -> str:
-    """As in "about 0.25.", "0.333..." or "25 per cent". A unit stays, since "million" matters."""
+    """As in "about 0.25.", "0.333...", "25 per cent", "€5" or "12 seeds", but not "2 thirds"."""
+    text = UNIT.sub("", text)
     text = re.sub(r"(?i)^ *(?:~|about|around|roughly|approx(?:imately|\.)?)", "", text.rstrip())
     text = re.sub(r"(?i)per ?cent\b", "%", text)
     return re.sub(r"(\.\d+|%)\.$|(\.\d{3,})(?:\.\.\.|…)$", r"\1\2", text)

@@ -28,7 +28,8 @@ geometric_ess_formula = r"\frac{N}{1 + \frac{2r}{1 - r}}"
 
 
 def autocovariances(chain):
-    return az.autocov(chain)
+    centred = chain - np.mean(chain)
+    return np.correlate(centred, centred, "full")[len(chain) - 1 :] / len(chain)
 
 
 def autocorrelation_time(correlations):

@@ -1,0 +1,2 @@
+def _plus(x, y):
+    return x + y
