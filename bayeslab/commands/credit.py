@@ -26,6 +26,7 @@ def command(name: str, part: str | None, clear: bool, comment: str) -> None:
     elif clear:
         raise click.UsageError("Name the PART to clear.")
     elif given := credits_in(course, assignment):
-        say_table(("part", "comment"), ((".".join(which), why) for which, why in given.items()))
+        rows = ((".".join(which), credit.comment) for which, credit in given.items())
+        say_table(("part", "comment"), rows)
     else:
         say("No part has been given to the class.")

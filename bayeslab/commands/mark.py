@@ -81,7 +81,8 @@ def mark_part(
     worth = now.points if cleared else made.worth(now.max_points)
     say(f"{student.id}: {now.id} has {points(worth)} of {points(now.max_points)}.")
     same = [m for m in earlier if m.question == made.question and m.answer == made.answer]
-    if same and same[-1].points is not None and same[-1].content != made.content:
+    most = now.max_points
+    if same and same[-1].points is not None and same[-1].content(most) != made.content(most):
         say(f"Before, {told(course, same[-1])}")
     if made.answer is not None and not cleared:
         say(f"The mark is on: {textwrap.shorten(made.answer, 200)}")

@@ -163,7 +163,8 @@ class AnswerIndex:
                     outputs, sketch = self._beside(work, verdict)
                     shown = self._shown(work, verdict)
                     alone = not verdict.written or (mark and not mark.shared)
-                    alike = shown, sketch, wording[:2], work.submission.student if alone else ""
+                    asked = *wording[:2], verdict.max_points
+                    alike = shown, sketch, asked, work.submission.student if alone else ""
                     yield StudentAnswer(
                         *(student, replace(work, result=None), verdict),
                         key=digest_of(self.course.secret + repr(alike).encode())[:10],
@@ -222,7 +223,9 @@ def _drafts(
     found: dict[str, tuple[StoredWork, PartResult, Mark | None]] = {}
     for work in filter(None, [item.work, *attempts[::-1]]):
         verdict = verdict_in(work, counted.id)
-        if verdict and _needs_person(verdict) and plain(verdict.answer) not in found:
+        if not verdict or verdict.max_points != counted.max_points:  # it waits for `regrade`
+            continue
+        if _needs_person(verdict) and plain(verdict.answer) not in found:
             mark = mark_for(verdict, work, marks)
             if work is item.work:
                 dropped = item.part_weights.get(counted.id) == 0

@@ -17,8 +17,8 @@ from bayeslab.errors import UserError
 class AnswerGone(UserError):
     def __init__(self) -> None:
         super().__init__(
-            "That answer no longer waits here: its student has handed in another, or it was"
-            " marked on their own page."
+            "That answer no longer waits here: its student has handed in another, it was"
+            " marked on their own page, or the question has changed."
         )
 
 
@@ -89,8 +89,8 @@ class AnswerQueue:
                 if mark := max(seen, key=lambda mark: mark.id, default=None):
                     author = assistant(self.course, mark.author) or Staff(mark.author)
                     late = [e for e in answer.entries if not e.mark and author.sees(e.student)]
-                    points = mark.own_points(answer.first.verdict.max_points)
-                    judgement = Judgement(points, mark.comment, mark.items)
+                    most = answer.first.verdict.max_points
+                    judgement = Judgement(mark.own_points(most), most, mark.comment, mark.items)
                     keep_marks(self.course, self._marks(judgement, late, mark.author))
         self._read()
 

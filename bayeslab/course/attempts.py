@@ -221,7 +221,7 @@ class AttemptChooser:
 
     def _with_result(self, item: ItemStanding, result: ExerciseResult) -> ItemStanding:
         result, in_force, overtaken = apply_marks(self.marks, item.work, result)
-        result = with_credits(result, self.credits)
+        result = with_credits(result, self.credits, in_force)
         weights = item.part_weights
         counted = [part for part in result.parts if weights.get(part.id, 1)]
         state: State = "graded"

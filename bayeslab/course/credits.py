@@ -1,21 +1,36 @@
 """Giving the whole class the points of a flawed part."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
+from bayeslab.course.marks import Mark
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import UserError
 from bayeslab.results import ExerciseResult, PartResult
 
-Credits = dict[tuple[str, str], str]  # the instructor's comment, by exercise and part
+
+class Credit(NamedTuple):
+    comment: str
+    since: datetime  # giving it again only changes the comment
+
+
+Credits = dict[tuple[str, str], Credit]  # by exercise and part
 
 
 def credits_in(course: Course, assignment: Assignment) -> Credits:
-    sql = "SELECT exercise, part, given, comment FROM credits WHERE assignment = ? ORDER BY id"
-    newest = {(row[0], row[1]): row[2:] for row in course.db.rows(sql, assignment.name)}
-    return {part: comment for part, (given, comment) in newest.items() if given}
+    sql = """SELECT exercise, part, given, comment, made_at FROM credits
+        WHERE assignment = ? ORDER BY id"""
+    credits: Credits = {}
+    for exercise, part, given, comment, made_at in course.db.rows(sql, assignment.name):
+        earlier = credits.pop((exercise, part), None)
+        if given:
+            since = earlier.since if earlier else datetime.fromisoformat(made_at)
+            credits[exercise, part] = Credit(comment, since)
+    return credits
 
 
 def give_credit(
@@ -43,12 +58,16 @@ def give_credit(
     return ".".join(found)
 
 
-def with_credits(result: ExerciseResult, credits: Credits) -> ExerciseResult:
+def with_credits(
+    result: ExerciseResult, credits: Credits, marks: Mapping[str, Mark]
+) -> ExerciseResult:
+    """Of a credit and a mark on the same part, the later stands."""
+
     def credited(part: PartResult) -> PartResult:
-        comment = credits.get((result.exercise, part.id))
-        if comment is None:
+        credit, mark = credits.get((result.exercise, part.id)), marks.get(part.id)
+        if credit is None or (mark and mark.made_at > credit.since):
             return part
-        message = f"Everyone gets the points for this part. {comment}".strip()
+        message = f"Everyone gets the points for this part. {credit.comment}".strip()
         cleared = replace(part, mistake=None, example=None, location=None, behaviour=None)
         return replace(cleared, status="passed", points=part.max_points, message=message)
 

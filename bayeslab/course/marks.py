@@ -45,10 +45,10 @@ class Mark(Struct, frozen=True):
     def question(self) -> str:
         return f"{self.exercise}.{self.part}"
 
-    @property
-    def content(self) -> tuple[float | None, set[int], str]:
-        """Equal for two marks that say the same."""
-        return self.points, {line.id for line in self.items}, self.comment
+    def content(self, most: float) -> tuple[float | None, set[int], str]:
+        """Equal for two marks that say the same of a part with this maximum."""
+        points = None if self.points is None else self.own_points(most)
+        return points, {line.id for line in self.items}, self.comment
 
     def own_points(self, most: float) -> float:
         return rescaled(self.points or 0, self.out_of, most)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
 from bayeslab.course.marks import Mark, changed_under, history, keep_marks, mark_for, plain
-from bayeslab.course.points import read_points, require_within
+from bayeslab.course.points import read_points, require_within, rescaled
 from bayeslab.course.records import StoredWork, Student
 from bayeslab.course.rubrics import Rubric, RubricLine, checked_comment
 from bayeslab.course.scores import ItemStanding, standing
@@ -17,6 +17,7 @@ from bayeslab.course.settings import Assignment
 from bayeslab.course.staff import Staff
 from bayeslab.course.wording import rubric_of
 from bayeslab.errors import UserError
+from bayeslab.files import digest_of
 from bayeslab.results import PartResult
 from bayeslab.terminal import points as shown
 
@@ -34,6 +35,7 @@ class Judgement:
     """What a marker says of an answer."""
 
     points: float | None  # besides the items'. None withdraws the mark
+    out_of: float  # the maximum that the points were typed against
     comment: str = ""
     items: tuple[RubricLine, ...] = ()
 
@@ -48,12 +50,13 @@ class Judgement:
             points = rubric.start
         if points is not None:
             require_within(rubric.question.rpartition(".")[2], points, -most if lines else 0, most)
-        return cls(points, checked_comment(comment), lines)
+        return cls(points, most, checked_comment(comment), lines)
 
     def is_said_by(self, mark: Mark | None) -> bool:
         if mark is None or mark.points is None:
             return self.points is None
-        return mark.content == (self.points, {line.id for line in self.items}, self.comment)
+        said = self.points, {line.id for line in self.items}, self.comment
+        return mark.content(self.out_of) == said
 
     def on(
         self,
@@ -65,7 +68,7 @@ class Judgement:
         through: int,
         author: str,
     ) -> Mark:
-        """`verdict` is the grader's own."""
+        """`verdict` is the grader's own, and may date from when the part had another maximum."""
         return Mark(
             *(student.id, assignment.name, exercise, verdict.id, self.points, self.comment),
             author=author,
@@ -73,8 +76,8 @@ class Judgement:
             through=through,
             digest=work.content if work else None,
             answer=verdict.answer if verdict.written else None,
-            out_of=verdict.max_points,
-            replaced=verdict.points,
+            out_of=self.out_of,
+            replaced=rescaled(verdict.points, verdict.max_points, self.out_of),
             items=self.items,
         )
 
@@ -130,7 +133,9 @@ def state_of(course: Course, assignment: Assignment, student: Student) -> str:
     work = course.gradebook.work_of(assignment.name, student.id)
     newest = max((mark.id for mark in history(course, assignment.name, student.id)), default=0)
     judged = sum(attempt.result is not None for attempt in work)
-    return f"{max((attempt.id for attempt in work), default=0)}.{judged}/{newest}"
+    blanks = filter(None, map(course.blank, assignment.items))
+    maxima = digest_of(repr([part.max_points for b in blanks for part in b.parts]).encode())[:8]
+    return f"{max((attempt.id for attempt in work), default=0)}.{judged}.{maxima}/{newest}"
 
 
 def mark(
@@ -167,7 +172,10 @@ def mark(
         if unseen and unseen[-1].question == question and judgement.is_said_by(unseen[-1]):
             return unseen[-1]  # a second click
         if seen and work_seen != state_of(course, assignment, student).partition("/")[0]:
-            raise UserError("Their work changed while the page was open. Read it again first.")
+            raise UserError(
+                "Their work, or what a part is worth, changed while the page was open. "
+                "Read it again first."
+            )
         if not unseen:
             verdict = verdict_in(item.guesses.get(counted.id, work), counted.id)
             verdict = verdict or replace(counted, points=0)

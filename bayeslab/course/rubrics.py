@@ -72,7 +72,7 @@ class Rubric:
 
     def follow(self, authored: Sequence[tuple[float, str]]) -> None:
         """Take the pack's items, until one is given or edited: a pack's edit moves no grade."""
-        if [(line.points, line.comment) for line in self.lines()] == list(authored):
+        if [(line.worth(self.most), line.comment) for line in self.lines()] == list(authored):
             return
         db, where = self.course.db, "WHERE assignment = ? AND question = ?"
         in_use = f"""SELECT EXISTS (SELECT 1 FROM rubric_items {where} AND author != '') OR EXISTS (

@@ -3,15 +3,19 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
+from bayeslab.course.answer_index import AnswerIndex
+from bayeslab.course.answer_queue import AnswerGone, AnswerQueue
 from bayeslab.course.folder import Course
 from bayeslab.course.marks import history
 from bayeslab.course.overrides import AlreadyMarked, changed_marks, mark, state_of
 from bayeslab.course.points import read_points
+from bayeslab.course.rubrics import Rubric
 from bayeslab.course.staff import Staff
 from bayeslab.errors import UserError
-from support_course import add_result, standing_of
-from support_marking import write_essay
+from support_course import add_result, standing_of, write_tree
+from support_marking import PACK, write_essay
 
 
 def give(course, part, points, student="ada", author="me", **more):
@@ -165,3 +169,60 @@ def test_the_listing_names_work_that_changed_under_a_mark(course, cli):
     cli("mark", "first", "ada", "double", 0, "-m", "Copied")
     hand_in(course, 2)
     assert re.search(r"changed under.*\n  ada: .* gave double 0 of 2.*Copied", cli("mark", "first"))
+
+
+def with_doubled_points(course):
+    grader = PACK["graders/test_essay.py"].replace("points=4", "points=8")
+    files = PACK | {"graders/test_essay.py": grader.replace("points=2", "points=4")}
+    pack = write_tree(course.folder / "doubled", files)
+    settings = course.folder / "course.toml"
+    old = course.settings.packs[0].as_posix()
+    settings.write_text(settings.read_text().replace(old, pack.as_posix()))
+    return Course(course.folder)
+
+
+def regrade_doubled(course, work):
+    parts = [
+        replace(p, points=2 * p.points, max_points=2 * p.max_points) for p in work.result.parts
+    ]
+    course.gradebook.record([(work.id, replace(work.result, parts=parts))])
+
+
+def test_a_mark_that_is_made_before_regrading_is_out_of_the_new_maximum(course):
+    work = write_essay(course, "ada", "More data.", double=1)
+    seen = state_of(course, course.assignment("first"), course.roster.get("ada"))
+    course = with_doubled_points(course)
+    with pytest.raises(UserError, match="what a part is worth"):
+        give(course, "double", 1, seen=seen)
+    Rubric(course, course.assignment("first"), "essay.why", 8).add(5, "Good", Staff("me"))
+    assert give(course, "double", "3/4").replaced == 2
+    give(course, "why", 1, items=[1])
+    regrade_doubled(course, work)
+    assert [part.points for part in ada(course).items[0].result.parts] == [3, 6]
+
+
+def test_the_same_points_out_of_a_new_maximum_are_a_new_mark(course):
+    def queue():
+        return AnswerQueue(AnswerIndex(course, "first"), "essay.why", Staff("me"), "me")
+
+    work = write_essay(course, "ada", "More data.", double=0)
+    shown = queue().save(queue().next().key, 0, "3", "")
+    course = with_doubled_points(course)
+    regrade_doubled(course, work)
+    assert ada(course).total == 6
+    with pytest.raises(AnswerGone):
+        queue().save(shown.key, shown.version, "4", "")
+    queue().save(queue().answers[0].key, shown.version, "3", "")
+    assert ada(course).total == 3
+
+
+def test_of_a_mark_and_a_credit_the_later_stands(course, cli):
+    hand_in(course, 1)
+    give(course, "double", 0.5)
+    cli("credit", "first", "double")
+    assert ada(course).total == 2
+    assert "Total: 0 of 6 (was 2 of 6)" in cli("mark", "first", "ada", "double", 0, "-m", "Copied")
+    cli("credit", "first", "double", "-m", "It was unclear.")
+    assert ada(course).total == 0
+    give(course, "double", None)
+    assert ada(course).total == 2
