@@ -23,7 +23,7 @@ FILES = {
     "gradebook.csv": ROSTER.encode(),
     "submissions.zip": zipped({"ada/hw.py": WORK}),
     "work.zip": zipped({"ada/hw.py": WORK, "Sam Lee_7312_assignsubmission_file/hw.py": WORK}),
-    "times.csv": b"id,submitted_at\nada,2027-02-02 08:15\n",
+    "times.csv": b"id,submitted_at\nada,2026-02-02 08:15\n",
 }
 
 

@@ -1,11 +1,13 @@
 """What the teaching commands share."""
 
 import getpass
+import math
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -31,6 +33,16 @@ lms_option = click.option(
     type=click.Choice(SYSTEMS, case_sensitive=False),
     help="Which system the roster is from, where that is in doubt.",
 )
+
+
+class Number(click.FloatRange):
+    """click's own range lets nan through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
 
 
 def open_course() -> Course:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from bayeslab.commands._course import file_in, open_course, unconfined_option
+from bayeslab.commands._course import Number, file_in, open_course, unconfined_option
 from bayeslab.commands._graded import show_unread
 from bayeslab.commands._reports import (
     assignment_argument,
@@ -16,6 +16,7 @@ from bayeslab.commands._reports import (
     warn_if_outdated,
 )
 from bayeslab.course.course_grade import exported_table
+from bayeslab.course.exports import exporting
 from bayeslab.course.folder import Course
 from bayeslab.course.records import RosterFile
 from bayeslab.course.scores import standings
@@ -33,6 +34,7 @@ from bayeslab.reports.uploads import Upload, lms_upload
 from bayeslab.terminal import say
 
 TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
+COURSE_TABLE = "course-grades.csv"
 
 
 @click.command("export")
@@ -61,7 +63,7 @@ TARGETS = [*WRITERS, "csv", "parts", "feedback", "gradescope", *FORMATS]
 @click.option("--column", help="The LMS's column. [default: the one named like the assignment]")
 @click.option(
     "--out-of",
-    type=click.FloatRange(0, 1e6, min_open=True),
+    type=Number(0, 1e6, min_open=True),
     metavar="POINTS",
     help="The maximum of the LMS's column, where its export doesn't give one.",
 )
@@ -142,7 +144,7 @@ def command(
     if target == "feedback":
         if explain:
             explain_work(course, assignment, unconfined)
-        write_feedback(course, assignment, inside(out, f"{assignment.name}-feedback.zip"), figures)
+        write_feedback(course, assignment, out, figures)
         return
 
     if target in WRITERS:
@@ -160,7 +162,8 @@ def command(
     path = inside(out, upload.file_name)
     if gradebook and path.exists() and path.samefile(gradebook):
         raise UserError(f"The upload holds only part of {gradebook}. Give --out another name.")
-    write_atomically(path, upload.data)
+    with exporting(course, path, upload.file_name):
+        write_atomically(path, upload.data)
     if target != "gradescope":  # which holds no verdicts
         course.gradebook.note_shown(assignment.name)
     announce(path, upload.students, upload.notes)
@@ -170,8 +173,9 @@ def write_course(course: Course, out: Path | None) -> None:
     for name in course.settings.assignments:
         warn_if_outdated(course, course.assignment(name))
         show_unread(course, course.assignment(name), err=True)
-    path = inside(out or report_folder(course, ""), "course-grades.csv")
-    write_atomically(path, exported_table(course, datetime.now(UTC)))
+    path = inside(out or report_folder(course, ""), COURSE_TABLE)
+    with exporting(course, path, COURSE_TABLE):
+        write_atomically(path, exported_table(course, datetime.now(UTC)))
     announce(path, sum(1 for _ in course.roster), [])
 
 
@@ -223,10 +227,15 @@ def other_file(course: Course, assignment: Assignment, target: str) -> Upload:
     return Upload(f"{assignment.name}-autograder.zip", data, everyone, cautions(assignment))
 
 
-def write_feedback(course: Course, assignment: Assignment, path: Path, figures: bool) -> None:
+def write_feedback(course: Course, assignment: Assignment, out: Path, figures: bool) -> None:
     """Straight to the disk, since a large class's figures would not fit in memory."""
+    file_name = f"{assignment.name}-feedback.zip"
+    path = inside(out, file_name)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+    with (
+        exporting(course, path, file_name),
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch,
+    ):
         draft = Path(scratch, path.name)
         draft.touch(mode=0o600)
         with draft.open("wb") as stream:

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import click
 
-from bayeslab.commands._course import author, comment_option, open_course
+from bayeslab.commands._course import Number, author, comment_option, open_course
 from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline, show_time
 from bayeslab.course.policy import for_section, terms_for
@@ -14,7 +14,7 @@ from bayeslab.terminal import say, say_table
 @click.argument("name", metavar="ASSIGNMENT")
 @click.argument("who", metavar="[STUDENT]", required=False)
 @click.argument("until", nargs=-1)
-@click.option("--days", type=click.FloatRange(0, 3650), help="This long after their usual date.")
+@click.option("--days", type=Number(0, 3650), help="This long after their usual date.")
 @click.option("--clear", is_flag=True, help="Withdraw the student's extension.")
 @comment_option
 def command(

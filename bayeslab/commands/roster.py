@@ -1,4 +1,4 @@
-from functools import partial
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -11,9 +11,10 @@ from bayeslab.commands._course import (
     open_course,
     yes_option,
 )
-from bayeslab.course.enrolment import UnconfirmedNames, update_roster
+from bayeslab.course.enrolment import RosterChange, UnconfirmedNames, update_roster
 from bayeslab.course.erasure import Erasure
 from bayeslab.course.folder import Course
+from bayeslab.course.section_moves import Move, backdate, keeping_past_dates
 from bayeslab.errors import UserError
 from bayeslab.terminal import say, say_table
 
@@ -25,17 +26,36 @@ from bayeslab.terminal import say, say_table
 @click.option("--add", is_flag=True, help="Keep the students who are not in FILE.")
 @lms_option
 @click.option("--erase", metavar="STUDENT", help="Remove every trace of a student, for good.")
+@click.option(
+    "--backdate",
+    "backdated",
+    metavar="STUDENT",
+    multiple=True,
+    help="Give a student who changed section its dates for past work too. May be repeated.",
+)
 @yes_option
-def command(file: Path | None, add: bool, lms: str | None, erase: str | None, yes: bool) -> None:
+def command(
+    file: Path | None,
+    add: bool,
+    lms: str | None,
+    erase: str | None,
+    backdated: tuple[str, ...],
+    yes: bool,
+) -> None:
     """Show the class list, or make it that of FILE.
 
     Students who are not in FILE are dropped. Their work is kept, and counts again if they return.
     """
-    if erase is not None and file:
-        raise click.UsageError("Give either FILE or --erase.")
+    if bool(file) + (erase is not None) + bool(backdated) > 1:
+        raise click.UsageError("Give only one of FILE, --erase and --backdate.")
     course = open_course()
     if erase is not None:
         erase_student(course, erase, yes)
+    elif backdated:
+        with course.db.transaction():
+            for who in backdated:
+                backdate(course, course.roster.find(who))
+        say(f"Every assignment now goes by the present section of: {', '.join(backdated)}.")
     elif file:
         load(course, file, add, lms, yes)
     else:
@@ -57,21 +77,36 @@ def show(course: Course) -> None:
 
 def load(course: Course, file: Path, add: bool, lms: str | None, yes: bool) -> None:
     data = file.read_bytes()
-    update = partial(update_roster, course.roster, file.name, data, drop_others=not add, lms=lms)
+
+    def update(accept_names: bool) -> tuple[RosterChange, list[Move]]:
+        with keeping_past_dates(course, datetime.now(UTC)) as moves:
+            change = update_roster(
+                *(course.roster, file.name, data),
+                drop_others=not add,
+                lms=lms,
+                accept_names=accept_names,
+            )
+        return change, moves
+
     try:
-        change = update(accept_names=yes)
+        change, moves = update(accept_names=yes)
     except UnconfirmedNames as doubt:
         say(str(doubt))
         if not confirmed("Is each of these one person, under a new name?"):
             raise UserError(
                 "Nothing was changed. Correct the file, or confirm the names with --yes."
             ) from None
-        change = update(accept_names=True)
+        change, moves = update(accept_names=True)
     for verb, students in (("added", change.added), ("dropped", change.dropped)):
         for student in students:
             say(f"{verb:8} {student.id}  {student.name}".rstrip())
     for each in change.renamed:
         say(f"renamed  {each.student.id}  {each.student.name} is now {each.name}")
+    for move in moves:
+        if move.before.sections or move.kept:
+            old, new = (", ".join(s.sections) or "no section" for s in (move.before, move.after))
+            kept = f", and keeps the old dates of {', '.join(move.kept)}" * bool(move.kept)
+            say(f"moved    {move.after.id}  from {old} to {new}{kept}")
     say(
         f"{count(change.enrolled, 'student')} enrolled: "
         f"{len(change.added)} added, {len(change.dropped)} dropped.",
@@ -81,6 +116,9 @@ def load(course: Course, file: Path, add: bool, lms: str | None, yes: bool) -> N
         say("Dropped students' work is kept. To keep them enrolled, load their rows with --add.")
     if change.added:
         say("They can use a handout that is already out, with exactly the id shown here.")
+    if any(move.kept for move in moves):
+        mend = command_line("roster --backdate STUDENT")
+        say(f"If an old section was a mistake, give past work the new one's dates with: {mend}")
     for note in change.notes:
         say(note)
 

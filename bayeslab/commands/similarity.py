@@ -7,12 +7,14 @@ import click
 
 from bayeslab.commands._course import open_course
 from bayeslab.commands._reports import assignment_argument, chosen_assignment
+from bayeslab.course.exports import exporting
 from bayeslab.files import write_atomically
 from bayeslab.reports.class_report import report_folder
 from bayeslab.reports.pages import render, some
 from bayeslab.reports.similarity.survey import Survey, survey
 from bayeslab.terminal import printable
 
+PAGE = "similarity.html"
 LONGEST_LIST = 20
 
 
@@ -29,9 +31,10 @@ def command(name: str | None, out: Path | None, as_json: bool) -> None:
     course = open_course()
     assignment = chosen_assignment(course, name)
     found = survey(course, assignment)
-    out = out or report_folder(course, assignment.name) / "similarity.html"
+    out = out or report_folder(course, assignment.name) / PAGE
     values = {"course": course.settings.title, "assignment": assignment, "found": found}
-    write_atomically(out, render("similarity.html", **values, some=some).encode())
+    with exporting(course, out, PAGE):
+        write_atomically(out, render(PAGE, **values, some=some).encode())
     if as_json:
         click.echo(json.dumps(findings(found)))
         return

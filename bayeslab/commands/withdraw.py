@@ -79,6 +79,8 @@ def command(
 def row(course: Course, submission: Submission) -> list[str]:
     files = dict.fromkeys(work.file_name for work in course.gradebook.work_in(submission.id))
     when = show_time(submission.time, course.settings.zone)
+    if not submission.arrived_at:
+        when = f"unknown (graded {when})"
     return [str(submission.id), submission.student, when, ", ".join(files) or "none that was used"]
 
 

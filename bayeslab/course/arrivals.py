@@ -1,6 +1,6 @@
 """A table of arrival times, for work that came without them."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from bayeslab.course.folder import Course
@@ -14,6 +14,7 @@ TIME_TITLES = [
     *("submitted at", "submitted", "submission time", "arrived at", "arrived", "arrival"),
     *("arrival time", "last modified (submission)", "timestamp", "time", "date"),
 ]
+FURTHEST_ZONE = timedelta(hours=14)
 
 
 def read_arrivals(course: Course, path: Path) -> dict[str, datetime]:
@@ -31,6 +32,7 @@ def read_arrivals(course: Course, path: Path) -> dict[str, datetime]:
         when.insert(0, day or 0)
     directory = course.roster.directory()
     times: dict[str, datetime] = {}
+    latest = datetime.now(UTC) + FURTHEST_ZONE * (not course.settings.timezone)
     for line, row in zip(table.lines, table.rows, strict=True):
         text = " ".join(clean(row[column]) for column in when).strip()
         if not text:
@@ -42,6 +44,8 @@ def read_arrivals(course: Course, path: Path) -> dict[str, datetime]:
             if student is None:
                 raise UserError(f"{cells[0]!r} is not one student on the roster.")
             moment = read_time(text)
+            if course.gradebook.in_zone(moment) > latest:
+                raise UserError(f"{text} is in the future. Check the date and its time zone.")
             if times.setdefault(student, moment) != moment:
                 raise UserError(f"{student} has two times. Keep that of the work you downloaded.")
         except UserError as error:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bayeslab.course.credits import credits_in, with_credits
 from bayeslab.course.folder import Course
-from bayeslab.course.guesses import Guess, counted_guesses
+from bayeslab.course.guesses import Guess, counted_guesses, is_same_answer
 from bayeslab.course.marks import Mark, apply_marks, marks_of
 from bayeslab.course.policy import NEVER, Lateness, Terms, is_untouched, lateness
 from bayeslab.course.records import StoredWork
@@ -206,6 +206,10 @@ class AttemptChooser:
         elif guesses:
             theirs = {p.id: guesses[p.id] for p in result.parts if p.guessable and p.id in guesses}
             others = {part: guess for part, guess in theirs.items() if guess.work.id != work.id}
+            if self.policy.attempt == "last":  # it counts whole, with any answer that it repeats
+                for part in result.parts:
+                    if part.id in others and is_same_answer(part, others[part.id].verdict):
+                        del others[part.id]
             for guess in theirs.values():
                 if guess.verdict is None:
                     obstacle = obstacle or self.obstacle(guess.work) or "grader_error"
@@ -248,7 +252,7 @@ def _counted(own: PartResult, guess: Guess | None) -> PartResult:
         return own
     if guess.verdict is None:
         return replace(own, status="pending", points=0, message="Other work is still to be judged.")
-    if (own.answer, own.status) == (guess.verdict.answer, guess.verdict.status):
+    if is_same_answer(own, guess.verdict):
         return own
     note = f"This part allows one guess, so your answer in {guess.work.file_name} counts."
     return replace(guess.verdict, message=f"{guess.verdict.message} {note}".strip())

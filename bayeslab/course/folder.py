@@ -134,13 +134,21 @@ class Course:
             for part in assignment.part_weights(item):
                 parts = self.library.item(item).part_ids
                 require_known(f"{key}.weights", part, parts, f"part of {item} called")
-        if assignment.sections and (known := self.roster.sections()):
-            for section in assignment.sections:
-                if section.casefold() not in map(str.casefold, known):
-                    require_known(f"{key}.sections", section, known, "section on the roster called")
-        elif assignment.sections:
-            raise mistake(f"{key}.sections", "the roster has none. Load one with a Section column.")
+        for section in self.unknown_sections(assignment):
+            key, known = f"{key}.sections", self.roster.sections()
+            if not known:
+                raise mistake(key, "the roster has none. Load one with a Section column.")
+            require_known(key, section, known, "section on the roster called")
         return assignment
+
+    def unknown_sections(self, assignment: Assignment) -> list[str]:
+        """Those with dates that nobody is in, and whose dates nobody has kept."""
+        if not assignment.sections:
+            return []
+        sql = "SELECT DISTINCT section FROM kept_sections WHERE assignment = ?"
+        kept = [section for (section,) in self.db.rows(sql, assignment.name)]
+        known = {section.casefold() for section in (*self.roster.sections(), *kept)}
+        return [section for section in assignment.sections if section.casefold() not in known]
 
     def blank(self, name: str) -> ExerciseResult | None:
         """The result of handing nothing in, which gives each part's worth.

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from bayeslab.course.canvas_order import in_known_order
 from bayeslab.course.database import Database
 from bayeslab.course.records import Extension, StoredWork, Submission, WorkFile
 from bayeslab.files import digest_of
@@ -138,7 +139,7 @@ class Gradebook:
 
     def work_of(self, assignment: str, student: str) -> list[StoredWork]:
         """Theirs and their group's, but for any that was withdrawn."""
-        return self._work(THEIRS, assignment, student)
+        return in_known_order(self._work(THEIRS, assignment, student))
 
     def has_work(self, assignment: str, exercise: str | None = None) -> bool:
         sql = f"""SELECT 1 FROM {JOINED} WHERE s.assignment = ? AND NOT s.withdrawn

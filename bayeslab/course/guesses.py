@@ -41,7 +41,7 @@ def counted_guesses(
                 continue
             guess = _first_answer(copies, part)
             # An answer that is only repeated is no later than it was the first time.
-            repeated = earlier and guess and _same(earlier.verdict, guess.verdict)
+            repeated = earlier and guess and is_same_answer(earlier.verdict, guess.verdict)
             if earlier and moment >= final_at[part]:
                 if guess and not repeated:
                     guesses[part] = earlier._replace(changed_since=True)
@@ -67,5 +67,5 @@ def _first_answer(copies: Sequence[StoredWork], part: str) -> Guess | None:
     return next(found, None)
 
 
-def _same(one: PartResult | None, other: PartResult | None) -> bool:
+def is_same_answer(one: PartResult | None, other: PartResult | None) -> bool:
     return bool(one and other and (one.answer, one.status) == (other.answer, other.status))

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
@@ -55,21 +56,36 @@ def terms_for(course: Course, assignment: Assignment, student: str) -> Terms:
 
 
 def for_section(course: Course, assignment: Assignment, student: str) -> Assignment:
-    """With the student's section's dates: the latest, if they are in several that have any."""
+    """With the dates of the student's section, or of the one that they were in when it was due."""
     if not assignment.sections or not (found := course.roster.get(student)):
         return assignment
-    theirs = {section.casefold() for section in found.sections}
-    options = []
-    for name, dates in assignment.sections.items():
-        if name.casefold() in theirs:
-            close = assignment.close
-            if close and dates.due:
-                close = _moved(close, assignment.due, dates.due)
-            release, due = dates.release or assignment.release, dates.due or assignment.due
-            options.append(
-                replace(assignment, release=release, due=due, close=dates.close or close)
-            )
-    return max(options, key=lambda option: option.due or NEVER, default=assignment)
+    section = kept_section(course, assignment, student)
+    if section is None:
+        section = section_for(assignment, found.sections)
+    return with_dates_of(assignment, section)
+
+
+def kept_section(course: Course, assignment: Assignment, student: str) -> str | None:
+    """As `section_for`, before they moved. It lapses if course.toml no longer names the section."""
+    kept = course.roster.kept_section(assignment.name, student)
+    return kept if kept in ("", *assignment.sections) else None
+
+
+def section_for(assignment: Assignment, sections: Iterable[str]) -> str:
+    """Of those that have dates of their own, the one that is due last. Empty if none has."""
+    theirs = {section.casefold() for section in sections}
+    options = (name for name in assignment.sections if name.casefold() in theirs)
+    return max(options, key=lambda name: with_dates_of(assignment, name).due or NEVER, default="")
+
+
+def with_dates_of(assignment: Assignment, section: str) -> Assignment:
+    if not (dates := assignment.sections.get(section)):
+        return assignment
+    close = assignment.close
+    if close and dates.due:
+        close = _moved(close, assignment.due, dates.due)
+    release, due = dates.release or assignment.release, dates.due or assignment.due
+    return replace(assignment, release=release, due=due, close=dates.close or close)
 
 
 def _moved(close: datetime, old_due: datetime | None, due: datetime) -> datetime:

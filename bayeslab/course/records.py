@@ -54,11 +54,12 @@ class Submission(Struct, frozen=True):
     prefix: str  # what the LMS put before the student's own file name
     unused: list[Unused]
     withdrawn: bool = False
+    arrived_by: datetime | None = None  # where it is known to have come before another
 
     @property
     def time(self) -> datetime:
         """Where no arrival time is known, the time of storing stands in."""
-        return self.arrived_at or self.stored_at
+        return self.arrived_at or self.arrived_by or self.stored_at
 
 
 class StoredWork(Struct, frozen=True):

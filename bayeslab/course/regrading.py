@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bayeslab.course.attempts import outline
+from bayeslab.course.canvas_order import in_known_order
 from bayeslab.course.folder import Course
 from bayeslab.course.gradebook import read_result
 from bayeslab.course.judging import Judged, Progress, Verdicts, judge
@@ -80,12 +81,7 @@ class Regrade:
             students = list(filter(None, map(course.roster.get, team)))
         for student in students:
             old = course.gradebook.work_of(assignment.name, student.id)
-            new = [
-                replace(work, result=held, old_rules=False)
-                if (held := self._held(work.id))
-                else work
-                for work in old
-            ]
+            new = in_known_order(list(map(self._regraded, old)))
             before, after = (standing(course, assignment, student, work) for work in (old, new))
             was, now = _points(before), _points(after)
             parts = [part for part in was | now if was.get(part) != now.get(part)]
@@ -116,6 +112,10 @@ class Regrade:
         for work, result in verdicts:
             sql = "INSERT OR REPLACE INTO held VALUES (?, ?)"
             self.course.db.execute(sql, work, msgspec.json.encode(result))
+
+    def _regraded(self, work: StoredWork) -> StoredWork:
+        held = self._held(work.id)
+        return replace(work, result=held, old_rules=False) if held else work
 
     def _held(self, work: int) -> ExerciseResult | None:
         result = self.course.db.value("SELECT result FROM held WHERE work = ?", work)

@@ -45,6 +45,11 @@ class Roster:
         rows = self.db.rows("SELECT DISTINCT sections FROM students")
         return sorted({section for (listed,) in rows for section in msgspec.json.decode(listed)})
 
+    def kept_section(self, assignment: str, student: str) -> str | None:
+        sql = "SELECT section FROM kept_sections WHERE assignment = ? AND student = ?"
+        section: str | None = self.db.value(sql, assignment, student)
+        return section
+
     def directory(self) -> Directory:
         """An index of everyone, dropped or not, for many look-ups."""
         directory = Directory()

@@ -101,6 +101,11 @@ CREATE TABLE credits (
     id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, exercise TEXT NOT NULL, part TEXT NOT NULL,
     given INTEGER NOT NULL, comment TEXT NOT NULL, author TEXT NOT NULL, made_at TEXT NOT NULL
 );
+CREATE TABLE kept_sections (
+    assignment TEXT NOT NULL, student TEXT NOT NULL REFERENCES students, section TEXT NOT NULL,
+    PRIMARY KEY (assignment, student)
+);
+CREATE TABLE exports (digest TEXT PRIMARY KEY);
 CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, student TEXT NOT NULL UNIQUE);
 
 UPDATE outlines SET blank = json_set(CAST(blank AS TEXT), '$.version', '');

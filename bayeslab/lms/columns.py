@@ -24,16 +24,24 @@ class Column:
 
 def read_number(text: str) -> float | None:
     """A maximum, with either decimal mark. None for a cell that holds no number."""
-    digits = "".join(text.split())
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+    readings = readings_of(text)
+    if len(readings) > 1:
         raise UserError(
             f"The maximum {text.strip()} could be in thousands or have three decimals. "
             "Say which with --out-of."
         )
+    return readings[0] if readings else None
+
+
+def readings_of(text: str) -> list[float]:
+    """Each number that a cell could mean."""
+    digits = "".join(text.split())
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+        return [float(re.sub("[.,]", mark, digits)) for mark in ("", ".")]
     if re.fullmatch(r"\d{1,3}([.,])\d{3}(\1\d{3})+", digits):
-        return float(re.sub("[.,]", "", digits))
+        return [float(re.sub("[.,]", "", digits))]
     found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", digits)
-    return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
+    return [float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}")] if found else []
 
 
 def canvas_columns(table: Table) -> list[Column]:

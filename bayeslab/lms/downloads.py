@@ -100,6 +100,12 @@ def moodle_sender(prefix: str) -> Sender | None:
     return next((origin.senders[0] for origin in _moodle(prefix.rstrip("/"))), None)
 
 
+def canvas_file_number(prefix: str) -> int:
+    """0 for typed text or a link, which has none."""
+    found = re.search(r"_\d+_(\d{1,30})_$", prefix)
+    return int(found[1]) if found else 0
+
+
 def _moodle(name: str) -> Iterator[Origin]:
     if match := MOODLE.match(name):
         sender = Sender(match[1], number=match[2] or "")

@@ -24,6 +24,7 @@ CANVAS_IDENTITY = (
     *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
     *("Integration ID", "Root Account", "Section"),
 )
+SAME_POINTS = 0.005
 MOODLE_NEW_ITEM = 100  # the maximum of a grade item that an import creates
 # Moodle skips a row whose grade has been touched since the date in it, if only by a feedback file.
 MOODLE_ACCEPTS_FOR = timedelta(days=30)
@@ -40,7 +41,7 @@ class Filling:
     maximum: float
     titles: list[str]  # what the assignment may be called there, its own title first
     column: str | None = None  # the instructor's choice
-    out_of: float | None = None  # likewise, in place of the export's maximum
+    out_of: float | None = None  # likewise, where the export's maximum is absent or unclear
     notes: list[str] = field(default_factory=list)
     written: int = 0
     suffix: str = ".csv"
@@ -71,10 +72,18 @@ class Filling:
         return points(self.out_of or self.maximum)
 
     def maximum_in(self, cell: str) -> float | None:
-        return self.out_of or columns.read_number(cell)
+        if not self.out_of:
+            return columns.read_number(cell)
+        stated = [reading for reading in columns.readings_of(cell) if reading]
+        if stated and all(abs(reading - self.out_of) >= SAME_POINTS for reading in stated):
+            raise UserError(
+                f"The export says that the column is out of {cell.strip()}, not {self.most}. Leave "
+                "out --out-of. If the maximum has changed, pass a newer export with --gradebook."
+            )
+        return self.out_of
 
     def scaled(self, grade: float, maximum: float | None) -> float:
-        if not maximum or not self.maximum or abs(maximum - self.maximum) < 0.005:
+        if not maximum or not self.maximum or abs(maximum - self.maximum) < SAME_POINTS:
             return grade
         self.note(
             f"Grades are scaled from {points(self.maximum)} to the LMS's {points(maximum)} points."

@@ -211,3 +211,14 @@ def test_every_export_of_an_assignments_results_makes_guesses_final(course, opti
     command(course, "export", "first", *options)
     add_result(course, "ada", guessed("a"))
     assert standing_of(course).total == 0
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("newer", "share"), [("a_LATE_7_121_", 0.8), ("a_7_121_", 1)])
+def test_the_last_from_canvas_counts_whole_in_any_order_of_grading(course, order, newer, share):
+    course = configure(course, 'attempt = "last"\nlate_flag_percent = 20')
+    hand_ins = [("a_7_111_", 0), (newer, 2)]
+    for prefix, points in hand_ins[::order]:
+        facts = {"source": "canvas", "prefix": prefix, "late_flag": "LATE" in prefix}
+        add_result(course, "ada", guessed("a") | {"coin_update": points}, **facts)
+    assert standing_of(course).total == pytest.approx(3 * share)

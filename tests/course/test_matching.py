@@ -190,11 +190,14 @@ def test_a_worksheet_times_only_the_work_that_it_describes(course, tmp_path):
 def test_a_table_of_times_can_come_later_and_is_checked_first(course, tmp_path):
     take(course, LAYOUTS["folders"])
     times, first = tmp_path / "times.csv", course.assignment("first")
-    times.write_text("Arrivals\nEmail;Date;Time\nADA@example.edu;22 March 2027;9:15 PM\n")
+    times.write_text("Arrivals\nEmail;Date;Time\nADA@example.edu;22 March 2021;9:15 PM\n")
     take_in(course, first, [], times=times)
-    assert arrivals(course) == [datetime(2027, 3, 23, 1, 15, tzinfo=UTC)]
-    times.write_text("id,submitted_at\nbob,2027-03-02 10:00\nada,03/02/2027 10:00\n")
+    assert arrivals(course) == [datetime(2021, 3, 23, 1, 15, tzinfo=UTC)]
+    times.write_text("id,submitted_at\nbob,2021-03-02 10:00\nada,03/02/2021 10:00\n")
     with pytest.raises(UserError, match=r"row 3: .* more than one date"):
+        take_in(course, first, [], times=times)
+    times.write_text("id,submitted_at\nbob,2021-03-02 10:00\nada,2921-03-02 10:00\n")
+    with pytest.raises(UserError, match=r"row 3: .* in the future"):
         take_in(course, first, [], times=times)
     assert arrivals(course, "bob") == [None]
 

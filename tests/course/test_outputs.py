@@ -5,7 +5,7 @@ import errno
 import pytest
 
 from bayeslab.files import write_atomically
-from support_course import make_course
+from support_course import add_result, command, make_course
 
 
 @pytest.fixture
@@ -37,3 +37,27 @@ def test_a_refused_write_names_the_file_and_not_its_draft(tmp_path, monkeypatch)
     with pytest.raises(PermissionError) as raised:
         write_atomically(tmp_path / "grades.csv", b"")
     assert raised.value.filename == str(tmp_path / "grades.csv")
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        (["export", "first"], "mine.csv"),
+        (["export", "--course"], "mine.csv"),
+        (["export", "first", "--to", "feedback"], "mine.zip"),
+        (["similarity", "first"], "mine.html"),
+    ],
+)
+def test_out_never_replaces_the_instructors_own_file(tmp_path, coin_pack, words, name):
+    course, out = make_course(tmp_path, coin_pack), tmp_path / name
+    for _ in range(2):
+        command(course, *words, "--out", out)
+    out.write_text("id,name,email\n")
+    assert "another name" in command(course, *words, "--out", out, status=2)
+    assert out.read_text() == "id,name,email\n"
+
+
+def test_an_unknown_arrival_is_not_shown_as_a_time(tmp_path, coin_pack):
+    course = make_course(tmp_path, coin_pack)
+    add_result(course, "ada", {})
+    assert "unknown (graded 2" in command(course, "withdraw", "first", "ada")

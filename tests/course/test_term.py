@@ -288,3 +288,47 @@ def test_erasing_a_member_leaves_the_group_its_due_time_and_numbers(course, late
     command(course, "roster", "--erase", "bob", "--yes")
     assert standing_of(course).total == 5
     assert course.task(course.gradebook.work(work.id)).variant == course.keyring.variant_of("bob")
+
+
+@pytest.mark.parametrize("roster", ["ada,B\nbob,A\ncy,A", "ada,B\nbob,\ncy,A"])
+def test_a_change_of_section_reaches_only_work_that_is_not_yet_due(course, tmp_path, roster):
+    later = '[assignments.w2]\nexercises = ["coin"]\ndue = 2900-01-01\nsections.B.due = 2900-01-05'
+    past = f'late_percent_per_day = 10\nsections.B.due = "{day(10).isoformat()}"'
+    course = configure(course, weeks(1, past, later))
+    for student in ("ada", "bob"):
+        add_result(course, student, FULL, arrived_at=day(10))
+    write_tree(tmp_path, {"r.csv": f"id,section\n{roster}\n"})
+    assert "ada  from A to B, and keeps the old dates of first\n" in command(
+        course, "roster", tmp_path / "r.csv"
+    )
+    assert [standing_of(course, student).total for student in ("ada", "bob")] == [3.5, 5]
+    assert (
+        terms_for(course, course.assignment("w2"), "ada").due
+        > terms_for(course, course.assignment("w2"), "bob").due
+    )
+    command(course, "roster", "--backdate", "ada")
+    assert [standing_of(course, student).total for student in ("ada", "bob")] == [5, 5]
+
+
+@pytest.mark.parametrize("settings_first", [True, False])
+def test_a_section_that_is_renamed_keeps_its_dates(course, tmp_path, settings_first):
+    def named(section):
+        dates = f'late_percent_per_day = 10\nsections.{section}.due = "{day(10).isoformat()}"'
+        return configure(course, weeks(1, dates))
+
+    add_result(course, "bob", FULL, arrived_at=day(10))
+    write_tree(tmp_path, {"r.csv": "id,section\nada,A\nbob,Lab\ncy,A\n"})
+    command(named("Lab" if settings_first else "B"), "roster", tmp_path / "r.csv")
+    assert standing_of(named("Lab"), "bob").total == 5
+
+
+def test_slip_days_stay_spent_on_a_dropped_assignment_unless_it_is_extended(course):
+    policy = '[policy]\nslip_days = 2\nlate_percent_per_day = 10\ncategory = "hw"\n'
+    course = configure(
+        course, weeks(2, "", policy + "[categories.hw]\nweight = 1\ndrop_lowest = 1")
+    )
+    add_result(course, "ada", {"coin_update": 2}, arrived_at=day(9))
+    add_result(course, "ada", FULL, assignment="w2", arrived_at=day(16))
+    assert course_standing(course, course.roster.get("ada"), NOW).percent == 80
+    command(course, "extend", "first", "ada", "--days", 3)
+    assert course_standing(course, course.roster.get("ada"), NOW).percent == 100

@@ -176,3 +176,12 @@ def test_the_wrong_systems_file_or_none_is_refused(course, tmp_path):
 )
 def test_read_number(text, number):
     assert read_number(text) == number
+
+
+def test_a_maximum_that_cannot_be_right_is_refused(course):
+    for words in (["export", "first", "--out-of"], ["extend", "first", "ada", "--days"]):
+        assert "not a number" in command(course, *words, "nan", status=2)
+    for lms, export in (("canvas", CANVAS), ("moodle", MOODLE), ("brightspace", BRIGHTSPACE)):
+        with pytest.raises(UserError, match=r"is out of .* not 7"):
+            upload(course, lms, export, out_of=7)
+    assert upload(course, "canvas", CANVAS, out_of=10).students == 1
