@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from bayeslab.authoring.seeds import OWN
 from bayeslab.handout import render
+from bayeslab.handout.leaks import leaks_of, reference_code_in
 from bayeslab.handout.pictures import picture_of
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import grade_file
@@ -20,8 +21,6 @@ from bayeslab.results import ExerciseResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.work import read_work, recognise
 
-# Shorter code and formulas than this turn up by chance.
-TELLING_LENGTH = 40
 ABOUT = ("minutes", "after", "requires", "seconds", "memory_mb")
 
 
@@ -94,24 +93,14 @@ def _omissions(exercise: Exercise, key: Key) -> Iterator[str]:
             yield f"the cell `{cell.kind}` names no part"
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split()).replace("**", "^")
-
-
 def _leaks(exercise: Exercise, key: Key) -> Iterator[str]:
     """Search the stub, hints, grader and mistakes' explanations for reference code and answers."""
     public = [path.read_text("utf-8") for path in exercise.public_paths if path.suffix == ".py"]
-    public += [known.why for part in key.parts.values() for known in part.mistakes]
-    public += [wrong.why for expected in key.answers[OWN].values() for wrong in expected.wrong]
-    text = _squeezed("\n".join(public))
-    source, starter = exercise.reference_text, _squeezed(exercise.starter_code)
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.FunctionDef) and node.name in exercise.function_ids:
-            for statement in node.body:
-                code = _squeezed(ast.get_source_segment(source, statement) or "")
-                given = exercise.parts[node.name].has_scaffolding and code in starter
-                if len(code) >= TELLING_LENGTH and code in text and not given:
-                    yield f"{node.name}: line {statement.lineno} of the reference is public"
+    explained = [known.why for part in key.parts.values() for known in part.mistakes]
+    explained += [wrong.why for expected in key.answers[OWN].values() for wrong in expected.wrong]
+    public += explained
+    yield from leaks_of(exercise)
+    yield from reference_code_in(exercise, {"a mistake's explanation": "\n".join(explained)})
     for info in key.outline:
         expected = key.answers[CLASSIC].get(info.id)
         if info.kind and expected and info.kind.appears_in(expected.right, "\n".join(public)):

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from bayeslab.errors import UserError
 from bayeslab.handout.edition import installer_files, zipped
+from bayeslab.handout.leaks import refuse_leaks, without_backups
 from bayeslab.keys import Keyring
 from bayeslab.keys.model import FORMAT, encode_key, id_hash, require_known_format, variant_for
 from bayeslab.resources import templates
@@ -64,8 +65,12 @@ def build_handout(
             exercise.require_files()
             requires += exercise.requires
             for path in exercise.public_paths:
-                files[path.relative_to(exercise.root).as_posix()] = path.read_bytes()
+                if not path.is_relative_to(exercise.files_path):
+                    files[path.relative_to(exercise.root).as_posix()] = path.read_bytes()
+            files |= {f"files/{name}/{n}": data for n, data in without_backups(exercise).items()}
         files[f"keys/{name}.key"] = encode_key(keyring.practice(name).for_students())
+        if exercise:  # after the key, whose building reports a reference that is broken
+            refuse_leaks(exercise)
     return zipped(files | installer_files(full=False, requires=list(dict.fromkeys(requires))))
 
 

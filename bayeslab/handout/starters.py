@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bayeslab.handout.leaks import without_backups
 from bayeslab.handout.passages import Passage, passages
 from bayeslab.handout.pictures import picture_of
 from bayeslab.keys import Key
@@ -20,7 +21,8 @@ def kit_name(assignment: str) -> str:
 
 def own_files(item: object, key: Key, variant: int) -> dict[str, bytes]:
     """What goes beside a student's starter, by relative path."""
-    return (item.files if isinstance(item, Exercise) else {}) | key.variants[variant].files
+    shared = without_backups(item) if isinstance(item, Exercise) else {}
+    return shared | key.variants[variant].files
 
 
 def statement(item: object, key: Key, variant: int, illustrated: bool = False) -> str:

@@ -5,6 +5,7 @@ from flask import Blueprint, Response, abort, url_for
 from bayeslab.course.preview import preview
 from bayeslab.handout import grading_rules, own_files, render, statement_cells
 from bayeslab.handout.edition import zipped
+from bayeslab.handout.leaks import refuse_leaks
 from bayeslab.handout.pictures import images_in
 from bayeslab.keys import Key
 from bayeslab.keys.parts import parts_in
@@ -23,7 +24,10 @@ def dealt(name: str, item: str) -> tuple[Item, Key, int]:
     if item not in assignment.items:
         abort(404)
     keyring = course.keyring_for(assignment)
-    return course.library.item(item), keyring.practice(item), keyring.variant_of(me().id)
+    found, key = course.library.item(item), keyring.practice(item)
+    if isinstance(found, Exercise):
+        refuse_leaks(found)
+    return found, key, keyring.variant_of(me().id)
 
 
 def own_file(name: str, item: str, form: str) -> bytes:
