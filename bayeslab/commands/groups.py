@@ -11,7 +11,8 @@ from bayeslab.commands._course import (
     open_course,
     yes_option,
 )
-from bayeslab.course.groups import read_groups, regrouped_with_work
+from bayeslab.course.groups import read_groups
+from bayeslab.course.regrouping import Regrouping
 from bayeslab.errors import UserError
 from bayeslab.terminal import say, say_table
 
@@ -35,11 +36,11 @@ def command(name: str, file: Path | None, clear: bool, lms: str | None, yes: boo
     course.assignment(name)
     if file or clear:
         groups = read_groups(course, file.name, file.read_bytes(), lms) if file else {}
-        if affected := regrouped_with_work(course, name, groups):
+        if affected := Regrouping(course, name, groups).affected:
             say(f"This changes which handed-in work counts for: {', '.join(affected)}")
             if not yes and not confirmed("Go ahead?"):
                 raise UserError("Nothing was changed. To go ahead, run this again with --yes.")
-        course.gradebook.set_groups(name, groups)
+        Regrouping(course, name, groups).apply()
     members = defaultdict(list)
     for student, group in sorted(course.gradebook.groups(name).items()):
         members[group].append(student)

@@ -13,6 +13,7 @@ class Attribution(Struct, frozen=True):
     label: str  # what `--assign` calls them
     students: tuple[str, ...] = ()  # several for a group, and none if it is not settled
     candidates: tuple[str, ...] = ()
+    group: str = ""  # the LMS's name for the group that it filed them under
     source: str = "folder"
     place: tuple[str, ...] = ()
     arrived_at: datetime | None = None

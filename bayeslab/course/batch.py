@@ -18,6 +18,7 @@ from bayeslab.course.records import Student, Submission
 from bayeslab.course.settings import Assignment
 from bayeslab.course.sorting import TABLE_SUFFIXES, Sorting, Unmatched
 from bayeslab.course.unread import MADE_FOR, lapsed_reasons
+from bayeslab.course.withdrawal import restore_draft
 from bayeslab.files import digest_of
 from bayeslab.lms.archives import unpack
 
@@ -82,7 +83,7 @@ def _store_all(storing: "_Storing", sorting: Sorting) -> None:
                     dropped.pop(student) for student in students if student in dropped
                 ]
                 for claim, pieces in theirs:
-                    for submission in storing.store(claim, pieces):
+                    for submission in storing.store(claim, sorting.holder(claim), pieces):
                         sorting.stored(claim, submission)
                 if time.monotonic() > until:
                     finished = False
@@ -100,42 +101,61 @@ class _Storing:
     any_assignment: bool
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
-    def store(self, whose: Attribution, pieces: list[Piece]) -> Iterator[Submission]:
-        book, name = self.course.gradebook, self.assignment.name
+    def store(self, whose: Attribution, student: str, pieces: list[Piece]) -> Iterator[Submission]:
+        course, book = self.course, self.course.gradebook
         files = list(unpack(piece.entry for piece in pieces))
         contents = sorted(digest_of(d) if isinstance(d, bytes) else name for name, d in files)
         facts = whose.source, str(whose.arrived_at), whose.late_flag
         token = _token(facts, contents)
-        for student in whose.students:
-            submission = book.with_token(student, name, token)
-            if submission := submission or self._stored_in_format_1(student, facts, contents):
-                self.intake.known += 1
-                submission = self._search_again(submission, files)
-            else:
-                self.intake.new += 1
-                work, unused = self._sort(student, files)
-                # Canvas's prefix differs by file, and feedback belongs beside one that was graded.
-                graded = (p for p in pieces if work and work[0].name.startswith(p.entry.name))
-                submission = book.store(
-                    *(student, name, work),
-                    token=token,
-                    source=whose.source,
-                    arrived_at=whose.arrived_at,
-                    late_flag=whose.late_flag,
-                    prefix=next(graded, pieces[0]).prefix,
-                    stored_at=self.now,
-                    label=whose.label,
-                    download=self.download,
-                )
-                book.note_search(submission.id, self.assignment.items, unused)
-                submission = replace(submission, unused=unused)
-            if submission.withdrawn:
-                self.intake.withdrawn += filter(None, [self.course.roster.get(student)])
+        # Format 1 stored a group's hand-in once for each member.
+        stored = [
+            self._search_again(found, files)
+            for holder in self._possible_holders(whose, student)
+            if (
+                found := book.with_token(holder, self.assignment.name, token)
+                or self._stored_in_format_1(holder, facts, contents)
+            )
+        ]
+        self.intake.known += bool(stored)
+        self.intake.new += not stored
+        for submission in stored or [self._store_new(whose, student, pieces, files, token)]:
+            if whose.group:
+                book.file_under_group(submission.id, whose.group)
+            if submission.withdrawn and not restore_draft(course, self.assignment, submission.id):
+                self.intake.withdrawn += filter(None, [course.roster.get(submission.student)])
             else:
                 self.intake.unused += [
-                    UnusedFile(student, file.name, file.reason) for file in submission.unused
+                    UnusedFile(submission.student, f.name, f.reason) for f in submission.unused
                 ]
             yield submission
+
+    def _possible_holders(self, whose: Attribution, student: str) -> list[str]:
+        book, name = self.course.gradebook, self.assignment.name
+        if not whose.group:
+            return [student]
+        earlier = (each.student for each in book.filed_under_groups(name, whose.group))
+        return sorted({*book.teammates(name, student), *earlier})
+
+    def _store_new(
+        self, whose: Attribution, student: str, pieces: list[Piece], files: Files, token: str
+    ) -> Submission:
+        book = self.course.gradebook
+        work, unused = self._sort(student, files)
+        # Canvas's prefix differs by file, and feedback belongs beside one that was graded.
+        graded = (p for p in pieces if work and work[0].name.startswith(p.entry.name))
+        submission = book.store(
+            *(student, self.assignment.name, work),
+            token=token,
+            source=whose.source,
+            arrived_at=whose.arrived_at,
+            late_flag=whose.late_flag,
+            prefix=next(graded, pieces[0]).prefix,
+            stored_at=self.now,
+            label=whose.label,
+            download=self.download,
+        )
+        book.note_search(submission.id, self.assignment.items, unused)
+        return replace(submission, unused=unused)
 
     def _sort(self, student: str, files: Files) -> Sorted:
         return sort_for(

@@ -15,10 +15,17 @@ from bayeslab.errors import UserError
 THEIR_SUBMISSIONS = "SELECT id FROM submissions WHERE student = ?"
 THEIR_WORK = f"SELECT id FROM work WHERE submission IN ({THEIR_SUBMISSIONS})"
 FILES_IN_USE = "SELECT digest FROM work UNION SELECT digest FROM helper_files"
-ONLY_THEIRS = f"SELECT digest FROM work GROUP BY digest HAVING min(id IN ({THEIR_WORK}))"
+# Not what they only hold for a group.
+OWN = """SELECT id FROM submissions s WHERE student = ?1 AND NOT (group_name != '' AND EXISTS (
+    SELECT 1 FROM group_members own JOIN group_members others USING (assignment, name)
+    WHERE own.assignment = s.assignment AND own.student = ?1 AND others.student != ?1))"""
+ONLY_THEIRS = f"SELECT digest FROM work GROUP BY digest HAVING min(submission IN ({OWN}))"
+IF_IMPERSONAL = "CASE WHEN source = 'moodle' AND group_name != '' THEN {} ELSE '' END"
 # What a group keeps when one of its members goes.
 HANDED_ON = {
-    "submissions": ", label = '', prefix = ''",
+    "submissions": "".join(
+        f", {name} = {IF_IMPERSONAL.format(name)}" for name in ("label", "prefix")
+    ),
     "marks": "",
     "showings": "",
     "extensions": ", comment = ''",
@@ -31,7 +38,9 @@ class Erasure:
     def __init__(self, course: Course, student: Student) -> None:
         self.course, self.student, db = course, student, course.db
         digests = {digest for (digest,) in db.rows(ONLY_THEIRS, student.id)}
-        sql = "SELECT prefix FROM submissions GROUP BY 1 HAVING prefix != '' AND min(student = ?)"
+        sql = (
+            f"SELECT prefix FROM submissions GROUP BY 1 HAVING prefix != '' AND min(id IN ({OWN}))"
+        )
         prefixes = [prefix for (prefix,) in db.rows(sql, student.id)]
         self.traces = Traces(course, student, digests, prefixes)
         # Pages quote answers with no name beside them, so all go. They can be written again.

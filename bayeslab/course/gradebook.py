@@ -14,7 +14,8 @@ from bayeslab.receipts import Unused
 from bayeslab.results import ExerciseResult
 
 SUBMISSION = """s.id, s.student, s.assignment, s.source, s.stored_at,
-    coalesce(s.arrived_at, s.stated_at), s.late_flag, s.prefix, s.unused, s.withdrawn"""
+    coalesce(s.arrived_at, s.stated_at), s.late_flag, s.prefix, s.unused, s.withdrawn,
+    s.label, s.group_name"""
 WORK = """w.id, w.exercise, w.file_name, w.digest, w.sequence, w.variant, v.result,
     w.helpers, w.draw, w.as_is, v.format"""
 JOINED = """submissions s JOIN work w ON w.submission = s.id
@@ -203,6 +204,10 @@ class Gradebook:
     def accept_variant(self, work: int, variant: int | None) -> None:
         self.db.execute("UPDATE work SET variant = ? WHERE id = ?", variant, work)
 
+    def forget_verdict(self, work: int) -> None:
+        self.db.execute("DELETE FROM verdicts WHERE work = ?", work)
+        self.touch()
+
     def matches(self, assignment: str) -> dict[str, str]:
         """Whose work the instructor has said that each label is."""
         sql = "SELECT label, student FROM matches WHERE assignment = ?"
@@ -210,11 +215,16 @@ class Gradebook:
 
     def match(self, assignment: str, label: str, student: str) -> None:
         """Give a label to a student, along with any work that is stored under it."""
+        with self.db.transaction():
+            sql = "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)"
+            self.db.execute(sql, assignment, label, student)
+            self.reassign(assignment, label, student)
+
+    def reassign(self, assignment: str, label: str, student: str) -> None:
         moved = "SELECT id FROM submissions WHERE assignment = ? AND label = ? AND student != ?"
         theirs = f"SELECT id FROM work WHERE submission IN ({moved})"
         with self.db.transaction():
             for sql in (
-                "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)",
                 f"DELETE FROM verdicts WHERE work IN ({theirs})",  # they were on other numbers
                 f"UPDATE work SET variant = NULL WHERE id IN ({theirs})",
             ):
@@ -245,6 +255,14 @@ class Gradebook:
             for member in groups.items():
                 self.db.execute("INSERT INTO group_members VALUES (?, ?, ?)", assignment, *member)
             self.touch()
+
+    def file_under_group(self, submission: int, group: str) -> None:
+        self.db.execute("UPDATE submissions SET group_name = ? WHERE id = ?", group, submission)
+
+    def filed_under_groups(self, assignment: str, group: str | None = None) -> list[Submission]:
+        """Withdrawn or not."""
+        where = "assignment = ? AND group_name != '' AND coalesce(group_name = ?, 1)"
+        return self._submissions(where, assignment, group)
 
     def teammates(self, assignment: str, student: str) -> list[str]:
         """The members of the student's group, or else just the student."""
@@ -297,7 +315,8 @@ class Gradebook:
         return [self._submission(row) for row in self.db.rows(sql, *values)]
 
     def _submission(self, row: Sequence[Any]) -> Submission:
-        number, student, assignment, source, stored, arrived, flag, prefix, unused, withdrawn = row
+        number, student, assignment, source, stored, arrived, flag, prefix, *rest = row
+        unused, withdrawn, label, group = rest
         return Submission(
             id=number,
             student=student,
@@ -309,6 +328,8 @@ class Gradebook:
             prefix=prefix,
             unused=read_unused(unused),
             withdrawn=bool(withdrawn),
+            label=label,
+            group=group,
         )
 
     def _moment(self, text: str) -> datetime:

@@ -1,7 +1,5 @@
 """Forming an assignment's groups from a table."""
 
-from collections import defaultdict
-
 from bayeslab.course.enrolment import identify
 from bayeslab.course.folder import Course
 from bayeslab.errors import UserError
@@ -30,18 +28,3 @@ def read_groups(course: Course, file_name: str, data: bytes, lms: str | None) ->
     if not groups:
         raise UserError(f"{file_name} puts nobody in a group.")
     return groups
-
-
-def regrouped_with_work(course: Course, assignment: str, groups: dict[str, str]) -> list[str]:
-    """The students who would gain or lose work that is already handed in."""
-    sql = "SELECT DISTINCT student FROM submissions WHERE assignment = ? AND NOT withdrawn"
-    senders = [student for (student,) in course.db.rows(sql, assignment)]
-
-    def shared(membership: dict[str, str]) -> set[tuple[str, str]]:
-        members = defaultdict(list)
-        for student, group in membership.items():
-            members[group].append(student)
-        grouped = (sender for sender in senders if sender in membership)
-        return {(one, by) for by in grouped for one in members[membership[by]] if one != by}
-
-    return sorted({one for one, _ in shared(course.gradebook.groups(assignment)) ^ shared(groups)})

@@ -36,9 +36,11 @@ def sort_for(
     names = {"", assignment.name, *former_names(course, assignment.name)}
     shared = []
     if book.group_of(assignment.name, student):
-        # The group's own numbers, or those that a member fetched before it was formed.
+        # The group's own numbers, those that a member fetched before it was formed, or those
+        # that it used before its members changed.
         keyring, team = course.keyring_for(assignment), book.teammates(assignment.name, student)
         shared = [keyring.variant_of(student), *map(course.keyring.variant_of, team)]
+        shared += filter(None, (work.variant for work in book.work_of(assignment.name, student)))
 
     def place(file: WorkFile, headers: dict[str, Header]) -> list[WorkFile]:
         placed, elsewhere = [], ""

@@ -11,20 +11,22 @@ class LmsFile(NamedTuple):
     label: str
     prefix: str  # what the LMS put before the name
     name: str  # the student's own, of the file that the prefix belongs to
+    group: str
 
 
 def lms_files(course: Course, assignment: str, lms: str) -> list[LmsFile]:
-    """One for each submission, oldest first."""
+    """One for each submission, or for each member of its group, oldest first."""
     rows = course.db.rows(
-        """SELECT student, label, prefix, unused,
+        """SELECT student, label, prefix, unused, group_name,
             (SELECT file_name FROM work WHERE submission = s.id ORDER BY id LIMIT 1)
         FROM submissions s WHERE assignment = ? AND source = ? AND prefix != '' AND NOT withdrawn
         ORDER BY arrived_at, id""",
         *(assignment, lms),
     )
     return [
-        LmsFile(student, label, prefix, _outermost(graded, unused))
-        for student, label, prefix, unused, graded in rows
+        LmsFile(member, label, prefix, _outermost(graded, unused), group)
+        for student, label, prefix, unused, group, graded in rows
+        for member in (course.gradebook.teammates(assignment, student) if group else [student])
     ]
 
 

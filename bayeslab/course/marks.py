@@ -103,6 +103,11 @@ def keep_marks(course: Course, marks: Iterable[Mark]) -> None:
             course.gradebook.touch(mark.student)
 
 
+def pass_marks_on(course: Course, assignment: str, student: str, heir: str) -> None:
+    sql = "UPDATE marks SET student = ? WHERE assignment = ? AND student = ?"
+    course.db.execute(sql, heir, assignment, student)
+
+
 def marks_of(course: Course, assignment: Assignment, student: str) -> Marks:
     return Marks(history(course, assignment.name, student), behaviour_comments(course, assignment))
 

@@ -11,6 +11,7 @@ from bayeslab.course.attributions import Attribution, Piece, attribute_to
 from bayeslab.course.senders import Senders
 from bayeslab.course.unmatched_files import attribute_files, authors_of, named_in
 from bayeslab.errors import UserError
+from bayeslab.files import digest_of
 from bayeslab.lms import archives
 from bayeslab.lms.archives import MAX_DOWNLOAD_FILES, MAX_NESTING, Entry
 from bayeslab.lms.downloads import GRADESCOPE_METADATA, Download, Origin
@@ -199,9 +200,9 @@ class Matcher:
         if origin.lms == "moodle" and (listed := participants.listed(sender)):
             if listed.draft and not self.drafts:
                 return replace(whose, candidates=listed.students, reason=DRAFT)
-            return replace(whose, students=listed.students)
+            return replace(whose, students=listed.students, group=listed.group)
         if origin.lms == "canvas" and (group := self.senders.canvas_group(sender)):
-            return replace(whose, students=tuple(sorted(group)))
+            return replace(whose, students=tuple(sorted(group)), group=sender.name)
         sure = [self.senders.by_id(origin.lms, sender) for sender in origin.senders]
         fits = [
             found or self.senders.by_name(origin.lms, sender)
@@ -217,4 +218,7 @@ class Matcher:
             named = [self.directory.names[student] for student in everyone]
             other = any(named) and not self.directory.by_name(sender.name)
             whose = replace(whose, other_name=other, reason="" if sender.number else ANONYMOUS)
+            whose = replace(whose, group=sender.name * other)
+        elif len(everyone) > 1:  # Gradescope's groups have no names
+            whose = replace(whose, group=f"Group {digest_of(repr(everyone).encode())[:6]}")
         return replace(whose, students=everyone, by_name=not any(sure))

@@ -1,48 +1,33 @@
-"""What Moodle's grading worksheets add to a download: who, when, and with what extension."""
+"""What Moodle's grading worksheets add to a download: who, in which group, and when."""
 
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
 
-from bayeslab.course.enrolment import identify
 from bayeslab.course.folder import Course
 from bayeslab.course.lms_names import lms_files
-from bayeslab.course.policy import for_section, terms_for
-from bayeslab.course.records import Extension, RosterFile, Student, Submission
+from bayeslab.course.marks import pass_marks_on
+from bayeslab.course.records import RosterFile, Student, Submission
 from bayeslab.course.settings import Assignment
+from bayeslab.course.withdrawal import set_draft_aside, submissions_of
+from bayeslab.course.worksheet_extensions import follow_extensions
+from bayeslab.course.worksheet_history import STAND_IN, ReadWorksheet, read_worksheets
 from bayeslab.errors import UserError
 from bayeslab.lms.downloads import Sender, moodle_sender
 from bayeslab.lms.rosters import read_roster
-from bayeslab.lms.worksheets import Participant, Worksheet
-
-STAND_IN = "anonymous-"  # and then the participant's number
-GRANTED_BY = "Moodle worksheet"
+from bayeslab.lms.worksheets import Participant
 
 
 class Listed(Struct, frozen=True):
     """What a worksheet says of one folder in the download."""
 
     students: tuple[str, ...]
+    group: str
     draft: bool
     submitted_at: datetime | None
-    fresh: bool  # the worksheet has not been read before
-
-
-class ReadWorksheet:
-    def __init__(self, course: Course, file: RosterFile) -> None:
-        self.file = file
-        listed = read_roster(file.file_name, file.data, "moodle")
-        self.sheet = Worksheet(listed.table, listed.layout) if listed.layout else None
-        self.blind = bool(listed.layout and listed.layout.blind)
-        self.students = {
-            person.number: STAND_IN + person.number if self.blind and not person.id else student
-            for person, student in zip(listed.people, identify(course.roster, listed), strict=True)
-        }
-
-    def senders(self, sender: Sender) -> list[Participant]:
-        return self.sheet.senders(sender.name, sender.number) if self.sheet else []
+    fresh: bool  # as the worksheet is
 
 
 class Participants:
@@ -50,20 +35,15 @@ class Participants:
 
     def __init__(self, course: Course, assignment: Assignment, given: Sequence[Path]) -> None:
         self.course, self.assignment = course, assignment
-        own = course.roster.export("moodle", assignment.name)
         files = [_worksheet(path, assignment) for path in given]
-        self._new = [file for file in files if file != own]
-        # The class list may be this assignment's worksheet. If not, none of its numbers will fit.
-        newest = course.roster.export("moodle")
-        kept = [newest if newest and newest.assignment is None else None, own]
-        newest_first = dict.fromkeys(filter(None, reversed(kept + files)))
-        read = [ReadWorksheet(course, file) for file in newest_first]
-        self._read = [each for each in read if each.sheet]
+        self._read = read_worksheets(course, assignment.name, files)
+        self._given = [sheet for sheet in self._read if sheet.file in files]
+        self._newest = {n: sheet for sheet in reversed(self._read) for n in sheet.students}
         self._revealed = {
             STAND_IN + number: student
-            for each in reversed(self._read)
-            for number, student in each.students.items()
-            if student and not each.blind
+            for sheet in reversed(self._read)
+            for number, student in sheet.students.items()
+            if student and not sheet.layout.blind
         }
 
     @property
@@ -71,24 +51,48 @@ class Participants:
         return bool(self._read)
 
     def has_number(self, number: str) -> bool:
-        return any(number in each.students for each in self._read)
+        return number in self._newest
 
     def listed(self, sender: Sender) -> Listed | None:
-        for each in self._read:
-            if members := each.senders(sender):
-                found = filter(None, (each.students.get(member.number) for member in members))
-                students = {self._revealed.get(student, student) for student in found}
-                times = [member.submitted_at for member in members if member.submitted_at]
-                return Listed(
-                    tuple(sorted(students)),
-                    any(member.draft for member in members),
-                    max(times, default=None),
-                    each.file in self._new,
-                )
-        return None
+        """A download's times are in its own worksheet, and its groups are in the newest."""
+        fitting = (s for s in (*self._given, *self._read) if _members(s, sender))
+        if not (sheet := next(fitting, None)):
+            return None
+        members, group = _members(sheet, sender), sheet.group_called(sender.name)
+        present = [
+            (newest, member.number)
+            for member in members
+            if (newest := self._newest[member.number]) is sheet
+            or not group
+            or member.number in [each.number for each in _members(newest, sender)]
+        ]
+        students = {self._student(*each) or self._student(sheet, each[1]) for each in present}
+        times = [member.submitted_at for member in members if member.submitted_at]
+        return Listed(
+            students=tuple(sorted(students - {""})),
+            group=group,
+            draft=any(member.draft for member in members),
+            submitted_at=max(times, default=None),
+            fresh=sheet.fresh,
+        )
+
+    def groups(self, prefixes: Iterable[str]) -> dict[str, str]:
+        """What is new of each student's group, which is empty for none.
+
+        `prefixes` are those of the files that are about to be stored.
+        """
+        stored = self._stored_senders()
+        senders = stored | set(filter(None, map(moodle_sender, prefixes)))
+        return {
+            student: group
+            for sheet in reversed(self._listing(senders))
+            if sheet.fresh or not stored
+            for number, group in sheet.groups([sender.name for sender in senders]).items()
+            if self._newest[number] is sheet and (student := self._student(sheet, number))
+        }
 
     def arrival(self, submission: Submission) -> datetime | None:
-        """The worksheet's time, unless it must be that of other work by the same student."""
+        """The worksheet's time, unless it must be that of other work by the same sender."""
         sender, book = moodle_sender(submission.prefix), self.course.gradebook
         listed = self.listed(sender) if sender else None
         if not listed or not listed.submitted_at:
@@ -96,8 +100,10 @@ class Participants:
         moment = book.in_zone(listed.submitted_at)
         if submission.arrived_at:
             return listed.submitted_at if listed.fresh and moment <= submission.stored_at else None
-        theirs = book.submissions(submission.assignment, submission.student)
-        taken = any(o.arrived_at == moment and o.student == submission.student for o in theirs)
+        taken = any(
+            other.arrived_at == moment and (listed.group or other.student == submission.student)
+            for other in book.submissions(submission.assignment, submission.student)
+        )
         return None if taken else listed.submitted_at
 
     def add_stand_in(self, student: str) -> None:
@@ -109,56 +115,69 @@ class Participants:
 
     def reveal(self) -> None:
         """Move the stand-ins' work to the students whom a worksheet now names."""
-        for file in lms_files(self.course, self.assignment.name, "moodle"):
+        book, name = self.course.gradebook, self.assignment.name
+        for file in lms_files(self.course, name, "moodle"):
             if student := self._revealed.get(file.student):
-                self.course.gradebook.match(self.assignment.name, file.label, student)
+                (book.reassign if file.group else book.match)(name, file.label, student)
+                pass_marks_on(self.course, name, file.student, student)
+        groups = book.groups(name)
+        if not self._revealed.keys().isdisjoint(groups):
+            book.set_groups(name, {self._revealed.get(s, s): g for s, g in groups.items()})
+
+    def set_drafts_aside(self, settled: Collection[str]) -> Iterator[str]:
+        """Those that were stored before any worksheet could tell. Gives their students."""
+        if not any(sheet.fresh for sheet in self._given):
+            return
+        earlier = [sheet for sheet in self._read if not sheet.fresh]
+        for submission in submissions_of(self.course, self.assignment):
+            sender = moodle_sender(submission.prefix)
+            listed = self.listed(sender) if sender and submission.label not in settled else None
+            if sender and listed and listed.draft and listed.fresh:
+                known = submission.arrived_at and any(_members(each, sender) for each in earlier)
+                if not known and set_draft_aside(self.course, self.assignment, submission.id):
+                    yield from listed.students
 
     def finish(self) -> Iterator[str]:
         """Once the work is stored. Gives what the instructor should be told."""
-        handed_in = lms_files(self.course, self.assignment.name, "moodle")
-        senders = list(filter(None, (moodle_sender(file.prefix) for file in handed_in)))
-        own = [each for each in self._read if any(map(each.senders, senders))]
-        for file in self._new:
-            if senders and not any(each.file == file for each in own):
+        roster, senders = self.course.roster, self._stored_senders()
+        own = self._listing(senders)
+        for sheet in reversed(self._given):
+            name = sheet.file.file_name
+            if senders and sheet not in own:
                 yield (
-                    f"{file.file_name} lists none of this assignment's work, so it was not used. "
+                    f"{name} lists none of this assignment's work, so it was not used. "
                     "Moodle numbers each assignment anew: download this one's worksheet."
                 )
-            else:
-                self.course.roster.keep(file)
-        if own and own[0].sheet and not own[0].sheet.layout.english:
+            elif not sheet.fresh and any(self._newest[n] is not sheet for n in sheet.students):
+                yield (
+                    f"{name} is not the newest worksheet, so groups and extensions stay as they "
+                    "are. To change them, use `bayeslab groups` and `bayeslab extend`."
+                )
+            elif sheet.file != roster.export("moodle", self.assignment.name):
+                roster.keep(sheet.file)
+        if own and not own[0].layout.english:
             yield (
                 f"{own[0].file.file_name} is not in English, so its times, extensions and drafts "
                 "were not read. To use them, add &lang=en to the address of Moodle's page, "
                 "download the worksheet there, and give it to this command."
             )
-        elif own and (granted := list(self._extend(own[0]))):
-            yield f"Due dates taken from the worksheet for: {', '.join(granted)}."
+        yield from follow_extensions(self.course, self.assignment, own)
 
-    def _extend(self, read: ReadWorksheet) -> Iterator[str]:
-        """Follow Moodle's dates, except where the instructor has set one since, or a later one."""
-        course, assignment, book = self.course, self.assignment, self.course.gradebook
-        if not assignment.due or not read.sheet:
-            return
-        usual = assignment.due.astimezone(course.settings.zone).replace(tzinfo=None)
-        dates = read.sheet.own_dates(usual)
-        for number, student in read.students.items():
-            if not student or not course.roster.get(student):
-                continue
-            history = book.extensions(assignment.name, student)
-            from_moodle = [e.due for e in history if e.author == GRANTED_BY]
-            due = book.in_zone(dates[number]) if number in dates else None
-            if due and due <= (for_section(course, assignment, student).due or due):
-                due = None
-            if due == (from_moodle[-1] if from_moodle else None):
-                continue
-            if not history or history[-1].author != GRANTED_BY:
-                present = terms_for(course, assignment, student).due
-                if due is None or (present and due <= present):
-                    continue
-            now = datetime.now(UTC)
-            book.add_extension(Extension(student, assignment.name, due, "", GRANTED_BY, now))
-            yield student
+    def _student(self, sheet: ReadWorksheet, number: str) -> str:
+        student = sheet.students.get(number) or ""
+        return self._revealed.get(student, student)
+
+    def _stored_senders(self) -> set[Sender]:
+        handed_in = lms_files(self.course, self.assignment.name, "moodle")
+        return set(filter(None, (moodle_sender(file.prefix) for file in handed_in)))
+
+    def _listing(self, senders: Collection[Sender]) -> list[ReadWorksheet]:
+        """This assignment's own worksheets."""
+        return [sheet for sheet in self._read if any(_members(sheet, each) for each in senders)]
+
+
+def _members(sheet: ReadWorksheet, sender: Sender) -> list[Participant]:
+    return sheet.senders(sender.name, sender.number)
 
 
 def _worksheet(path: Path, assignment: Assignment) -> RosterFile:

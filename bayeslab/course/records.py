@@ -54,6 +54,8 @@ class Submission(Struct, frozen=True):
     prefix: str  # what the LMS put before the student's own file name
     unused: list[Unused]
     withdrawn: bool = False
+    label: str = ""  # what `--assign` calls it
+    group: str = ""  # that an LMS filed it under, for whom `student` only holds it
     arrived_by: datetime | None = None  # where it is known to have come before another
 
     @property

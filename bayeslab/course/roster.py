@@ -26,7 +26,8 @@ class Roster:
 
     def graded_in(self, assignment: str) -> list[Student]:
         """The class, and the stand-ins that hold its anonymous work."""
-        holders = "SELECT student FROM submissions WHERE assignment = ? AND NOT withdrawn"
+        holders = """SELECT student FROM submissions WHERE assignment = ?1 AND NOT withdrawn
+            UNION SELECT student FROM group_members WHERE assignment = ?1"""
         found = self._students(f"enrolled OR id IN ({holders})", assignment)
         return [each for each in found if each.enrolled or "anonymous" in each.identity]
 
@@ -91,6 +92,13 @@ class Roster:
             *(lms, assignment, assignment),
         )
         return RosterFile(*rows[0]) if rows else None
+
+    def worksheets(self, assignment: str) -> list[RosterFile]:
+        """In the order that they were read."""
+        sql = (
+            "SELECT lms, file_name, assignment, data FROM rosters WHERE assignment = ? ORDER BY id"
+        )
+        return [RosterFile(*row) for row in self.db.rows(sql, assignment)]
 
     def _students(self, where: str, value: object) -> list[Student]:
         rows = self.db.rows(f"SELECT * FROM students WHERE {where} ORDER BY id", value)

@@ -7,7 +7,7 @@ from bayeslab.course.enrolment import canvas_number, identify
 from bayeslab.course.participants import Participants
 from bayeslab.course.roster import Roster
 from bayeslab.lms.downloads import Sender
-from bayeslab.lms.people import name_words
+from bayeslab.lms.people import joined_name
 from bayeslab.lms.rosters import read_roster
 
 
@@ -51,7 +51,7 @@ class Senders:
         if self.directory.by_name(sender.name):
             return set()
         member = self.canvas.get(sender.number)
-        groups = self._roster_groups.get("".join(name_words(sender.name)), {})
+        groups = self._roster_groups.get(joined_name(sender.name), {})
         fits = [members for members in groups.values() if member in members or not self.canvas]
         return fits[0] if len(fits) == 1 else set()
 
@@ -63,5 +63,5 @@ class Senders:
             listed = read_roster(file.file_name, file.data, file.lms)
             for person, student in zip(listed.people, identify(self.roster, listed), strict=True):
                 if person.group and student:
-                    groups["".join(name_words(person.group))][person.group].add(student)
+                    groups[joined_name(person.group)][person.group].add(student)
         return groups

@@ -9,6 +9,8 @@ from bayeslab.course.gradebook import TEAM
 from bayeslab.course.records import Submission
 from bayeslab.course.settings import Assignment
 
+A_DRAFT = "Moodle lists it as a draft."
+
 
 class GradedDownload(NamedTuple):
     """What one run of `grade` stored."""
@@ -29,6 +31,23 @@ def restore(
     course: Course, assignment: Assignment, submissions: Iterable[int], *, author: str, comment: str
 ) -> None:
     _set(course, assignment, submissions, False, author, comment)
+
+
+def set_draft_aside(course: Course, assignment: Assignment, submission: int) -> bool:
+    """Unless it has been withdrawn or restored before, which settled it."""
+    if course.db.value("SELECT 1 FROM withdrawals WHERE submission = ?", submission):
+        return False
+    withdraw(course, assignment, [submission], author="bayeslab", comment=A_DRAFT)
+    return True
+
+
+def restore_draft(course: Course, assignment: Assignment, submission: int) -> bool:
+    """Only if it was `set_draft_aside` that withdrew it."""
+    sql = "SELECT author, comment FROM withdrawals WHERE submission = ? ORDER BY id DESC LIMIT 1"
+    if course.db.rows(sql, submission) != [("bayeslab", A_DRAFT)]:
+        return False
+    restore(course, assignment, [submission], author="bayeslab", comment="")
+    return True
 
 
 def submissions_of(

@@ -15,6 +15,11 @@ def name_key(name: str) -> str:
     return " ".join(sorted(name_words(name)))
 
 
+def joined_name(name: str) -> str:
+    """An LMS drops some spaces and punctuation from a name to make a file name of it."""
+    return "".join(name_words(name)) or name.strip()
+
+
 def name_words(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))

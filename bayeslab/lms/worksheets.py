@@ -6,16 +6,16 @@ is read by its layout. Its dates and states are then beyond us.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bayeslab.errors import UserError
-from bayeslab.lms.people import name_words
+from bayeslab.lms.people import joined_name
 from bayeslab.lms.table_reading import Table, plain
 from bayeslab.lms.times import read_time
 
@@ -51,6 +51,7 @@ class Participant(Struct, frozen=True):
     due: datetime | None  # the column appears once someone has a date of their own
     extended_to: datetime | None
     draft: bool
+    graded_at: datetime | None
 
 
 def without_notes(table: Table) -> Table:
@@ -126,10 +127,10 @@ class Worksheet:
         self.participants: dict[str, Participant] = {}
         self._groups: dict[str, dict[str, list[Participant]]] = defaultdict(dict)
         self._folder_names: dict[str, set[str]] = {}
-        titles = ("status", "last modified (submission)", "due date")
+        titles = ("status", "last modified (submission)", "due date", "last modified (grade)")
         columns = [table.column(title) if layout.english else None for title in titles]
         for index, row in enumerate(table.rows):
-            status, submitted, due = ("" if c is None else row[c].strip() for c in columns)
+            status, submitted, due, graded = ("" if c is None else row[c].strip() for c in columns)
             found = IDENTIFIER.fullmatch(row[layout.identifier].strip())
             assert found  # the layout has seen to that
             word, number = found.groups()
@@ -143,23 +144,55 @@ class Worksheet:
                 _time(due),
                 extended_to=_time(extension[1]) if extension else None,
                 draft=status.casefold().startswith("draft"),
+                graded_at=_time(graded),
             )
             groups = [row[column].strip() for column in layout.groups if row[column].strip()]
             for group in groups:
-                self._groups[_joined(group)].setdefault(group, []).append(participant)
+                self._groups[joined_name(group)].setdefault(group, []).append(participant)
             # Before 4.1, a group's work came once for each member, as "Team C-Ada Quill".
             names = [word, name, *(f"{group} {name}" for group in groups)]
             self._folder_names[number] = {_letters(each) for each in names if each}
 
     def senders(self, name: str, number: str) -> list[Participant]:
         """Whom a download means by this name and number. A group's number is no participant's."""
-        if groups := self._groups.get(_joined(name)):
+        if groups := self._groups.get(joined_name(name)):
             return next(iter(groups.values())) if len(groups) == 1 else []
         agrees = _letters(name) in self._folder_names.get(number, ())
         return [self.participants[number]] if agrees else []
 
-    def is_group(self, name: str) -> bool:
-        return _joined(name) in self._groups
+    def group_called(self, name: str) -> str:
+        """As the worksheet spells it. Empty if it has none."""
+        return next(iter(self._groups.get(joined_name(name), ())), "")
+
+    def groups(self, folders: Iterable[str]) -> dict[str, str]:
+        """Each participant's group, empty for none. Nothing at all, if the work is not in groups.
+
+        Only a folder's name shows that the default group hands in, or which column is the group's.
+        """
+        handed_in = set(map(joined_name, folders))
+        found = {
+            member.number: group
+            for key, spellings in self._groups.items()
+            for group, members in spellings.items()
+            if key in handed_in or (self.layout.english and names_a_group(group))
+            for member in members
+        }
+        return dict.fromkeys(self.participants, "") | found if found else {}
+
+    def is_newer_than(self, other: "Worksheet") -> bool:
+        """A worksheet has no date, but the times of each hand-in and grade only advance."""
+        if not (self.layout.english and other.layout.english):
+            return False
+        shared = self.participants.keys() & other.participants.keys()
+        return self._last_change(shared) > other._last_change(shared)
+
+    def _last_change(self, numbers: Iterable[str]) -> datetime:
+        rows = [self.participants[number] for number in numbers]
+        # One that was filled in for uploading has its grades dated ahead.
+        ahead = date.today() + timedelta(days=2)
+        times = [row.graded_at for row in rows if row.graded_at and row.graded_at.date() < ahead]
+        times += [row.submitted_at for row in rows if row.submitted_at]
+        return max((moment.replace(tzinfo=None) for moment in times), default=datetime.min)
 
     def own_dates(self, course_due: datetime) -> dict[str, datetime]:
         """The due dates that Moodle gives to some participants only. Times have no zone."""
@@ -174,14 +207,9 @@ class Worksheet:
         return {number: max(own) for number, own in dates.items() if own}
 
 
-def _joined(name: str) -> str:
-    """Moodle drops some punctuation from a name to make a folder of it."""
-    return "".join(name_words(name)) or name.strip()
-
-
 def _letters(name: str) -> str:
     """The same whichever way round a site writes given and family names."""
-    return "".join(sorted(_joined(name)))
+    return "".join(sorted(joined_name(name)))
 
 
 @lru_cache(maxsize=4096)  # most of a class shares its due date

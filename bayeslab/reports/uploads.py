@@ -10,6 +10,7 @@ from bayeslab.course.lms_names import LmsFile, lms_files
 from bayeslab.course.records import RosterFile
 from bayeslab.course.scores import STATE_LABELS, standings
 from bayeslab.course.settings import Assignment
+from bayeslab.course.worksheet_history import STAND_IN
 from bayeslab.errors import UserError
 from bayeslab.lms.downloads import moodle_sender
 from bayeslab.lms.gradebooks import WRITERS, Filling
@@ -103,7 +104,9 @@ def _rows_of_senders(sheet: Worksheet, handed_in: list[LmsFile]) -> dict[str, se
     for file in handed_in:
         sender = moodle_sender(file.prefix)
         if sender and (members := sheet.senders(sender.name, sender.number)):
-            rows[file.student] = set() if sheet.is_group(sender.name) else {members[0].row}
+            if sheet.group_called(sender.name):
+                members = [each for each in members if STAND_IN + each.number == file.student]
+            rows[file.student] = {each.row for each in members}
     return rows
 
 

@@ -6,7 +6,8 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from bayeslab.course import tokens
-from bayeslab.course.groups import read_groups, regrouped_with_work
+from bayeslab.course.groups import read_groups
+from bayeslab.course.regrouping import Regrouping
 from bayeslab.course.staff import appoint, assistant, assistants, dismiss
 from bayeslab.errors import UserError
 from bayeslab.lms.table_writing import write_table
@@ -73,9 +74,10 @@ def groups(name: str) -> ResponseReturnValue:
             if "dissolve" not in request.form:
                 wanted = read_groups(course, "The table", table.encode(), None)
             with course.db.transaction():
-                affected = regrouped_with_work(course, name, wanted)
+                change = Regrouping(course, name, wanted)
+                affected = change.affected
                 if not affected or request.form.get("confirmed") == " ".join(affected):
-                    course.gradebook.set_groups(name, wanted)
+                    change.apply()
                     announce("The groups are saved." if wanted else "Everyone now works alone.")
                     forget_typed(f"groups/{name}")
                     return redirect(url_for(".groups", name=name), 303)

@@ -12,6 +12,7 @@ from bayeslab.course.batch import take_in
 from bayeslab.course.corrections import extend
 from bayeslab.course.deadlines import deadline
 from bayeslab.course.enrolment import update_roster
+from bayeslab.course.regrouping import Regrouping
 from bayeslab.course.scores import standings
 from bayeslab.course.sorting import Sorting
 from bayeslab.reports.returned_feedback import write_feedback_zip
@@ -109,14 +110,96 @@ def test_a_moodle_groups_number_is_not_a_participants(course):
 def test_a_group_cannot_use_an_outsiders_numbers(course):
     files = folders("Team C_3", code=with_numbers_of(course, "cy"))
     take(course, files, worksheet(Group=["Team C", "Team C", "Team D"]))
-    assert variants(course, "ada") == [course.keyring.variant_of("ada")]
+    assert variants(course, "ada") == [
+        course.keyring_for(course.assignment("first")).variant_of("ada")
+    ]
 
 
-def test_members_whose_feedback_differs_do_not_share_a_page(course):
-    statuses = [f"Submitted - Extension granted until: {OWN}", "Submitted", "No submission"]
-    sheet = worksheet(Group=["A", "A", "B"], times=[LATE, LATE, "-"], Status=statuses)
-    take(course, folders("A_1"), sheet)
-    assert sorted(feedback(course)) == ["ada.html", "bob.html"]
+TEAMS = {"Group": ["A", "A", "B"], "times": [LATE] * 3}
+BOTH = folders("A_1") | folders("B_2", code=coin_code(3))
+
+
+def files_of(course, student):
+    return [each.label for each in course.gradebook.submissions("first", student)]
+
+
+def test_a_moodle_group_shares_its_marks_extensions_and_withdrawals(course):
+    assert take(course, BOTH, worksheet(**TEAMS)).new == 2
+    assert "A      ada, bob" in command(course, "groups", "first")
+    command(course, "mark", "first", "bob", "coin_update", 2)
+    command(course, "extend", "first", "bob", "--days", 1)
+    assert totals(course) == {"ada": 3, "bob": 3, "cy": 1}
+    command(course, "withdraw", "first", "bob", "--yes")
+    assert take(course, BOTH, worksheet(**TEAMS)).new == 0
+    assert totals(course) == {"cy": 1}
+
+
+@pytest.mark.parametrize("download", [BOTH, {}])
+@pytest.mark.parametrize(("mover", "groups"), [("ada", "BAB"), ("bob", "ABB")])
+def test_a_student_who_changes_group_leaves_its_work_and_marks(course, download, mover, groups):
+    take(course, BOTH, worksheet(**TEAMS))
+    command(course, "mark", "first", mover, "coin_update", 2)
+    intake = take(course, download, worksheet(**TEAMS | {"Group": groups}))
+    assert not intake.new and f"{mover}: from A to B" in intake.notes[0]
+    expected = {"ada": 1.5, "bob": 1.5, "cy": 1, mover: 1}
+    assert (totals(course), files_of(course, mover)) == (expected, ["B_2"])
+    again = take(course, BOTH, worksheet(**TEAMS))
+    assert (again.new, totals(course)) == (0, expected) and "not the newest" in again.notes[0]
+
+
+def test_groups_that_handed_in_the_same_file_can_swap_members(course):
+    files = folders("A_1", "B_2")
+    take(course, files, worksheet(**TEAMS))
+    assert not take(course, files, worksheet(**TEAMS | {"Group": "BBA"})).new
+    assert [files_of(course, student) for student in PEOPLE] == [["B_2"], ["B_2"], ["A_1"]]
+
+
+def test_the_work_of_a_group_that_is_left_empty_goes_to_no_other(course):
+    take(course, BOTH, worksheet(**TEAMS))
+    notes = take(course, folders("A_1"), worksheet(**TEAMS | {"Group": "AAA"})).notes
+    assert "Nobody is left in B" in notes[1]
+    take(course, BOTH, worksheet(**TEAMS))
+    assert files_of(course, "cy") == ["A_1"]
+
+
+def test_a_group_keeps_the_courses_name_and_the_instructors_changes(course, tmp_path):
+    course.gradebook.set_groups("first", {"ada": "Owls", "bob": "Owls"})
+    take(course, BOTH, worksheet(**TEAMS))
+    assert course.gradebook.group_of("first", "ada") == "Owls"
+    write_tree(tmp_path, {"g.csv": "id,group\nada,B\nbob,Owls\ncy,B\n"})
+    assert "counts for: ada\n" in command(course, "groups", "first", tmp_path / "g.csv", "--yes")
+    assert not take(course, BOTH, worksheet(**TEAMS)).new
+    assert [files_of(course, student) for student in PEOPLE] == [["B_2"], ["A_1"], ["B_2"]]
+
+
+def test_an_anonymous_group_is_uploaded_and_revealed_whole(course):
+    files = folders("A_1", code=with_numbers_of(course, "bob"))
+    take(course, files, worksheet(blind=True, **TEAMS))
+    command(course, "mark", "first", "anonymous-2", "coin_update", 2)
+    assert uploaded(course) == {"Participant 1": "30", "Participant 2": "30"}
+    take(course, {}, worksheet(**TEAMS))
+    assert totals(course) == {"ada": 1.5, "bob": 1.5}
+    assert variants(course, "ada") == [course.keyring.variant_of("bob")]
+
+
+def test_erasing_a_member_leaves_the_groups_folder(course):
+    take(course, BOTH, worksheet(**TEAMS))
+    command(course, "roster", "--erase", "ada", "--yes")
+    assert "A_1_assignsubmission_file/feedback.html" in feedback(course)
+
+
+def test_gradescopes_groups_are_the_courses(course):
+    def export(number, *members):
+        people = "".join(f"  - :sid: {member}\n" for member in members)
+        metadata = f"submission_{number}:\n  :submitters:\n{people}"
+        return {
+            "submission_metadata.yml": metadata,
+            f"submission_{number}/hw.py": f"{CODE}#{number}",
+        }
+
+    for files in (export(1, "ada", "bob"), export(2, "ada", "cy"), export(1, "ada", "bob")):
+        take(course, files)
+    assert [files_of(course, s) for s in PEOPLE] == [[f"submission_{n}"] for n in (2, 1, 2)]
 
 
 @pytest.mark.parametrize(
@@ -147,8 +230,29 @@ def test_moodles_extensions_and_own_due_dates_are_honoured(course):
 
     first, bob = course.assignment("first"), course.roster.get("bob")
     extend(course, first, bob, deadline("2020-03-09", course.settings.zone), comment="", author="i")
-    take(course, {}, worksheet(times=[LATE] * 3))
+    notes = take(course, {}, worksheet(times=[LATE, LATE, OWN])).notes
     assert totals(course) == {"ada": 1, "bob": 2, "cy": 1}
+    assert "Give Moodle's zip too" in notes[-1]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0), (0, 1, 0)])
+@pytest.mark.parametrize("bobs_time", [ON_TIME, LATE])
+def test_an_older_worksheet_takes_no_extension_away(course, order, bobs_time):
+    sheets = [
+        worksheet(times=[LATE, bobs_time, "-"]),
+        worksheet(times=[LATE, LATE, "-"], Due_date=[OWN, DUE, DUE]),
+    ]
+    for index in order:
+        take(course, folders("Ada Quill_1"), sheets[index])
+    take(course, {})
+    assert totals(course) == {"ada": 2}
+
+
+def test_an_older_download_has_the_times_of_its_own_worksheet(course):
+    take(course, folders("Ada Quill_1"), worksheet(times=[LATE] * 3))
+    take(course, folders("Ada Quill_1", code=coin_code(3)), worksheet())
+    late, on_time = course.gradebook.submissions("first", "ada")
+    assert on_time.arrived_at < late.arrived_at
 
 
 def test_a_date_that_most_of_the_class_was_given_is_honoured_too(course):
@@ -171,6 +275,17 @@ def test_a_draft_waits_for_the_instructor(course, choice):
     assert (draft.label, draft.candidates) == ("Bob Marsh_2", ["bob"]) and "draft" in draft.reason
     assert list(totals(course)) == ["ada"]
     assert not take(course, files, **choice).unmatched
+    assert list(totals(course)) == ["ada", "bob"]
+
+
+@pytest.mark.parametrize("status", ["Draft (not submitted)", "Submitted for grading"])
+def test_a_draft_that_was_graded_before_its_worksheet_waits_too(course, status):
+    files = folders("Ada Quill_1", "Bob Marsh_2")
+    take(course, files)
+    intake = take(course, {}, worksheet(Status=["Submitted", "Draft (not submitted)", ""]))
+    assert "no longer counts for: bob" in intake.notes[0] and list(totals(course)) == ["ada"]
+    sheet = worksheet(Status=["Submitted", status, ""])
+    assert not take(course, files, sheet, drafts="Draft" in status).withdrawn
     assert list(totals(course)) == ["ada", "bob"]
 
 
@@ -230,8 +345,9 @@ def test_a_canvas_groups_file_is_every_members(course):
     groups = "name,canvas_user_id,user_id,login_id,group_name\n"
     groups += '"Quill, Ada",40117,007001,ada,Red Team\n"Marsh, Bob",40118,007002,bob,Red Team\n'
     update_roster(course.roster, "groups.csv", groups.encode(), drop_others=False)
-    assert not take(course, files).notes
+    assert take(course, files).new == 0
     assert totals(course) == {"ada": 2, "bob": 2}
+    assert course.gradebook.teammates("first", "ada") == ["ada", "bob"]
     assert "first-canvas.csv (2 students)" in command(course, "export")
 
 
@@ -240,6 +356,9 @@ def test_a_canvas_groups_file_follows_the_courses_groups(course):
     course.gradebook.set_groups("first", {"bob": "Red Team", "cy": "Red Team"})
     assert not take(course, {"redteam_40118_92_hw.py": CODE}).notes
     assert totals(course) == {"bob": 2, "cy": 2}
+    Regrouping(course, "first", {"ada": "Red Team", "cy": "Red Team", "bob": "Blue"}).apply()
+    assert not take(course, {"redteam_40118_92_hw.py": CODE}).new
+    assert totals(course) == {"ada": 2, "cy": 2}
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,6 @@
 import json
 import random
 
-import pytest
-
 from bayeslab.reports.similarity.code import reference_matches, similar_pairs
 from bayeslab.reports.similarity.numbers import borrowed_variant
 from bayeslab.reports.similarity.structure import functions
@@ -134,17 +132,12 @@ def test_the_command_lists_findings_and_changes_nothing(tmp_path, coin_pack, run
     assert list(course.db.connection.iterdump()) == before
 
 
-@pytest.mark.parametrize("known_to", ["the course", "the LMS"])
-def test_a_group_is_one_author(tmp_path, coin_pack, known_to):
+def test_a_group_is_one_author(tmp_path, coin_pack):
     course = make_course(tmp_path, coin_pack)
     uses = "def coin_update(k, n, a, b):\n    return interval(k, n, a)\n"
     ours = f"{Header('coin', 1, 'bob').line()}\n{uses}{ODD}".encode()
-    if known_to == "the course":
-        course.gradebook.set_groups("first", {"ada": "Owls", "bob": "Owls"})
-        add_result(course, "ada", {}, data=ours)
-    else:
-        for member in ("ada", "bob"):
-            add_result(course, member, {}, data=ours, source="moodle", label="Owls_3")
+    course.gradebook.set_groups("first", {"ada": "Owls", "bob": "Owls"})
+    add_result(course, "ada", {}, data=ours)
     found = survey(course, course.assignment("first"))
     assert not found.pairs and not found.borrowed
     add_result(course, "cy", {}, data=f"{uses}{DISGUISED}".encode())

@@ -7,7 +7,6 @@ from functools import cache
 from msgspec.structs import replace
 
 from bayeslab.course.folder import Course
-from bayeslab.course.lms_groups import lms_groups
 from bayeslab.course.records import StoredWork
 from bayeslab.course.scores import standings
 from bayeslab.course.settings import Assignment
@@ -40,13 +39,12 @@ def survey(course: Course, assignment: Assignment) -> Survey:
     """A group is one author, and is listed under its first member."""
     found, keyring = Survey(), course.keyring_for(assignment)
     groups = course.gradebook.groups(assignment.name)
-    shared = lms_groups(course, assignment)
     firsts: dict[object, str] = {}
     author_of: dict[str, str] = {}
     counted: dict[str, dict[str, StoredWork]] = defaultdict(dict)
     for standing in standings(course, assignment):
         student = standing.student
-        team = groups.get(student.id) or shared.get(student.id)
+        team = groups.get(student.id)
         author = author_of[student.id] = firsts.setdefault(team or (student.id,), student.id)
         others = found.names.get(author)
         found.names[author] = f"{others}, " * bool(others) + (student.name or student.id)
