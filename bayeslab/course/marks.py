@@ -45,10 +45,10 @@ class Mark(Struct, frozen=True):
     def question(self) -> str:
         return f"{self.exercise}.{self.part}"
 
-    @property
-    def content(self) -> tuple[float | None, set[int], str]:
-        """Equal for two marks that say the same."""
-        return self.points, {line.id for line in self.items}, self.comment
+    def content(self, most: float) -> tuple[float | None, set[int], str]:
+        """Equal for two marks that say the same of a part with this maximum."""
+        points = None if self.points is None else self.own_points(most)
+        return points, {line.id for line in self.items}, self.comment
 
     def own_points(self, most: float) -> float:
         return rescaled(self.points or 0, self.out_of, most)
@@ -101,6 +101,11 @@ def keep_marks(course: Course, marks: Iterable[Mark]) -> None:
             row = asdict(mark) | {"made_at": mark.made_at.isoformat(), "items": items, "id": None}
             course.db.execute(sql, *row.values())
             course.gradebook.touch(mark.student)
+
+
+def pass_marks_on(course: Course, assignment: str, student: str, heir: str) -> None:
+    sql = "UPDATE marks SET student = ? WHERE assignment = ? AND student = ?"
+    course.db.execute(sql, heir, assignment, student)
 
 
 def marks_of(course: Course, assignment: Assignment, student: str) -> Marks:

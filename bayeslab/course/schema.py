@@ -68,6 +68,7 @@ CREATE INDEX students_not_enrolled ON students (id) WHERE NOT enrolled;
 ALTER TABLE submissions ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE submissions ADD COLUMN download TEXT NOT NULL DEFAULT '';
 ALTER TABLE submissions ADD COLUMN searched_for TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE submissions ADD COLUMN group_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE verdicts ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE verdicts ADD COLUMN libraries TEXT NOT NULL DEFAULT '';
 ALTER TABLE work ADD COLUMN helpers TEXT NOT NULL DEFAULT '';
@@ -101,6 +102,11 @@ CREATE TABLE credits (
     id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, exercise TEXT NOT NULL, part TEXT NOT NULL,
     given INTEGER NOT NULL, comment TEXT NOT NULL, author TEXT NOT NULL, made_at TEXT NOT NULL
 );
+CREATE TABLE kept_sections (
+    assignment TEXT NOT NULL, student TEXT NOT NULL REFERENCES students, section TEXT NOT NULL,
+    PRIMARY KEY (assignment, student)
+);
+CREATE TABLE exports (digest TEXT PRIMARY KEY);
 CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, student TEXT NOT NULL UNIQUE);
 
 UPDATE outlines SET blank = json_set(CAST(blank AS TEXT), '$.version', '');
