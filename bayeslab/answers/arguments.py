@@ -5,6 +5,8 @@ import re
 import sys
 from collections import namedtuple
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -17,12 +19,15 @@ from bayeslab.answers.expressions import parse
 
 GENERATOR = {"generator": True}
 SCALARS = frozenset({bool, int, float, str, type(None)})
+CONTAINERS = (dict, list, set, tuple)
 LONGEST_RANGE = 10**7
 MOST_SHOWN = 24  # numbers of one array, in a call that a student reads
 Other = Callable[[Any], Any]
 BY_PIECES: dict[type, Other] = {
     bytes: bytes.hex,
     complex: lambda number: [number.real, number.imag],
+    date: date.isoformat,
+    datetime: datetime.isoformat,
     Decimal: float,
     Fraction: lambda number: list(number.as_integer_ratio()),
     range: lambda span: [span.start, span.stop, span.step],
@@ -98,10 +103,15 @@ def store(value: Any, other: Other = _refuse) -> Any:
         return _stored_array(value)
     if isinstance(value, np.generic) and value.dtype.kind in "fiubU":
         return store(value.item(), other)
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind == "M":
+        return {"moments": value.astype(str).tolist()}
     if isinstance(value, Expression):
         return {"text": value.text, "of": list(value.variables), "constants": value.constants}
     if isinstance(value, np.random.Generator):
         return {"seed": int(value.integers(2**63))}
+    if isinstance(value, CONTAINERS) and type(value) not in CONTAINERS:
+        with suppress(TypeError, NotImplementedError):  # a copy would lose its own methods
+            return other(value)
     if isinstance(value, list):
         return [store(entry, other) for entry in value]
     if type(value) in BY_PIECES:
@@ -141,11 +151,13 @@ def _stored_pandas(value: Any, other: Other) -> dict[str, Any] | None:
         return {"interval": store([value.left, value.right, value.closed], other)}
     if isinstance(value, pandas.Period | pandas.Timedelta):
         return {"as_text": str(value)}
+    if isinstance(value, pandas.Categorical):
+        return {"categorical": store([value.codes, value.categories, value.ordered], other)}
     if isinstance(value, pandas.Index):
         return {"index": store(value.tolist(), other), "names": store(list(value.names))}
     if isinstance(value, pandas.Series):
         numbers = isinstance(value.dtype, np.dtype) and value.dtype.kind in "fiub"
-        values = value.to_numpy() if numbers else value.tolist()
+        values = value.values if numbers or value.dtype.name == "category" else value.tolist()
         return {"series": store([values, value.index, value.name], other)}
     if isinstance(value, pandas.DataFrame):
         columns = [column.reset_index(drop=True) for _, column in value.items()]
@@ -207,6 +219,12 @@ def _table(pieces: list[Any]) -> Any:
     return table.set_axis(index).set_axis(names, axis=1)
 
 
+def _categorical(pieces: list[Any]) -> Any:
+    import pandas as pd
+
+    return pd.Categorical.from_codes(*pieces)
+
+
 def _interval(pieces: list[Any]) -> Any:
     import pandas as pd
 
@@ -227,6 +245,9 @@ BUILDERS: Mapping[str, Other] = {
     "int": lambda text: int(text, 16),
     "bytes": bytes.fromhex,
     "complex": lambda pieces: complex(*pieces),
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+    "moments": lambda texts: np.array(texts, "datetime64")[()],
     "Decimal": float,
     "Fraction": lambda pieces: Fraction(*map(int, pieces)),
     "range": lambda pieces: range(*pieces)[:LONGEST_RANGE],
@@ -236,6 +257,7 @@ BUILDERS: Mapping[str, Other] = {
     "missing": lambda _: math.nan,
     "time": _time,
     "interval": _interval,
+    "categorical": _categorical,
     "as_text": str,
     "series": _series,
     "table": _table,

@@ -8,6 +8,7 @@ import numbers
 import sys
 from collections.abc import Iterator, KeysView, Mapping, Set, ValuesView
 from contextlib import suppress
+from datetime import date
 from itertools import islice
 from typing import Any
 
@@ -79,8 +80,12 @@ def plain(value: Any) -> Any:
         if library == "sympy" and not hasattr(value, "shape"):
             exact = getattr(value, "is_number", False) and value.is_extended_real
             return float(value) if exact else convert(str(value), depth)
-        if library == "pandas" and not hasattr(value, "__len__"):  # a missing value, date or bin
-            return math.nan if type(value).__name__ in ("NAType", "NaTType") else str(value)
+        if library == "pandas" and type(value).__name__ in ("NAType", "NaTType"):
+            return math.nan
+        if isinstance(value, date):
+            return str(value).removesuffix(" 00:00:00")
+        if library == "pandas" and not hasattr(value, "__len__"):  # a period or a bin
+            return str(value)
         if hasattr(value, "__array__") and not isinstance(value, type):
             array = np.asarray(value)
             if (library == "sympy" or isinstance(value, np.matrix)) and 1 in array.shape:
@@ -90,6 +95,7 @@ def plain(value: Any) -> Any:
                 raise OverflowError
             if array.dtype.kind in "fiub":
                 return (array.astype(float) if array.itemsize > 8 else array).tolist()
+            array = array.astype("datetime64[us]") if array.dtype.kind == "M" else array
             if array.ndim or array.item() is not value:
                 return convert(array.tolist(), depth)
         if isinstance(value, numbers.Complex) and value.imag == 0:

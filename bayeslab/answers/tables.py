@@ -72,6 +72,8 @@ def cells(got: Any, want: Labelled, ordered: bool) -> list[tuple[str, Any, Any]]
     """Each wanted entry's name, what `got` has under the same labels, and what it should have."""
     if want["type"] == "table":
         return _table_cells(got, want, ordered)
+    if want["type"] == "series" and is_labelled(got) and got["type"] == "table" and got["columns"]:
+        got = _as_series(got)
     if not is_labelled(got) or got["type"] == "table":
         if want["type"] == "dict" or not isinstance(got, list):
             kind = "a dict" if want["type"] == "dict" else "a Series"
@@ -82,6 +84,13 @@ def cells(got: Any, want: Labelled, ordered: bool) -> list[tuple[str, Any, Any]]
         (f"Entry {name!r}", got["values"][place], wanted)
         for name, place, wanted in zip(_labels(want), places, want["values"], strict=True)
     ]
+
+
+def _as_series(table: Labelled) -> Labelled:
+    """As `to_frame()` or `reset_index()` made it."""
+    rows, width = table["values"], len(table["columns"])
+    labels = [row[0] if width == 2 else row[:-1] for row in rows] if width > 1 else table["labels"]
+    return {"type": "series", "labels": labels, "values": [row[-1] for row in rows]}
 
 
 def _table_cells(got: Any, want: Labelled, ordered: bool) -> list[tuple[str, Any, Any]]:

@@ -71,7 +71,10 @@ def as_array(got: Any, shape: int | Sequence[int] = ()) -> Array:
     array = numeric(got)
     if array is None:
         raise Mismatch(f"It should be {_shape_name(shape)}.")
-    vector = array.ndim == 1 and array.size == max(shape, default=1) == math.prod(shape)
+    # A flat list, a column and a row hold the same numbers, as an optimizer's results do.
+    longest = max(array.shape, default=1), max(shape, default=1)
+    is_flat = 1 in (array.ndim, len(shape))
+    vector = is_flat and longest == (array.size, array.size) and array.size == math.prod(shape)
     if array.shape != shape and not vector and not array.size == 1 == math.prod(shape):
         raise Mismatch(f"It is {_shape_name(array.shape)}, and should be {_shape_name(shape)}.")
     return array.reshape(shape)
@@ -134,7 +137,8 @@ def _assert_close(
     if not close.all():
         at = tuple(int(index) for index in np.argwhere(~close)[0])
         what = f"Entry {list(at)}" if at else "It"
-        margin = "" if isinstance(want, int) else f" (to within {allowed[at]:.1g})"
+        is_exact = isinstance(want, int) or not np.isfinite(wanted[at])
+        margin = "" if is_exact else f" (to within {allowed[at]:.1g})"
         raise Mismatch(f"{what} is {found[at]:.10g}, and should be {wanted[at]:.10g}{margin}.")
 
 

@@ -14,7 +14,7 @@ from bayeslab.errors import PackError
 from bayeslab.pack import data_files
 from bayeslab.pack.modules import blamed_on, digest, run_module
 from bayeslab.pack.reference_code import code_for
-from bayeslab.pack.requirements import is_installed, module_of
+from bayeslab.pack.requirements import imported_by, is_installed, module_of
 from bayeslab.pack.stubs import Stub
 
 if TYPE_CHECKING:
@@ -123,7 +123,9 @@ class Exercise:
     @cached_property
     def requires(self) -> list[str]:
         """Libraries beyond bayeslab's own, as pip would be given them."""
-        return list(self._about("requires", list) or [])
+        declared = list(self._about("requires", list) or [])
+        own = {path.stem for path in self.files_path.glob("*")} | set(self.neighbours)
+        return declared + imported_by(self.starter_code, own | set(map(module_of, declared)))
 
     @property
     def imports(self) -> list[str]:
@@ -148,7 +150,7 @@ class Exercise:
         with blamed_on(self.root, f"The about cell of {self.stub_path} can't be read"):
             value = self.stub.about.get(name)
         if value is not None and not isinstance(value, kind):
-            like = '["pandas"]' if kind is list else "60"
+            like = {"requires": '["pandas"]', "memory_mb": "1024"}.get(name, "60")
             raise PackError(f"{self.stub_path}: write {name} = {like}, or the like.")
         return value
 

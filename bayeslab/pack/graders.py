@@ -124,11 +124,40 @@ def _plain_tests(path: Path, others: Collection[str]) -> list[str]:
                     map(ast.unparse, node.decorator_list)
                 ):
                     raise PackError(f"{path.name}: {name} would never run. Call it test_PART.")
-            case ast.ClassDef(name) if name.startswith("Test"):
-                tests += [name] * ("def test" in ast.unparse(node))
+            case ast.ClassDef(name, bases) if "def test" in ast.unparse(node):
+                is_unittest = any("TestCase" in ast.unparse(base) for base in bases)
+                has_init = any(getattr(inner, "name", "") == "__init__" for inner in node.body)
+                if name.startswith("Test") and not (is_unittest or has_init):
+                    tests.append(name)
+                elif name not in used:
+                    raise PackError(
+                        f"{path.name}: {name} would never run. Call a class of tests TestPART, and"
+                        " give it no __init__ and no unittest.TestCase."
+                    )
             case ast.Assign([ast.Name(name)]) if name.startswith("test_") and name not in used:
                 tests.append(name)
-    return [name for name in tests if name not in others]
+    tests = [name for name in tests if name not in others]
+    for node in tree.body:
+        if getattr(node, "name", None) in tests:
+            _refuse_idle_checks(path, node)
+    return tests
+
+
+def _refuse_idle_checks(path: Path, test: ast.stmt) -> None:
+    waiting: list[ast.AST] = [test]
+    for node in waiting:
+        match node:
+            case ast.Return(ast.Compare() | ast.BoolOp() | ast.Call()):
+                raise PackError(f"{path.name}, line {node.lineno}: use `assert`, not `return`.")
+            case ast.Assert(ast.Tuple([_, *_])):
+                raise PackError(
+                    f"{path.name}, line {node.lineno}: a tuple is always true, so this can't fail."
+                    " Take the brackets away."
+                )
+            case ast.FunctionDef(name) if not name.startswith("test"):
+                pass  # a helper or a fixture
+            case _:
+                waiting += ast.iter_child_nodes(node)
 
 
 def _owner(test: str, parts: list[str]) -> str | None:

@@ -1,8 +1,25 @@
-"""The libraries that an exercise declares."""
+"""The libraries that an exercise declares or imports."""
 
+import re
+import sys
+from collections.abc import Collection
 from functools import cache
 
 from bayeslab.shell import install_command
+
+ALWAYS_THERE = {"bayeslab", "IPython", "matplotlib", "mpl_toolkits", "numpy", "pandas", "scipy"}
+IMPORT = re.compile(r"^(?:import (\w+)|from (\w+)[\w.]* import )", re.MULTILINE)
+
+
+def imported_by(code: str, known: Collection[str]) -> list[str]:
+    """The installed libraries that some code imports, apart from the `known` modules."""
+    modules = set(map("".join, IMPORT.findall(code)))
+    if not (modules := modules - ALWAYS_THERE - sys.stdlib_module_names - set(known)):
+        return []
+    from importlib import metadata
+
+    installed = metadata.packages_distributions()
+    return sorted({installed[module][0] for module in modules if module in installed})
 
 
 def is_installed(text: str) -> bool:

@@ -4,20 +4,22 @@ This file is sent as text and runs beside the student's code, so nothing that it
 """
 
 import builtins
+import copy
 import dis
 import enum
+import inspect
 import operator
 import queue
 import threading
 from collections.abc import Callable
 from typing import Any
 
-from bayeslab.answers.arguments import restore, store, was_changed
+from bayeslab.answers.arguments import CONTAINERS, restore, store, was_changed
 from bayeslab.answers.plain import plain
 
 _objects: list[Any] = []
 _places: dict[int, int] = {}
-_state: dict[str, Any] = {"raised": "Exception", "calls_back": False}
+_state: dict[str, Any] = {"raised": None, "calls_back": False}
 _to_test: "queue.SimpleQueue[Any]" = queue.SimpleQueue()
 _from_test: "queue.SimpleQueue[Any]" = queue.SimpleQueue()
 _ACTIONS: dict[str, Callable[..., Any]] = {
@@ -26,10 +28,30 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "rebind": lambda function, name, value: function.__globals__.update({name: value}),
     "unbind": lambda function, name: function.__globals__.__delitem__(name),
     "isinstance": lambda kind, value: isinstance(value, kind),
+    "contents": lambda value: _container_of(value)(value),
+    "enter": lambda value: type(value).__enter__(value),
+    "exit": lambda value: type(value).__exit__(value, None, None, None),
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
 }
 
 
+def _container_of(value: Any) -> Any:
+    return next((kind for kind in CONTAINERS if isinstance(value, kind)), None)
+
+
+def _builtin_behind(kind: type) -> str:
+    return next(each.__name__ for each in kind.__mro__ if each.__module__ == "builtins")
+
+
+def _has_methods(value: Any) -> bool:
+    own = [member for name, member in vars(type(value)).items() if not name.startswith("_")]
+    return any(inspect.isfunction(member) or isinstance(member, property) for member in own)
+
+
 def _held(value: Any) -> Any:
+    if isinstance(value, tuple) and not _has_methods(value):
+        raise TypeError("a named tuple is copied")
     for kind in (float, int, str):
         if isinstance(value, kind) and not isinstance(value, enum.Enum):
             return store(kind(value))  # a subclass, which may claim to equal anything
@@ -37,7 +59,10 @@ def _held(value: Any) -> Any:
         return number
     place = _places.setdefault(id(value), len(_objects))
     _objects[place : place + 1] = [value]
-    return {"handle": place, "name": getattr(value, "__name__", None) or type(value).__name__}
+    about = {"handle": place, "name": getattr(value, "__name__", None) or type(value).__name__}
+    if isinstance(value, type) and issubclass(value, Exception):
+        return about | {"error": _builtin_behind(value)}
+    return about | {"container": getattr(_container_of(value), "__name__", "")}
 
 
 def _found(stored: dict[str, Any]) -> Any:
@@ -58,14 +83,16 @@ def _found(stored: dict[str, Any]) -> Any:
 def _carry_out(action: str, operands: list[Any], stored: list[Any]) -> dict[str, Any]:
     function = _ACTIONS.get(action) or getattr(operator, action, None) or getattr(builtins, action)
     try:
-        value = store(function(*operands), _held)
+        value = store(result := function(*operands), _held)
     except Exception as error:
-        known = (kind.__name__ for kind in type(error).__mro__ if kind.__module__ == "builtins")
-        _state["raised"] = next(known)
+        held = (_places.get(id(kind)) for kind in type(error).__mro__)
+        place = next((place for place in held if place is not None), None)
+        _state["raised"] = [_builtin_behind(type(error)), place]
         raise
-    pairs = enumerate(zip(operands[1], stored[0], strict=True)) if action == "call" else ()
+    pairs = list(enumerate(zip(operands[1], stored[0], strict=True))) if action == "call" else []
     changed = [[at, store(now, _held)] for at, (now, was) in pairs if was_changed(now, was)]
-    return {"value": value, "changed": changed}
+    same = [at for at, (now, was) in pairs if now is result and isinstance(was, list | dict)]
+    return {"value": value, "changed": changed, "same": same}
 
 
 def _beside(action: str, operands: list[Any], stored: list[Any]) -> None:

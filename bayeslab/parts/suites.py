@@ -21,7 +21,7 @@ from _pytest.assertion.rewrite import rewrite_asserts  # pytest offers it only a
 
 from bayeslab.errors import PackError
 from bayeslab.parts.base import Materials, generator
-from bayeslab.parts.handles import Channel, Names, Stopped
+from bayeslab.parts.channel import Channel, Names, Stopped
 
 UNUSED_PLUGINS = """
     assertion cacheprovider debugging doctest faulthandler freeze_support junitxml legacypath

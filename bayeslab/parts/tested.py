@@ -34,7 +34,10 @@ if TYPE_CHECKING:
 
 PUBLIC, HIDDEN = "public", "hidden"
 SECONDS = 5
-HANDLES = "A student's object is neither equal nor unequal to anything. Compare its attributes."
+HANDLES = (
+    "A test holds a handle in place of a student's object. It can't be subclassed, and is neither"
+    " equal nor unequal to anything. Compare its attributes."
+)
 MOST_FATAL = 3  # tests of one part that may crash or time out before the rest are given up
 
 
@@ -139,7 +142,7 @@ class TestedPart(Part):
         key, failures = self.try_reference(materials, seed, kept)
         if failures:
             told = [f"The reference fails {test}: {why}" for test, why in failures.items()]
-            compares = any(re.search(r"> [=!]= |[=!]= <", why) for why in failures.values())
+            compares = any(re.search(r"> [=!]= |[=!]= <|Handle", why) for why in failures.values())
             raise PackError("\n".join(told + [HANDLES] * compares))
         return key
 
@@ -187,7 +190,7 @@ class TestedPart(Part):
             return self._run(work, jobs, opened)
 
     def _run(self, work: Caller, cases: list[Case], materials: Materials) -> list[Outcome]:
-        from bayeslab.parts.handles import Channel
+        from bayeslab.parts.channel import Channel
         from bayeslab.parts.suites import Turn, run_test
 
         assert self._suites
@@ -203,14 +206,14 @@ class TestedPart(Part):
                 turn.channel.refuse_with(fatal[-1].fault)  # the test still runs, to be torn down
             fixtures = getattr(item, "fixturenames", ())
             turn.seed = case.seed
-            turn.channel.begin(self.seconds, shows_prints="capsys" in fixtures)
+            turn.channel.begin(self.seconds, "capsys" in fixtures, case.want or ())
             outcomes.append(self._outcome(run_test(item, following, turn), turn.channel, case))
         return outcomes
 
     def _outcome(self, error: BaseException | None, channel: Any, case: Case) -> Outcome:
         import pytest
 
-        from bayeslab.parts.handles import Stopped
+        from bayeslab.parts.channel import Stopped
 
         if channel.trouble:
             raise channel.trouble
@@ -227,7 +230,9 @@ class TestedPart(Part):
         failed = isinstance(error, AssertionError | pytest.fail.Exception)
         if failed and not isinstance(error, pytest.xfail.Exception):
             return Outcome({"failed": str(error) or told})
-        odd_shape = channel.shapes != (case.want or [])[: len(channel.shapes)]
+        if isinstance(error, pytest.FixtureLookupError):
+            told = f"LookupError: there is no fixture {error.argname} in the test's own file"
+        odd_shape = case.want is not None and channel.shapes != case.want[: len(channel.shapes)]
         if odd_shape and isinstance(error, TypeError | ValueError | LookupError | AttributeError):
             return Outcome({"failed": f"It is not the kind of value that is asked for ({told})."})
         return Outcome({"broke": told})

@@ -12,12 +12,18 @@ from typing import Any
 from bayeslab.sandbox.pools import run_pools_in_turn
 
 LAPTOP_CORES = 4  # what PyMC's default number of chains follows from, whatever this machine has
+FORMER_NAMES = {
+    "numpy": "trapz=trapezoid product=prod cumproduct=cumprod in1d=isin row_stack=vstack"
+    " round_=round NaN=nan Inf=inf infty=inf float_=float64 mat=asmatrix",
+    "scipy.integrate": "trapz=trapezoid cumtrapz=cumulative_trapezoid simps=simpson",
+}
 
 
 def import_adapted(modules: Iterable[str]) -> None:
     for name in modules:
         with suppress(Exception):  # code that needs it will meet the error itself
             import_module(name)
+    _keep_former_names()
     if "pymc" in sys.modules:
         _adapt_pymc()
     if "numpyro" in sys.modules:
@@ -26,6 +32,15 @@ def import_adapted(modules: Iterable[str]) -> None:
         import_module("numba.core.dispatcher").Dispatcher.enable_caching = lambda _: None
     if "multiprocessing" in sys.modules or "concurrent" in sys.modules:
         run_pools_in_turn()
+
+
+def _keep_former_names() -> None:
+    """They work on a student's machine that has an older version than this one."""
+    for library, pairs in FORMER_NAMES.items():
+        names = vars(sys.modules[library]) if library in sys.modules else {}
+        for former, _, present in (pair.partition("=") for pair in pairs.split()):
+            if present in names:
+                names.setdefault(former, names[present])
 
 
 @cache

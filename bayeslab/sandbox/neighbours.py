@@ -1,13 +1,19 @@
 """The files beside a student's own: the exercise's data and modules, and their other work."""
 
+import builtins
+import io
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial, wraps
+from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from pathlib import Path
+from os import PathLike
+from pathlib import Path, PureWindowsPath
 from types import ModuleType
+from typing import Any
 
 from bayeslab.sandbox.loading import load
 from bayeslab.sandbox.runner import Runner
@@ -24,12 +30,32 @@ def settle_among_files(runner: Runner, request: Load) -> None:
     sys.path.append(str(Path.cwd()))
     if request.files:
         sys.meta_path.insert(0, ForgivingImporter(runner, request, code))
+        _find_by_name(request.files)
     # The folder that figures and results are saved in exists on the student's own machine.
     if SAVES.search(code) and not re.search("mkdir[(]|makedirs", code):
         for folder in OUTPUT_FOLDER.findall(code)[:MOST_FOLDERS]:
             with suppress(OSError):
                 if ".." not in folder:
                     Path(folder).mkdir(parents=True, exist_ok=True)
+
+
+def _find_by_name(files: Iterable[str]) -> None:
+    """A path such as /content/trial.csv leads to trial.csv on the student's own machine."""
+    here = {Path(path).name: str(Path.cwd() / path) for path in sorted(files, reverse=True)}
+
+    def forgiving(
+        opener: Callable[..., Any], file: Any, mode: str = "r", *more: Any, **options: Any
+    ) -> Any:
+        try:
+            return opener(file, mode, *more, **options)
+        except (FileNotFoundError, PermissionError):
+            name = PureWindowsPath(file).name if isinstance(file, str | PathLike) else ""
+            if name not in here or set(mode) - set("rbt"):
+                raise
+        return opener(here[name], mode, *more, **options)
+
+    for module in (builtins, io, import_module("numpy.lib._datasource")):  # the last, for loadtxt
+        vars(module)["open"] = wraps(module.open)(partial(forgiving, module.open))
 
 
 class ForgivingImporter(MetaPathFinder, Loader):

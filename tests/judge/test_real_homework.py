@@ -216,10 +216,13 @@ def test_a_slip_in_a_test_is_never_the_students(edited, changed):
         ("def test_normalise():\n    pass\n", "2 tests called test_normalise"),
         ("@pytest.mark.skip\ndef test_q1_more():\n    pass\n", "may be skipped"),
         ("def test_q1_more():\n    pytest.skip()\n", "reference fails test_q1_more"),
-        ("def test_q1_more(nothing):\n    pass\n", "reference fails test_q1_more"),
+        ("def test_q1_more(nothing):\n    pass\n", "no fixture nothing"),
         ("def test_q1_more(reference):\n    pass\n", "must be a hidden test"),
         ("def test_q1_more(submission):\n    assert submission.q1 > 1\n", "assert 0.25 > 1"),
-        ("class TestQ1:\n    def __init__(self): ...\n    def test_it(self): ...\n", "collect"),
+        ("class TestQ1:\n    def __init__(self): ...\n    def test_it(self): ...\n", "__init__"),
+        ("class Q1Tests:\n    def test_q1_more(self): ...\n", "Q1Tests would never run"),
+        ("def test_q1_more(submission):\n    return submission.q1 == 1\n", "not `return`"),
+        ("def test_q1_more(submission):\n    assert (submission.q1, '')\n", "always true"),
     ],
 )
 def test_no_test_is_silently_ignored(edited, added, told):
@@ -252,6 +255,13 @@ def test_a_missing_library_says_what_to_install(edited):
     keys = edited("exercises/penguins.py", '["pandas"]', '["no-such-library>=2"]')
     with pytest.raises(PackError, match="pip install 'no-such-library>=2'"):
         keys.practice("penguins")
+
+
+def test_a_library_that_the_starter_imports_is_required(edited):
+    keys = edited(
+        "exercises/penguins.py", "import pandas as pd", "import pandas as pd\nimport yaml"
+    )
+    assert keys.library.exercises["penguins"].requires == ["pandas", "PyYAML"]
 
 
 def test_a_key_follows_from_a_file_that_the_reference_reads(edited, tmp_path):
