@@ -15,6 +15,8 @@ from bayeslab.sandbox.statements import statements_in
 
 MOST_FUNCTIONS = 6
 
+Lines = set[tuple[FunctionType, int]]
+
 
 class Clue(Struct):
     """Something to tell the student. The judge's side has the sentence for each `kind`."""
@@ -36,10 +38,16 @@ class Definition:
     kinds: dict[str, str] = field(default_factory=dict)  # of what each variable held when it ran
     expression_kinds: dict[ast.AST, str] = field(default_factory=dict)
     wanted_texts: list[str] = field(default_factory=list)  # right results that are words
+    remembered: list[ast.Call] = field(default_factory=list)  # calls that may be slow
+    serves_wrong_part: bool = False  # it is a helper of another part that did not pass
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
         return [inner for statement in self.node.body for inner in ast.walk(statement)]
+
+    @property
+    def line_numbers(self) -> range:
+        return range(self.node.lineno, (self.node.end_lineno or 0) + 1)
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -78,11 +86,21 @@ class Definition:
     def is_set_by(self, name: str, line: int) -> bool:
         return self._first_set.get(name, 0) <= line
 
+    def names_a_formula(self, node: ast.AST) -> bool:
+        """Whether it is a variable that is set once, by arithmetic. What it lacks belongs there."""
+        word = node.id if isinstance(node, ast.Name) and node.id not in self.parameters else None
+        stores = [n for n in self.nodes if getattr(n, "id", "") == word and n not in self.reads]
+        sums = (n for n in self.nodes if isinstance(n, ast.Assign) and type(n.value) is ast.BinOp)
+        return any(statement.targets == stores for statement in sums)
+
     def is_global_data(self, name: str) -> bool:
         names = self.function.__globals__
         if name in self.variables or name not in names:
             return False
         return not callable(names[name]) and not hasattr(names[name], "__spec__")
+
+    def clue_on(self, kind: str, line: int) -> Clue:
+        return self.clue(kind, ast.Pass(lineno=line, col_offset=0), "")
 
     def clue(self, kind: str, node: Any, quoted: str | None = None, other: str = "") -> Clue:
         code = self.lines[node.lineno - 1] if node.lineno <= len(self.lines) else ""

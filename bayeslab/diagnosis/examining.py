@@ -26,6 +26,7 @@ Remark = tuple[str, Location | None]
 
 ALL_SECONDS = 0.8  # of CPU time, for all the parts of one result
 SURVEY_SECONDS = 0.06
+PATIENCE = 0.35  # the share of the time left that a slow function's first call may take
 SPARE_SECONDS = 0.5  # past which a job is given up
 WRONG = ("failed", "error", "timeout")
 
@@ -34,10 +35,11 @@ WRONG = ("failed", "error", "timeout")
 class Shared:
     """What the parts of one result have in common."""
 
-    searches_left: int
+    waiting: set[str]  # the parts that have yet to be searched
     passed: list[str]
     seconds_left: float = ALL_SECONDS
     mended: dict[str, int] = field(default_factory=dict)
+    mends: list[tuple[Clue, Remark]] = field(default_factory=list)  # what was said of each
 
 
 class Examination:
@@ -55,8 +57,8 @@ class Examination:
         part, cases = self._part, self._cases(edges_first=result.points > 0)
         values: list[Any] = []
         if isinstance(part, FunctionPart) and result.status in WRONG:
-            self._shared.searches_left -= 1
-            values = self._survey(part, cases)
+            self._shared.waiting.discard(part.id)
+            values = self._survey(part, cases, ends=result.status != "timeout")
         # A plot or a simulation is slow, and is run again only to see its error.
         failing = [case for case, value in zip(cases, values, strict=False) if value in NO_RESULT]
         failing = failing if values else cases * (result.status != "failed")
@@ -76,7 +78,7 @@ class Examination:
             for case, got in zip(cases, values, strict=False)
         ]
         if calls and all(call.is_right for call in calls):
-            return None
+            return self._mended_helper()
         if calls and (remark := self._repaired(cases[: len(calls)], calls)):
             return remark
         clues = [*self._habits, *self._narrowed]
@@ -98,7 +100,7 @@ class Examination:
         assert isinstance(self._part, FunctionPart)
         return got not in NO_RESULT and not self._part.mismatch(got, case.want, case)
 
-    def _survey(self, part: FunctionPart, cases: list[Case]) -> list[Any]:
+    def _survey(self, part: FunctionPart, cases: list[Case], ends: bool) -> list[Any]:
         values = self._ask(
             list[Any],
             asks_for="survey",
@@ -106,6 +108,7 @@ class Examination:
             wants=[case.want for case in cases],
             in_place=part.in_place,
             seconds=SURVEY_SECONDS,
+            patience=max(self._shared.seconds_left, 0) * PATIENCE * ends,
         )
         return (values or [])[: len(cases)]
 
@@ -118,7 +121,10 @@ class Examination:
         required = [n for n, case in enumerate(cases) if case.kind == ORDINARY]
         required = list(range(len(cases))) if set(required) <= set(right) else required
         # An early part gets more than its share, because most searches end long before their time.
-        seconds = max(shared.seconds_left, 0) / (1 + 0.5 * shared.searches_left)
+        # A part that calls it needs still less, since one mend most likely serves both.
+        reaches = self._work.evidence.reaches
+        claims = (0.2 if self._part.id in reaches.get(p, ()) else 0.5 for p in shared.waiting)
+        seconds = max(shared.seconds_left, 0) / (1 + sum(claims))
         searched = self._ask(
             Searched, asks_for="search", required=required, known_right=right, seconds=seconds
         )
@@ -128,11 +134,20 @@ class Examination:
             if whole and all(self._is_right(repair.values[n], cases[n]) for n in required):
                 shared.mended[self._part.id] = number
                 on_all = all(map(self._is_right, repair.values, cases))
-                return self._told(repair.clues, on_all)
+                if remark := self._told(repair.clues, on_all):
+                    shared.mends.append((repair.clues[0], remark))
+                return remark
         return None
+
+    def _mended_helper(self) -> Remark | None:
+        """For a part that came right when a helper was mended for an earlier one."""
+        lines = {(clue.cell, clue.line) for clue in self._habits if clue.kind == "helper"}
+        return next((said for at, said in self._shared.mends if (at.cell, at.line) in lines), None)
 
     def _told(self, edits: list[Clue], on_all: bool) -> Remark | None:
         scope = f"the {'practice' if on_all else 'ordinary'} cases that were tried"
+        if len({(edit.cell, edit.line) for edit in edits}) == 1 < len(edits):
+            edits = [replace(edits[0], kind="formula")]
         if len(edits) > 1:
             ordered = sorted(edits, key=lambda edit: (edit.cell, edit.line))
             places = [
@@ -144,11 +159,11 @@ class Examination:
         remark = self._first_of(edits, sentences.REPAIRS, scope)
         beside = [h for h in self._habits if (h.cell, h.line) == (edit.cell, edit.line)]
         why = self._first_of(beside, sentences.LIKELY)
-        if remark and why and edit.kind in ("expression", "line"):
-            return f"{why[0]} One small change there {sentences.MENDS.format(scope=scope)}", remark[
-                1
-            ]
-        return remark
+        if remark and why and (change := sentences.CHANGES.get(edit.kind)):
+            return f"{why[0]} {change} there {sentences.MENDS.format(scope=scope)}", remark[1]
+        # A new formula can make up for nearly anything, so a sign in the code itself weighs more.
+        sign = self._first_of(self._habits, sentences.LIKELY) if edit.kind == "formula" else None
+        return sign if sign and sign[1] else remark
 
     def _first_of(self, found: list[Clue], texts: dict[str, str], scope: str = "") -> Remark | None:
         for clue in found:

@@ -89,7 +89,7 @@ class Diagnosis:
             if part.status in WRONG and _is_open(part)
         )
         passed = [p.id for p in result.parts if p.status == "passed" and not p.carried_from]
-        self._shared = Shared(sum(isinstance(part, FunctionPart) for part in wrong), passed)
+        self._shared = Shared({part.id for part in wrong if isinstance(part, FunctionPart)}, passed)
 
     def of(self, result: PartResult) -> PartResult:
         part = self._run.parts.get(result.id)

@@ -5,15 +5,17 @@ really on another line.
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
+from bayeslab.diagnosis.bracket_edits import regrouped
 from bayeslab.diagnosis.definitions import Definition
 from bayeslab.diagnosis.syntax_trees import (
     LOAD,
     Spot,
     TreeEdit,
+    binary,
     constant,
     keyword,
     name,
@@ -47,10 +49,12 @@ OTHER_COMPARISONS: dict[type, tuple[type, ...]] = dict.fromkeys(ORDERINGS, ORDER
 CONFUSED = """
     pdf pmf cdf sf logpdf logpmf logcdf logsf ppf isf|sum mean prod cumsum cumprod max median len
     |min max argmin argmax|minimum maximum|var std mean|exp log log1p expm1 log10 log2 sqrt
-    |any all|floor ceil round int|zeros ones|zeros_like ones_like|append extend|remove pop
+    |any all|floor ceil round int|zeros ones eye|zeros_like ones_like|append extend|remove pop
     |gamma gammaln lgamma|beta betaln|comb perm|dot outer multiply|solve inv|det slogdet
     |sort argsort|quantile percentile|vstack hstack column_stack|gammainc gammaincc|index count
-    |gammaincinv gammainccinv|expit logit|list tuple set sorted|arange linspace|size ndim
+    |gammaincinv gammainccinv|expit logit|list tuple set sorted|arange linspace|size ndim|len size
+    |cumsum cummin cummax|idxmin idxmax min max|isna notna|isnull notnull|isnan isfinite|loc iloc
+    |keys values items|x fun|factorial gamma|loc scale|append prepend
 """
 FAMILIES = [family.split() for family in CONFUSED.split("|")]
 OPTIONS = {
@@ -88,6 +92,9 @@ def replacements(definition: Definition, places: list[Spot]) -> Iterator[TreeEdi
     for place in places:
         if isinstance(node := place.get(), ast.expr):
             yield from (TreeEdit([(place, new)], quotable(place)) for new in _in_place_of(node))
+
+
+def other_variables(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
     reads = [place for place in places if _is_variable(definition, place)]
     for old in dict.fromkeys(place.get().id for place in reads):
         uses = [place for place in reads if place.get().id == old]
@@ -157,11 +164,28 @@ def _likeliest_for(node: ast.expr) -> Iterator[Any]:
             yield constant(not value)
         case ast.Constant(int(value) | float(value)):
             yield constant(value - 1 if value else 1)
-        case ast.Call(_, arguments):
+        case ast.Call(ast.Name("range") | ast.Attribute(attr="arange"), [*rest, end]):
+            yield twin(node, args=[*rest, binary(end, ast.Add, 1)])
+            yield twin(node, args=[end] if rest else [constant(1), end])
+        case ast.Call(_, arguments, options):
             yield from (twin(node, args=swapped) for swapped in _swaps(arguments))
+            for option in (option for option in options if option.arg == "scale"):
+                others = [other for other in options if other is not option]
+                for scale in (binary(1, ast.Div, option.value), numpy("sqrt", option.value)):
+                    yield twin(node, keywords=[*others, keyword("scale", scale)])
+        case ast.Tuple([first, second], ast.Load()):
+            yield twin(node, elts=[second, first])
 
 
 def _in_place_of(node: ast.expr) -> Iterator[Any]:
+    yield from regrouped(node)
+    match node:  # entry by entry, where a matrix's inverse was meant
+        case (
+            ast.BinOp(ast.Constant(1), ast.Div(), matrix)
+            | ast.BinOp(matrix, ast.Pow(), ast.UnaryOp())
+            | ast.Call(ast.Attribute(attr="reciprocal"), [matrix])
+        ):
+            yield numpy("linalg.inv", matrix)
     match node:
         case ast.BinOp(left, operator, right):
             yield from (
@@ -170,9 +194,10 @@ def _in_place_of(node: ast.expr) -> Iterator[Any]:
             yield from (left, right)
             if isinstance(operator, ast.Mult):
                 yield numpy("float_power", left, right)  # a power of integers could take for ever
+                if isinstance(left, ast.BinOp):
+                    yield twin(left, right=numpy("float_power", left.right, right))
             if not isinstance(operator, ast.Add | ast.Mult):
                 yield twin(node, left=right, right=left)
-            yield from _regrouped(node)
         case ast.BoolOp(_, values):
             yield from values
         case ast.UnaryOp(ast.USub(), ast.Constant()):
@@ -210,7 +235,10 @@ def _other_calls(node: ast.Call) -> Iterator[Any]:
     if isinstance(node.func, ast.Name) and len(arguments) == 1:  # the student has no bare `argmax`
         yield from (numpy(other, *arguments) for other in _relatives(node.func.id))
     for option in keywords:
-        yield twin(node, keywords=[other for other in keywords if other is not option])
+        rest = [other for other in keywords if other is not option]
+        yield twin(node, keywords=rest)
+        for word in _relatives(option.arg or ""):
+            yield twin(node, keywords=[*rest, twin(option, arg=word)])
     for one, other in combinations(keywords, 2):
         rest = [option for option in keywords if option not in (one, other)]
         yield twin(node, keywords=[*rest, twin(one, arg=other.arg), twin(other, arg=one.arg)])
@@ -219,30 +247,6 @@ def _other_calls(node: ast.Call) -> Iterator[Any]:
         rest = [option for option in keywords if option.arg != word]
         if called in TAKES_OPTION[word].split() or len(rest) < len(keywords):
             yield from (twin(node, keywords=[*rest, keyword(word, value)]) for value in values)
-
-
-def _regrouped(node: ast.BinOp) -> Iterator[ast.BinOp]:
-    """With brackets moved, over chains of any length."""
-    left, right = node.left, node.right
-    yield from _moved_into(left, "right", lambda inner: twin(node, left=inner))
-    yield from _moved_into(right, "left", lambda inner: twin(node, right=inner))
-    if isinstance(left, ast.BinOp) and isinstance(far := left.left, ast.BinOp):
-        yield twin(far, right=twin(node, left=twin(left, left=far.right)))
-    if isinstance(left, ast.BinOp) and isinstance(right, ast.BinOp):
-        inside = twin(node, left=left.right, right=right.left)
-        yield twin(right, left=twin(left, right=inside))
-    # a + b / c + d, which was meant as (a + b) / (c + d)
-    if isinstance(left, ast.BinOp) and isinstance(middle := left.right, ast.BinOp):
-        sides = twin(left, right=middle.left), twin(node, left=middle.right)
-        yield twin(middle, left=sides[0], right=sides[1])
-
-
-def _moved_into(operand: Any, side: str, joined: Callable[[Any], Any]) -> Iterator[Any]:
-    """The operand, with the operation done instead on ever smaller pieces at one side of it."""
-    if isinstance(operand, ast.BinOp):
-        piece = getattr(operand, side)
-        for new in (joined(piece), *_moved_into(piece, side, joined)):
-            yield twin(operand, **{side: new})
 
 
 def _swaps(entries: list[Any]) -> Iterator[list[Any]]:

@@ -126,7 +126,8 @@ def _signs_in(definition: Definition) -> Iterator[Clue]:
                 yield definition.clue("quad", node)
             case ast.Call(ast.Attribute(attr=word) as method) if word in RETURN_NOTHING:
                 owner = getattr(method.value, "id", "")
-                if isinstance(parent, ast.Assign | ast.Return) and owner in definition.variables:
+                is_data = owner in definition.variables or isinstance(method.value, ast.Subscript)
+                if isinstance(parent, ast.Assign | ast.Return) and is_data:
                     yield definition.clue("returns_nothing", node, word)
                 elif definition.is_global_data(owner):
                     yield definition.clue("keeps_state", node, owner)
@@ -142,12 +143,15 @@ def _signs_in(definition: Definition) -> Iterator[Clue]:
                 ops=[ast.Eq() | ast.NotEq()], comparators=[ast.Constant("True" | "False")]
             ):
                 yield definition.clue("quoted_truth", node.comparators[0])
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq()], comparators=[ast.Attribute(attr="nan")]):
+                yield definition.clue("equals_nan", node)
             case ast.Return(ast.Constant("True" | "False") as value):
                 yield definition.clue("quoted_truth", value)
             case ast.For(body=body) | ast.While(body=body):
                 if (leaving := _sure_return(body)) and not _goes_round(node):
                     yield definition.clue("return_in_loop", leaving)
                 yield from _changes_while_looping(definition, node)
+                yield from _last_pass_only(definition, node)
 
 
 def open_end_of(definition: Definition) -> list[Clue]:
@@ -196,6 +200,23 @@ def _changes_while_looping(definition: Definition, loop: ast.For | ast.While) ->
         match node:
             case ast.Call(ast.Attribute(ast.Name(word), "remove" | "pop")) if word == looped:
                 yield definition.clue("shrinks_while_looping", node, word)
+
+
+def _last_pass_only(definition: Definition, loop: ast.For | ast.While) -> Iterator[Clue]:
+    """A total that is started before a loop, and that each pass replaces without reading it."""
+    inside = [node for node in ast.walk(loop) if isinstance(node, ast.Name)]
+    if any(isinstance(node, ast.Break | ast.Return) for node in ast.walk(loop)):
+        return
+    started = set()
+    for node in definition.nodes:
+        match node:
+            case ast.Assign([ast.Name(word)], ast.Constant(0 | 1)) if node.lineno < loop.lineno:
+                started.add(word)
+    for node in loop.body:
+        match node:
+            case ast.Assign([ast.Name(word)]) if word in started:
+                if sum(each.id == word for each in inside) == 1:
+                    yield definition.clue("last_pass_only", node, word)
 
 
 def _unused_parameters(definition: Definition) -> Iterator[Clue]:

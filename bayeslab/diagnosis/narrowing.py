@@ -2,19 +2,17 @@
 
 import ast
 from collections.abc import Collection
-from types import FunctionType
 from typing import Any
 
 from bayeslab.answers.tables import unlabelled
 from bayeslab.diagnosis import suspects
-from bayeslab.diagnosis.definitions import Clue, Definition
-from bayeslab.diagnosis.solving import solvable
+from bayeslab.diagnosis.closeness import relative_error
+from bayeslab.diagnosis.definitions import Clue, Definition, Lines
 from bayeslab.diagnosis.syntax_trees import ANYWHERE, LOAD, TreeEdit, numpy
-from bayeslab.diagnosis.trials import LEAST_CASES, NO_RESULT, Trials, relative_error
+from bayeslab.diagnosis.trials import LEAST_CASES, NO_RESULT, Trials
+from bayeslab.diagnosis.value_search import ValueSearch
 
 RIGHT, WRONG = 1e-3, 0.02  # an entry whose error is between these may be an approximation
-
-Lines = set[tuple[FunctionType, int]]
 
 
 class Narrowing:
@@ -31,15 +29,14 @@ class Narrowing:
         self._passed, self._doubtful = passed, doubtful
         self._vouched_for: set[str] = set()  # the names that right entries depend on
         self._behind_entries = self._find_behind_entries() if definitions else []
-        self._solved: list[tuple[Definition, ast.stmt]] = []
+        self.by_value = ValueSearch(trials, definitions, trials.unedited)
+        self._solved: Lines = set()
 
     def lines(self) -> tuple[Lines, Lines]:
         """Those that may be at fault, and those that right entries of the result vouch for."""
         # New nodes have line 1.
         every = {
-            (each.function, line)
-            for each in self._definitions
-            for line in (1, *range(each.node.lineno, (each.node.end_lineno or 0) + 1))
+            (each.function, line) for each in self._definitions for line in (1, *each.line_numbers)
         }
         if not self._behind_entries:
             return every, set()
@@ -53,15 +50,15 @@ class Narrowing:
 
     def solve(self, until: float) -> Lines:
         """The lines where another value would put the whole result right."""
-        found = solvable(self._trials, self._definitions, until)
-        self._solved = [(d, s) for d in self._definitions for s in found if s in d.nodes]
-        return {(d.function, line) for d, s in self._solved for line in suspects.lines_of([s])}
+        self._solved = self.by_value.solvable(self.lines()[0], until)
+        return self._solved
 
     def clues(self, tried_small_edits: bool) -> list[Clue]:
         """A line that only hands a value on is cleared once the small edits of it have failed."""
         if len(self._solved) == 1:
-            [(definition, statement)] = self._solved
-            return [definition.clue("solved", statement)]
+            [(function, line)] = self._solved
+            [definition] = (each for each in self._definitions if each.function is function)
+            return [definition.clue_on("solved", line)]
         if not self._definitions or any(value in NO_RESULT for value in self._trials.unedited):
             return []
         own, *helpers = self._definitions

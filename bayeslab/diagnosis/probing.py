@@ -1,9 +1,9 @@
 """The side of a diagnosis that runs beside the student's code, as a job's reader."""
 
 import ast
-import builtins
 import time
-from typing import Any, Literal
+from types import FunctionType
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,9 +12,11 @@ from msgspec import Struct
 from bayeslab.diagnosis.definitions import Clue, Definition, definitions_behind
 from bayeslab.diagnosis.habits import habits_in, open_end_of
 from bayeslab.diagnosis.narrowing import Narrowing
+from bayeslab.diagnosis.planning import Plan
+from bayeslab.diagnosis.remembering import Memory
 from bayeslab.diagnosis.search import Search, Searched
-from bayeslab.diagnosis.syntax_trees import TOOLS
-from bayeslab.diagnosis.trials import Codes, Trials, compiled, running
+from bayeslab.diagnosis.syntax_trees import MEMORY, TOOLS
+from bayeslab.diagnosis.trials import Codes, Trials, offering, recompiled, running
 from bayeslab.sandbox.wire import Fault
 
 READER = f"from {__name__} import read"
@@ -36,25 +38,29 @@ class Inquiry(Struct):
     required: list[int] = []
     known_right: list[int] = []
     seconds: float = 0
+    patience: float = 0  # for one call of a function that is known to end
     mended: dict[str, int] = {}  # earlier parts, and which of their repairs to run with
 
 
-_surveyed: dict[str, tuple[Trials, list[Definition]]] = {}
+class Surveyed(NamedTuple):
+    trials: Trials
+    definitions: list[Definition]
+    trusted: list[Definition]  # helpers that serve a right part
+    memory: Memory
+
+
+_surveyed: dict[str, Surveyed] = {}
 _repairs: dict[str, list[Codes]] = {}
 
 
 def read(subject: Any, _: list[Any], options: dict[str, Any]) -> Any:
     """The answer, and the time that it took."""
     inquiry, started, earlier = msgspec.convert(options, Inquiry), time.thread_time(), Codes()
-    for part, choice in inquiry.mended.items():
+    for part, choice in inquiry.mended.items() if inquiry.asks_for != "habits" else ():
         for codes in _repairs.get(part, [])[choice : choice + 1]:
             earlier |= codes
-    setattr(builtins, TOOLS, np)
-    try:
-        with running(earlier):
-            answer = _answer(subject, inquiry)
-    finally:
-        delattr(builtins, TOOLS)
+    with offering(TOOLS, np), offering(MEMORY, lambda function: function), running(earlier):
+        answer = _answer(subject, inquiry)
     return [msgspec.to_builtins(answer), time.thread_time() - started]
 
 
@@ -71,36 +77,67 @@ def _only_line(definitions: list[Definition], inquiry: Inquiry) -> list[Clue]:
     return [] if relies else [own.clue("only_line", body[0])]
 
 
+def _helpers_lines(definitions: list[Definition]) -> list[Clue]:
+    return [
+        Clue("helper", helper.cell, line)
+        for helper in definitions[1:]
+        for line in helper.line_numbers
+    ]
+
+
 def _may_run_away(definition: Definition) -> bool:
     return any(isinstance(node, ast.While | ast.For) for node in definition.nodes)
 
 
 def _answer(subject: Any, inquiry: Inquiry) -> Any:
     if inquiry.asks_for == "search":
-        trials, definitions = _surveyed.pop(inquiry.part)
-        doubtful = set(inquiry.graded) - set(inquiry.passed)
-        narrowing = Narrowing(trials, definitions, inquiry.passed, doubtful)
-        search = Search(trials, definitions, narrowing, inquiry.required, inquiry.seconds)
-        found = search.run(inquiry.known_right)
-        _repairs[inquiry.part] = [codes for _, codes in found]
-        return Searched([repair for repair, _ in found], narrowing.clues(search.tried_small_edits))
-    cells = {number: source for source, number in inquiry.cells}
-    definitions = definitions_behind(subject, cells, inquiry.graded)
-    if definitions:  # a helper that serves a right part is taken to be right
-        names = definitions[0].function.__globals__
-        behind = (definitions_behind(names.get(p), cells, inquiry.graded) for p in inquiry.passed)
-        trusted = {each.function for found in behind for each in found} if definitions[1:] else ()
-        definitions[1:] = [each for each in definitions[1:] if each.function not in trusted]
+        return _search(_surveyed.pop(inquiry.part), inquiry)
+    definitions, trusted = _definitions(subject, inquiry)
     if inquiry.asks_for == "habits":
-        habits = habits_in(definitions, inquiry.fault, "\n".join(cells.values()))
+        code = "\n".join(source for source, _ in inquiry.cells)
+        habits = habits_in(definitions, inquiry.fault, code)
         ends = open_end_of(definitions[0]) if definitions and inquiry.gave_none else []
-        return [*habits, *ends, *_only_line(definitions, inquiry)]
+        return [*habits, *ends, *_only_line(definitions, inquiry), *_helpers_lines(definitions)]
     trials = Trials(subject, inquiry.cases, inquiry.wants, inquiry.in_place)
+    memory = Memory(every := definitions + trusted)
     # Compiled anew, or the sandbox would end the process on seeing an endless loop.
-    with running({each.function: code for each in definitions if (code := compiled(each))}):
-        trials.survey(inquiry.seconds, any(map(_may_run_away, definitions)))
-    for each in definitions:
+    with offering(MEMORY, memory), running(recompiled(every)):
+        trials.survey(inquiry.seconds, any(map(_may_run_away, definitions)), inquiry.patience)
+    for each in every:
         each.kinds = trials.kinds.get(each.node.name, {})
         each.wanted_texts = sorted({want for want in inquiry.wants if isinstance(want, str)})
-    _surveyed[inquiry.part] = trials, definitions
+    _surveyed[inquiry.part] = Surveyed(trials, definitions, trusted, memory)
     return trials.unedited
+
+
+def _definitions(subject: Any, inquiry: Inquiry) -> tuple[list[Definition], list[Definition]]:
+    """The function with its doubtful helpers, and the helpers that serve a right part."""
+    cells = {number: source for source, number in inquiry.cells}
+    found = definitions_behind(subject, cells, inquiry.graded)
+    trusted: set[FunctionType] = set()
+    for part in set(inquiry.graded) - {inquiry.part} if found[1:] else ():
+        other = found[0].function.__globals__.get(part)
+        used = {each.function for each in definitions_behind(other, cells, inquiry.graded)[1:]}
+        trusted |= used if part in inquiry.passed else set()
+        for helper in found[1:]:
+            helper.serves_wrong_part |= helper.function in used and part not in inquiry.passed
+    return (
+        [each for each in found if each.function not in trusted],
+        [each for each in found if each.function in trusted],
+    )
+
+
+def _search(surveyed: Surveyed, inquiry: Inquiry) -> Searched:
+    trials, definitions, trusted, memory = surveyed
+    if not definitions:
+        return Searched([], [])
+    doubtful = set(inquiry.graded) - set(inquiry.passed)
+    narrowing = Narrowing(trials, definitions, inquiry.passed, doubtful)
+    plan = Plan(trials, definitions, trusted, narrowing, inquiry.seconds)
+    with offering(MEMORY, memory), running(recompiled(definitions + trusted)), trials.timed():
+        search = Search(trials, plan, memory, inquiry.required, inquiry.known_right)
+        found = search.run()
+    _repairs[inquiry.part] = [codes for _, codes in found]
+    return Searched(
+        [repair for repair, _ in found], narrowing.clues(plan.tried_small_edits) or search.closer
+    )

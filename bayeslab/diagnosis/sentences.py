@@ -56,6 +56,10 @@ LIKELY = {
     "discarded": "The value that is worked out on {where} is neither stored nor returned.",
     "shrinks_while_looping": "On {where}, entries are taken out of `{quoted}` while the loop is"
     " going through it, which makes the loop skip others.",
+    "last_pass_only": "On {where}, each pass of the loop replaces `{quoted}`, so only the last pass"
+    " counts.",
+    "equals_nan": "On {where}, something is compared with NaN, which equals nothing, not even"
+    " itself.",
     "global_for_parameter": "On {where}, the function uses `{quoted}`, a variable from outside it,"
     " and it never uses its parameter `{other}`. It is tried on other numbers than yours.",
     "unused": "The function never uses its parameter `{quoted}`.",
@@ -68,12 +72,15 @@ NARROWED = {
     "only_calculation": "Look at {where}: the function's other lines only hand values on.",
     "only_source": "Look at {where}: some entries of the result are right, and this is the only"
     " calculation that serves the wrong ones alone.",
+    "closer": "Look at {where}: a small change there does not mend the function, but it brings the"
+    " results much closer to the right ones on the practice cases where that was tried.",
     "solved": "Look at {where}: with another value there, and nothing else changed, the whole"
     " result comes out right on the practice cases where that was tried.",
 }
 REPAIRS = {
     "expression": f"Look at `{{quoted}}`, on {{where}}: one small change there {MENDS}",
     "line": f"Look at {{where}}: one small change there {MENDS}",
+    "formula": f"Look at {{where}}: another formula there {MENDS}",
     "indentation": "Look at how far {where} is indented, which decides when it runs.",
     "order": "Look at {where} and the statement after it: their order matters.",
     "missing_after": "Look at what happens after {where}: the loop goes on.",
@@ -81,6 +88,12 @@ REPAIRS = {
     "global": "On {where}, the function uses `{quoted}`, which is not one of its parameters or its"
     " own variables. It must work from what it is given.",
     "return_in_loop": LIKELY["return_in_loop"],
+}
+# For a repair on the line that another remark has just named.
+CHANGES = {
+    "expression": "One small change",
+    "line": "One small change",
+    "formula": "Another formula",
 }
 
 

@@ -1,6 +1,7 @@
 """The small edits of whole statements: their indentation, order and presence."""
 
 import ast
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from bayeslab.diagnosis.syntax_trees import (
     LOAD,
     Spot,
     TreeEdit,
+    attribute,
     binary,
     call,
     constant,
@@ -20,6 +22,18 @@ from bayeslab.diagnosis.syntax_trees import (
 
 LOOPS = (ast.For, ast.While)
 PASS = ast.Pass(**ANYWHERE)
+
+
+def copies(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
+    """A second name for a list or array, where a copy was meant."""
+    for place in places:
+        match node := place.get():
+            case ast.Assign(value=ast.Name(word)) if definition.kinds.get(word) in (
+                "list",
+                "array",
+            ):
+                copied = twin(node, value=call(attribute(name(word), "copy")))
+                yield TreeEdit([(place, copied)], node, "line")
 
 
 def replacements(definition: Definition, places: list[Spot]) -> Iterator[TreeEdit]:
@@ -77,6 +91,8 @@ def _in_place_of(node: ast.stmt) -> Iterator[Any]:
             for extreme in ("max", "min"):
                 yield twin(node, value=call(name(extreme), twin(target, ctx=LOAD), value))
             yield ast.Expr(value, **ANYWHERE)
+            if getattr(value, "value", None) == 0:  # where a search for an extreme starts
+                yield from (twin(node, value=constant(end)) for end in (-math.inf, math.inf))
         case ast.Expr(ast.Compare(ast.Name() as target, [ast.Eq()], [value])):
             yield ast.Assign([twin(target, ctx=ast.Store())], value, **ANYWHERE)
         case ast.Expr(value):

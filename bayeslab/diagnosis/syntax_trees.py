@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 TOOLS = "__bayeslab__"  # the name under which edited code finds NumPy
 NOTE = "__bayeslab_note__"  # and the function that notes what an expression gives
+MEMORY = "__bayeslab_memory__"  # and what slow calls gave before
 ANYWHERE: dict[str, Any] = {"lineno": 1, "col_offset": 0}
 LOAD = ast.Load()
 
@@ -99,7 +100,10 @@ def call(function: Any, *arguments: Any) -> ast.Call:
 
 
 def numpy(word: str, *arguments: Any) -> ast.Call:
-    return call(attribute(name(TOOLS), word), *arguments)
+    function: Any = name(TOOLS)
+    for part in word.split("."):
+        function = attribute(function, part)
+    return call(function, *arguments)
 
 
 def keyword(word: str, value: Any) -> ast.keyword:

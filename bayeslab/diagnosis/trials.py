@@ -7,8 +7,9 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -17,8 +18,19 @@ import numpy as np
 from bayeslab.answers.arguments import restore, was_changed
 from bayeslab.answers.plain import plain
 from bayeslab.answers.tables import unlabelled
+from bayeslab.answers.values import Array
+from bayeslab.diagnosis.closeness import aligned, entries_of, entry_errors, relative_error
 from bayeslab.diagnosis.definitions import Definition
-from bayeslab.diagnosis.syntax_trees import NOTE, Spot, TreeEdit, applied, call, constant, name
+from bayeslab.diagnosis.syntax_trees import (
+    MEMORY,
+    NOTE,
+    Spot,
+    TreeEdit,
+    applied,
+    call,
+    constant,
+    name,
+)
 from bayeslab.sandbox.runner import FLAGS, AskedForInput
 
 # For one call. Between these, an edited function gets a multiple of the student's own time.
@@ -39,10 +51,12 @@ class Trials:
         self, subject: Any, cases: list[list[Any]], wants: list[Any], in_place: bool
     ) -> None:
         self._subject, self._cases, self._in_place = subject, cases, in_place
+        self._labelled_wants = wants
         self.wants = [unlabelled(want) for want in wants]
+        self.entries = [entries_of(want) for want in self.wants]
         self._seconds = MOST_SECONDS
         self._look_at = self._deadline = math.inf
-        self._traces = True
+        self._traces, self._has_timer = True, False
         self.kinds: dict[str, dict[str, str]] = {}  # of each function's variables
         self._steps, self._most_steps = 0, math.inf
         self._lines: set[int] = set()
@@ -50,28 +64,36 @@ class Trials:
         # For each case that was surveyed:
         self.unedited: list[Any] = []
         self.times: list[float] = []
-        self.lines_run: list[set[int]] = []
+        self.lines_run: list[set[int] | None] = []  # None if it was not followed to its end
 
-    def survey(self, seconds: float, may_run_away: bool) -> None:
-        """Runs the student's own code on as many cases as there is time for, and sets the pace."""
-        until, steps = time.thread_time() + seconds, [0]
-        for case in range(len(self._cases)):
-            if case >= LEAST_CASES and time.thread_time() > until:
-                break
-            started, self._lines = time.thread_time(), set()
-            self.unedited.append(self.value(case))
-            self.lines_run.append(self._lines)
-            self.times.append(time.thread_time() - started)
-            if self.unedited[-1] is not TOO_LONG:
-                steps.append(self._steps)
-            else:
-                self.runs_away, self.times[-1] = True, 0
-                self._seconds = max(self._seconds / 4, 4 * max(self.times), LEAST_SECONDS)
+    def survey(self, seconds: float, may_run_away: bool, patience: float = 0) -> None:
+        """Runs the student's own code on as many cases as there is time for, and sets the pace.
+
+        `patience` is for one call of a function that is known to end.
+        """
+        began, steps = time.thread_time(), [0]
+        self._seconds = max(patience, MOST_SECONDS)
+        with self.timed() if patience else nullcontext():
+            for case in range(len(self._cases)):
+                spent = time.thread_time() - began
+                if spent > (seconds if case >= LEAST_CASES else MOST_SECONDS if patience else 1):
+                    break
+                self._survey_one(case)
+                steps += [self._steps] * (self.unedited[-1] is not TOO_LONG)
         # A wrong function may be quick only because it is wrong.
         least = LEAST_SECONDS * (2 if may_run_away else 12)
         self._seconds = min(max(least, 4 * max(self.times)), MOST_SECONDS)
         self._most_steps = max(LEAST_STEPS, 20 * max(steps)) if self.runs_away else math.inf
         self._lines = set()
+
+    def _survey_one(self, case: int) -> None:
+        started, self._lines, self._traces = time.thread_time(), set(), True
+        self.unedited.append(self.value(case))
+        self.lines_run.append(self._lines if self._traces else None)
+        self.times.append(time.thread_time() - started)
+        if self.unedited[-1] is TOO_LONG:
+            self.runs_away, self.times[-1] = True, 0
+            self._seconds = max(self._seconds / 4, 4 * max(self.times), LEAST_SECONDS)
 
     @contextmanager
     def timed(self) -> Iterator[None]:
@@ -82,12 +104,13 @@ class Trials:
             return
         before = signal.signal(signal.SIGVTALRM, self._stop_if_late)
         signal.setitimer(signal.ITIMER_VIRTUAL, LEAST_SECONDS, LEAST_SECONDS)
-        self._traces = False
+        self._traces, self._has_timer = False, True
         try:
             yield
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             signal.signal(signal.SIGVTALRM, before)
+            self._traces, self._has_timer = True, False
 
     def value(self, case: int) -> Any:
         arguments, tracer = restore(self._cases[case]), sys.gettrace()
@@ -124,11 +147,29 @@ class Trials:
             return value
 
         noted = [(s, call(name(NOTE), constant(n), s.get())) for n, s in enumerate(spots)]
-        setattr(builtins, NOTE, note)
-        try:
+        with offering(NOTE, note):
             self.value_with(definition, TreeEdit(noted, None), case)
-        finally:
-            delattr(builtins, NOTE)
+        for node, kind in kinds.items():
+            if isinstance(node, ast.Name):
+                definition.kinds.setdefault(node.id, kind)
+
+    def comparable(self, case: int, value: Any) -> Any:
+        return aligned(value, self._labelled_wants[case])
+
+    def entries_in(self, case: int, value: Any) -> Array | None:
+        """None unless the result has as many numbers as the right one."""
+        entries = entries_of(self.comparable(case, value))
+        return entries if entries.size == self.entries[case].size > 0 else None
+
+    def distance(self, case: int, value: Any) -> float:
+        """From 0 to 1, over all the entries."""
+        got = self.entries_in(case, value)
+        return 1.0 if got is None else float(entry_errors(got, self.entries[case]).mean())
+
+    def ties(self, case: int) -> int:
+        """How many of a case's numbers are 0 or 1, or equal to another."""
+        numbers = [0, 1, 2, *(each for each in self._cases[case] if isinstance(each, int | float))]
+        return len(numbers) - len(set(numbers))
 
     def _stop_if_late(self, *_: object) -> None:
         if (left := self._deadline - time.thread_time()) < 0:
@@ -145,15 +186,24 @@ class Trials:
             return None  # a library's lines are not followed, only its calls
         self._lines.add(frame.f_lineno)
         if event == "return" and len(self.unedited) < LEAST_CASES:
-            kinds = self.kinds.setdefault(frame.f_code.co_name, {})
-            kinds |= {word: _kind_of(value) for word, value in frame.f_locals.items()}
+            self._note_variables(frame)
+        if self._has_timer and self._steps > LEAST_STEPS:  # enough has been seen
+            self._traces = False
+            sys.settrace(None)
+            for outer, _ in traceback.walk_stack(frame):
+                if outer.f_globals is frame.f_globals:
+                    self._note_variables(outer)
         return self._trace
+
+    def _note_variables(self, frame: FrameType) -> None:
+        kinds = self.kinds.setdefault(frame.f_code.co_name, {})
+        kinds |= {word: _kind_of(value) for word, value in frame.f_locals.items()}
 
     def error(self, case: int, value: Any) -> float:
         """Relative to the right result. It only sifts: the author's own test has the last word."""
-        return (
-            math.inf if value in NO_RESULT else relative_error(unlabelled(value), self.wants[case])
-        )
+        if value in NO_RESULT:
+            return math.inf
+        return relative_error(self.comparable(case, value), self.wants[case])
 
 
 def _kind_of(value: Any) -> str:
@@ -168,25 +218,15 @@ def _kind_of(value: Any) -> str:
     return "float" if isinstance(value, float | np.floating | np.ndarray) else "other"
 
 
-def relative_error(got: Any, want: Any) -> float:
-    if got == want:
-        return 0.0
-    if isinstance(want, dict) and isinstance(got, dict) and got.keys() == want.keys():
-        return relative_error([got[key] for key in want], list(want.values()))
-    if isinstance(got, list) and len(got) == 1 and not isinstance(want, list):
-        got = got[0]
-    if isinstance(want, list):
-        if not isinstance(got, list) or len(got) != len(want):
-            return math.inf
-        worst = 0.0
-        for pair in zip(got, want, strict=True):
-            if (worst := max(worst, relative_error(*pair))) > 1e6:
-                break
-        return worst
-    if not (isinstance(got, int | float) and isinstance(want, int | float)):
-        return math.inf
-    error = abs(got - want) / (abs(want) + 1e-6)
-    return math.inf if math.isnan(error) else error
+@contextmanager
+def offering(word: str, tool: Any) -> Iterator[None]:
+    """Edited code finds the tool under that name."""
+    before = getattr(builtins, word, None)
+    setattr(builtins, word, tool)
+    try:
+        yield
+    finally:
+        setattr(builtins, word, before) if before else delattr(builtins, word)
 
 
 @contextmanager
@@ -202,11 +242,21 @@ def running(codes: Codes) -> Iterator[None]:
             function.__code__ = code
 
 
+def recompiled(definitions: list[Definition]) -> Codes:
+    return {each.function: code for each in definitions if (code := compiled(each))}
+
+
 def compiled(definition: Definition) -> CodeType | None:
     """Its tree as it stands. None if that is not Python."""
+    called = [(node, node.func) for node in definition.remembered]
     try:
+        for node, function in called:
+            node.func = call(name(MEMORY), function)
         module = compile(ast.Module([definition.node], []), "<edited>", "exec", FLAGS)
     except (SyntaxError, ValueError, TypeError):
         return None
+    finally:
+        for node, function in called:
+            node.func = function
     codes = [code for code in module.co_consts if isinstance(code, CodeType)]
     return codes[-1] if codes and not codes[-1].co_freevars else None

@@ -65,6 +65,13 @@ def explained(keyring, sandbox):
         ("return (a + k)(1 / (b + n - k))", "needs a `*`", "return"),
         ("return (2 + k) / (3 + n - k) ** 3", "never uses its parameter `a`", "return"),
         ("if k > n:\n    return k * n % a % b", "can end without", "if"),
+        ("top = a + k\nbottom = b + 0\nreturn top / bottom", "another formula", "bottom ="),
+        ("x = a, b\nreturn x[0] / x[1]", "another formula", "x ="),
+        (
+            "t = 0\nfor x in (b, n, -k):\n    t = x\nreturn (a + k) / (t + 99)",
+            "only the last pass",
+            "t = x",
+        ),
         ("return 2(a + k) / 2b", "`*` between", "return"),
     ],
 )
@@ -99,6 +106,28 @@ def test_a_second_slip_is_found_behind_the_first(explained):
     )
     result = explained(first + second + ODDS)
     assert [part.location.where for part in result.parts[:2]] == ["line 2", "line 5"]
+
+
+def test_a_slip_in_a_shared_helper_is_shown_for_both_parts(explained):
+    helper = "def tails(k, n):\n    return n + k\n"
+    both = (UPDATE + ODDS).replace("n - k", "tails(k, n)")
+    result = explained(helper + both + MEAN)
+    assert {part_of(result, p).location.where for p in ("coin_update", "coin_odds")} == {"line 2"}
+
+
+def test_a_helper_that_serves_a_right_part_is_searched_too(explained):
+    helper = "def odds(a, b, k, m):\n    return (a + k) / (b + m) + m % 3\n"
+    using = UPDATE.replace("b + n - k", "b + n - k + 0 * odds(a, b, k, n)")
+    result = explained(
+        helper + using + MEAN + ODDS.replace("(a + k) / (b + n - k)", "odds(a, b, k, n - k)")
+    )
+    assert part_of(result, "coin_odds").location.where == "line 2"
+
+
+def test_an_edit_that_comes_close_is_not_called_a_repair(explained):
+    text = odds("b += n - k + 0.037\na = a * k\nreturn a / b + 0.0013")
+    part = part_of(explained(text), "coin_odds")
+    assert "does not mend" in part.message and part.location.code == "a = a * k"
 
 
 def test_a_parameter_that_hides_an_import_is_named(explained):
