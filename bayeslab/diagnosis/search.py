@@ -198,7 +198,8 @@ class Search:
                     values = [results[n] if n in results else trials.value(n) for n in every]
                     found.append(Lead(-statistics.median(shares), placed, values, True))
         found.sort(key=lambda lead: -lead.score)
-        self.closer = _standing_out(found)
+        # Beside a loop that never ends, any way out of it is closer.
+        self.closer = [] if trials.runs_away else _standing_out(found)
         return found
 
     def _follow(self, made: list[Placed], leads: list[Lead], until: float) -> None:

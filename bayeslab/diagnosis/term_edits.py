@@ -165,6 +165,8 @@ def corrections(definition: Definition, spots: list[Spot]) -> Iterator[TreeEdit]
             found: list[Any] = []
             if definition.expression_kinds.get(node, "array") in ("array", "list"):
                 found += [binary(node, ast.Div, numpy("sum", node))]
+                by_row = [keyword("axis", -1), keyword("keepdims", True)]
+                found += [binary(node, ast.Div, twin(numpy("sum", node), keywords=by_row))]
                 found += [binary(node, ast.Sub, numpy("max", node))]
             for helper, count in own_functions(definition):
                 pairs = ((node, name(v))[::way] for v in definition.variables for way in (1, -1))
