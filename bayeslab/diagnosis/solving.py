@@ -111,7 +111,8 @@ class _Solver:
                 at = starts[number] + entry
                 both = self._actual[at], needed[at]
                 samples.append(Sample(self._case, scope, value.shape, entry, *both))
-        samples = [sample for sample in samples if np.isfinite(sample.actual + sample.needed)]
+        # A 0 can't be matched to a relative tolerance, and tells nothing of a factor.
+        samples = [s for s in samples if s.needed and np.isfinite(s.actual + s.needed)]
         return samples[-SAMPLES:]
 
     def _gap_of(self, got: Array) -> Array:

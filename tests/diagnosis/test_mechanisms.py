@@ -35,6 +35,7 @@ def slipped(monkeypatch):
         own, reference = defined(right.replace(old, new)), defined(right).function
         trials = Trials(own.function, CASES, [plain(reference(*case)) for case in CASES], False)
         trials.survey(np.inf, may_run_away=False)
+        trials.times = [1.0] * len(CASES)  # so that the order of the cases is fixed
         own.kinds = trials.kinds["f"]
         trials.note_kinds(own, data_in(own, places_in(own.node)), 0)
         lines = {(own.function, line) for line in own.line_numbers}
