@@ -37,7 +37,9 @@ def unlabelled(value: Any) -> Any:
 
 
 def label_key(label: Any) -> Any:
-    """What makes two labels the same. The last digits of a computed one don't count."""
+    """What makes two labels the same. Spaces by a sign don't count, nor a float's last digits."""
+    if isinstance(label, str):
+        return label.replace("−", "-").replace(" - ", "-").replace(" + ", "+").replace(", ", ",")
     if isinstance(label, list | tuple):
         return tuple(map(label_key, label))
     if isinstance(label, dict):  # an object that has no plain form
@@ -46,7 +48,9 @@ def label_key(label: Any) -> Any:
 
 
 def _hashable(label: Any) -> Any:
-    return label_key(label) if isinstance(label, list | dict) else label
+    if isinstance(label, list):
+        return tuple(entry if isinstance(entry, str) else label_key(entry) for entry in label)
+    return label_key(label) if isinstance(label, dict) else label
 
 
 def as_object(value: Labelled) -> Any:

@@ -148,7 +148,8 @@ def _facts(call: Observed) -> dict[str, bool]:
 
 def _differences(wrong: list[Observed]) -> Iterator[str]:
     if all(isinstance(call.got, list) and isinstance(call.want, list) for call in wrong):
-        if all(sorted(map(repr, c.got)) == sorted(map(repr, c.want)) for c in wrong):
+        reordered = (sorted(map(repr, c.got)) == sorted(map(repr, c.want)) for c in wrong)
+        if all(reordered) and all(call.got != call.want for call in wrong):  # or only labels differ
             yield "a wrong result has the right entries, in the wrong order"
         extra = {len(call.got) - len(call.want) for call in wrong}
         if min(extra) > 0 or max(extra) < 0:

@@ -138,6 +138,4 @@ def _search(surveyed: Surveyed, inquiry: Inquiry) -> Searched:
         search = Search(trials, plan, memory, inquiry.required, inquiry.known_right)
         found = search.run()
     _repairs[inquiry.part] = [codes for _, codes in found]
-    return Searched(
-        [repair for repair, _ in found], narrowing.clues(plan.tried_small_edits) or search.closer
-    )
+    return Searched([repair for repair, _ in found], narrowing.clues(plan.tried_small_edits))

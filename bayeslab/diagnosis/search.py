@@ -34,7 +34,6 @@ MOST_REPAIRS = 8
 MOST_EDITS, MOST_LEADS = 3, 4
 FOR_FIRST_EDITS = 0.9  # of the time
 NEAR_CASES = 6
-MUCH_CLOSER = 0.15  # the share of the error that an edit may leave, and still be told of
 
 
 class Repair(Struct):
@@ -83,16 +82,6 @@ def _best(leads: list[Lead]) -> list[Lead]:
     return sorted(best.values(), key=lambda lead: (-lead.score, leads.index(lead)))[:MOST_LEADS]
 
 
-def _standing_out(near: list[Lead]) -> list[Clue]:
-    """The nearest miss, if it is very near and no other line has one like it."""
-    for nearest in near[:1]:
-        (definition, edit), left = nearest.placed, -nearest.score
-        rivals = (-lead.score for lead in near if lead.placed[1].at.lineno != edit.at.lineno)
-        if left < MUCH_CLOSER and next(rivals, 1) > 2 * left + 0.01:
-            return [definition.clue("closer", edit.at)]
-    return []
-
-
 @contextmanager
 def _keeping(placed: Placed) -> Iterator[None]:
     definition, edit = placed
@@ -114,7 +103,6 @@ class Search:
         ]
         self._found: list[tuple[Rank, Repair, Codes]] = []
         self._is_solved = False
-        self.closer: list[Clue] = []
 
     def run(self) -> list[tuple[Repair, Codes]]:
         values, deadline = self._trials.unedited, self._plan.deadline
@@ -197,10 +185,7 @@ class Search:
                     every = range(len(self._allowed))
                     values = [results[n] if n in results else trials.value(n) for n in every]
                     found.append(Lead(-statistics.median(shares), placed, values, True))
-        found.sort(key=lambda lead: -lead.score)
-        # Beside a loop that never ends, any way out of it is closer.
-        self.closer = [] if trials.runs_away else _standing_out(found)
-        return found
+        return sorted(found, key=lambda lead: -lead.score)
 
     def _follow(self, made: list[Placed], leads: list[Lead], until: float) -> None:
         for number, lead in enumerate(leads):

@@ -72,8 +72,6 @@ NARROWED = {
     "only_calculation": "Look at {where}: the function's other lines only hand values on.",
     "only_source": "Look at {where}: some entries of the result are right, and this is the only"
     " calculation that serves the wrong ones alone.",
-    "closer": "Look at {where}: a small change there does not mend the function, but it brings the"
-    " results much closer to the right ones on the practice cases where that was tried.",
     "solved": "Look at {where}: with another value there, and nothing else changed, the whole"
     " result comes out right on the practice cases where that was tried.",
 }

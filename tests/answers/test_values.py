@@ -84,6 +84,12 @@ def test_a_table_keeps_its_labels(table):
         (pd.Series([2.0, 1.0]).sort_values(), pd.Series([1.0, 2.0])),
         (stats.expon(scale=2), stats.gamma(1, scale=2)),
         (stats.bernoulli(0.3), stats.binom(1, 0.3)),
+        ({"a-b": 1}, {"a - b": 1}),
+        (np.array([[1.0], [2.0]]), [1.0, 2.0]),
+        (
+            pd.DataFrame({"arm": ["a", "a"], "day": [2, 1], "n": [4, 3]}),
+            pd.Series({("a", 1): 3, ("a", 2): 4}),
+        ),
     ],
 )
 def test_the_same_value_in_another_form_is_right(got, want):

@@ -127,7 +127,7 @@ def test_a_helper_that_serves_a_right_part_is_searched_too(explained):
 def test_an_edit_that_comes_close_is_not_called_a_repair(explained):
     text = odds("b += n - k + 0.037\na = a * k\nreturn a / b + 0.0013")
     part = part_of(explained(text), "coin_odds")
-    assert "does not mend" in part.message and part.location.code == "a = a * k"
+    assert (part.message, part.location) == ("It is not right on ordinary cases.", None)
 
 
 def test_a_parameter_that_hides_an_import_is_named(explained):
