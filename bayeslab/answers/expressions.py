@@ -18,6 +18,16 @@ MAX_DEPTH = 100
 Evaluate = Callable[[Mapping[str, Any]], Any]
 Functions = Mapping[str, Callable[..., Any]]
 
+
+def _special(name: str) -> Callable[[float, float], float]:
+    def apply(first: float, second: float) -> float:
+        import scipy.special  # slow to import, and seldom needed
+
+        return float(getattr(scipy.special, name)(first, second))
+
+    return apply
+
+
 FUNCTIONS: Functions = {
     "sqrt": math.sqrt,
     "exp": math.exp,
@@ -32,10 +42,15 @@ FUNCTIONS: Functions = {
     "gamma": math.gamma,
     "lgamma": math.lgamma,
     "pow": math.pow,
+    "factorial": lambda x: math.gamma(x + 1),
+    "comb": _special("binom"),
+    "beta_function": _special("beta"),
+    "log_beta": _special("betaln"),
 }
 SYNONYMS = {"ln": "log", "maximum": "max", "minimum": "min", "gammaln": "lgamma", "power": "pow"}
 SYNONYMS |= {"ceiling": "ceil", "loggamma": "lgamma"}  # as SymPy prints them
-TWO_ARGUMENTS = {"min", "max", "pow"}
+SYNONYMS |= {"binom": "comb", "binomial": "comb", "choose": "comb"}
+TWO_ARGUMENTS = {"min", "max", "pow", "comb", "beta_function", "log_beta"}
 CONSTANTS = {"pi": math.pi, "e": math.e, "E": math.e}
 OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: operator.add,

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from bayeslab.errors import UserError
@@ -35,6 +36,17 @@ LATEX_SIGNS |= {"rceil": ")", "rfloor": ")"}
 LATEX_LAYOUT = re.compile(r"left|right|[bB]igg?[lr]?|displaystyle|q?quad|[ ,;:!()\[\]]")
 LATEX_FONTS = {"mathrm", "mathit", "text", "operatorname", "boxed"}
 LATEX_ACCENTS = {"bar": "bar", "overline": "bar", "hat": "hat", "widehat": "hat"}
+MODULES = re.compile(r"\b(?:np|numpy|math|sp|sympy|scipy|special)\.")
+# These names are also letters of a formula, so they are functions only before a pair of values.
+PAIR_FUNCTIONS = dict.fromkeys(["B", "beta", "Beta"], "beta_function")
+PAIR_FUNCTIONS |= {"betaln": "log_beta", "C": "comb"}
+INDEX = re.compile(r"(?<=[\w)]) ?_([ij])\b")
+# What may stand before a list's brackets. A Normal may not: its second number has two meanings.
+LIST_HEADING = re.compile(
+    r"(?:[^=~\d]*(?:=|~|\\sim))?\s*"
+    r"(?:(?:np\.|numpy\.)?array|(?:\\[a-z]+\{|\\)?(?:beta|gamma|dirichlet)\}?)?\s*(?=[(\[])",
+    re.IGNORECASE,
+)
 
 
 class Unreadable(UserError):
@@ -68,12 +80,12 @@ def as_python(text: str, symbols: Collection[str], functions: Collection[str]) -
     typed = restore_backslashes(text)
     text = _from_latex(typed.replace("$", ""))
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda power: f"^({_plain_digits(power[0])})", text)
-    text = re.sub("[₀-₉]+", lambda index: f"_{_plain_digits(index[0])}", text)
+    text = re.sub("[₀-₉]+|[ᵢⱼ]", lambda index: f"_{_plain_digits(index[0])}", text)
     text = re.sub("[¼-¾⅐-⅞]", lambda part: f" {_plain_digits(part[0])}", text)
     text = re.sub("[\N{COMBINING MACRON}\N{COMBINING OVERLINE}]", "bar", text)
     text = re.sub("[α-ω]", lambda letter: _greek_name(letter[0]), text.translate(SPELLINGS))
     text = re.sub(r"^[^=≈]*[=≈](?!=)", "", text)  # "w = n / (n + s)"
-    text = re.sub(r"\b(?:np|numpy|math|sp|sympy)\.", "", text)
+    text = _with_pair_functions(_without_index(MODULES.sub("", text), symbols), symbols, typed)
     text = re.sub(r"\|([^|]+)\|", r" abs(\1)", text)
     text = re.sub(r"(?<![A-Za-z_])lamb?da(?![A-Za-z])", "lam", text)
     tokens = _squares_as_symbols(list(_tokens(text, symbols, functions)), symbols)
@@ -82,12 +94,14 @@ def as_python(text: str, symbols: Collection[str], functions: Collection[str]) -
 
 def split_list(text: str, size: int) -> list[str]:
     """The entries of a typed list, by whichever separator gives `size` of them."""
-    text = re.sub(r"\$|\\left|\\right|^\s*(?:np\.|numpy\.)?array", "", restore_backslashes(text))
-    text = text.strip()
+    text = re.sub(r"\$|\\left|\\right", "", restore_backslashes(text))
+    text = " ".join(text.split())
+    if (heading := LIST_HEADING.match(text)) and _is_bracketed(text[heading.end() :]):
+        text = text[heading.end() :]
     for _ in range(2):  # as in array([...])
-        if text[:1] in ("(", "[", "{") and text[-1] in ")]}" and 0 not in _depths(text)[:-1]:
+        if _is_bracketed(text):
             text = text[1:-1].strip()
-    text = re.sub(r",? and ", ", ", " ".join(text.split())).rstrip(",; ")
+    text = re.sub(r",? and ", ", ", text).rstrip(",; ")
     depths = _depths(text)
     splits = []
     for separator in (";", r",\s+", ",", r"\s+"):
@@ -97,6 +111,10 @@ def split_list(text: str, size: int) -> list[str]:
     # Spaces separate only where nothing else does: "0.1, 0.2 + 0.3" is never four numbers.
     usable = splits[:3] if len(splits[0]) > 1 or len(splits[1]) > 1 else splits
     return next((split for split in usable if len(split) == size), max(usable, key=len))
+
+
+def _is_bracketed(text: str) -> bool:
+    return text[:1] in ("(", "[", "{") and text[-1] in ")]}" and 0 not in _depths(text)[:-1]
 
 
 def _depths(text: str) -> list[int]:
@@ -115,6 +133,27 @@ def _greek_name(letter: str) -> str:
     return unicodedata.name(letter).split()[-1].lower()
 
 
+def _without_index(text: str, symbols: Collection[str]) -> str:
+    """sigma_j is sigma, unless the index tells things apart or may end a symbol."""
+    indexes = set(INDEX.findall(text))
+    is_idle = len(indexes) == 1 and not any(name[-1] in indexes for name in symbols)
+    return INDEX.sub(" ", text) if is_idle and symbols else text
+
+
+def _with_pair_functions(text: str, symbols: Collection[str], typed: str) -> str:
+    def renamed(found: re.Match[str]) -> str:
+        rest = text[found.end() :]
+        inside = takewhile(lambda place: place[1], zip(rest, _depths(rest), strict=True))
+        if found[1] not in PAIR_FUNCTIONS or (",", 1) not in inside:
+            return found[0]
+        function = PAIR_FUNCTIONS[found[1]]
+        if found[1] in symbols:
+            raise _ambiguous(typed, f"{found[1]} is a symbol here, so call it {function}.")
+        return f" {function}"
+
+    return re.sub(r"([A-Za-z]\w*)\s*(?=\()", renamed, text)
+
+
 def _from_latex(text: str) -> str:
     done = ""
     while found := re.search(r"\\([A-Za-z]+|.)|_(?=\{)", text):
@@ -126,6 +165,10 @@ def _from_latex(text: str) -> str:
             top, text = _latex_argument(text)
             bottom, text = _latex_argument(text)
             done += f"(({top})/({bottom}))"
+        elif command in ("binom", "dbinom", "tbinom"):
+            top, text = _latex_argument(text)
+            bottom, text = _latex_argument(text)
+            done += f" comb({top}, {bottom})"
         elif command == "sqrt" and (root := re.match(r"\[([^\]]+)\]", text)):
             inside, text = _latex_argument(text[root.end() :])
             done += f"(({inside})^(1/({root[1]})))"
@@ -163,6 +206,15 @@ def _tokens(text: str, symbols: Collection[str], functions: Collection[str]) -> 
         heads = [head for head in known if head and rest.startswith(head)]
         return [[known[head], *tail] for head in heads for tail in products(rest[len(head) :])][:2]
 
+    spellings = {found["name"] for found in TOKEN.finditer(text) if found["name"]}
+
+    def in_its_own_case(name: str) -> str:
+        """N is n, unless another symbol fits too or the formula uses both."""
+        folded = name.replace("_", "").lower()
+        fits = {symbol for spelt, symbol in known.items() if spelt.lower() == folded}
+        alone = sum(other.lower() == name.lower() for other in spellings) == 1
+        return fits.pop() if len(fits) == 1 and alone and folded != "e" else name
+
     for found in TOKEN.finditer(text):
         sort, spaced = found.lastgroup or "", bool(found["gap"])
         if sort != "name":
@@ -175,6 +227,8 @@ def _tokens(text: str, symbols: Collection[str], functions: Collection[str]) -> 
             if name in symbols or len(name) > LONGEST_PRODUCT
             else products(name.replace("_", ""))
         )
+        if not readings and name not in symbols:
+            name = in_its_own_case(name)
         for place, piece in enumerate(readings[0] if len(readings) == 1 else [name]):
             is_function = piece.lower() in functions and piece not in symbols
             yield Token("function" if is_function else "name", piece, spaced and not place)
@@ -207,12 +261,12 @@ def _with_call_brackets(tokens: list[Token], typed: str) -> Iterator[Token]:
 
 
 def _with_every_sign(tokens: list[Token], typed: str, has_symbols: bool) -> str:
-    """Write out each product and each per cent."""
+    """Write out each product, per cent and factorial."""
     written: list[str] = []
     brackets, before, operand = [Bracket()], Token("sign", "(", False), 0
     for token in tokens:
         here = brackets[-1]
-        after_value = before.sort in ("number", "name") or before.text in (")", "%")
+        after_value = before.sort in ("number", "name") or before.text in (")", "%", "!")
         if after_value and (token.sort != "sign" or token.text == "("):
             _require_one_reading(before, token, here, typed, has_symbols)
             written.append("*")
@@ -221,6 +275,11 @@ def _with_every_sign(tokens: list[Token], typed: str, has_symbols: bool) -> str:
             if here.in_exponent or (here.in_denominator and typed.count("%") == 1):
                 raise _ambiguous(typed, "Put brackets around all that is in per cent.")
             written[operand:] = ["(", *written[operand:], "/", "100", ")"]
+        elif token.text == "!" and after_value:
+            in_exponent = here.in_exponent or written[operand - 1 : operand] == ["**"]
+            if in_exponent or before.text in ("!", "%") or "." in before.text:
+                raise _ambiguous(typed, "Write it with factorial(...), or leave the ! out.")
+            written[operand:] = ["factorial", "(", *written[operand:], ")"]
         else:
             operand = len(written)
             written.append(token.text)

@@ -54,6 +54,10 @@ def verdict(kind, right, typed, **wrong):
         "2.5×10⁻¹",
         "€0.25",
         "0.25 seeds.",
+        "0.25x",
+        "0.25 ×",
+        "3!/4!",
+        "B(1, 4)",
     ],
 )
 def test_a_quarter_in_every_spelling(typed):
@@ -77,6 +81,7 @@ def test_a_quarter_in_every_spelling(typed):
         "2 thirds",
         "5 Thousands",
         "0.3...",
+        "0.25!",
         "0.25 (25%)",
         r"2\frac12",
     ],
@@ -179,6 +184,12 @@ SHRINKING = Formula({"n": (1, 9), "alpha": (1, 9), "beta": (1, 9), "sigma2": (1,
             "n * sigma2 * (1 + x_0) / 2",
         ),
         (r"\sqrt{\frac{\sigma^2}{n}} + \sqrt[3]{n}", "sqrt(sigma2 / n) + n**(1/3)"),
+        ("n!/(alpha!(n-alpha)!) + 2n!^2", "comb(n, alpha) + 2 * gamma(n + 1)**2"),
+        (r"\binom{n}{2} + C(n, 1) + binom(n, 0)", "n * (n + 1) / 2 + 1"),
+        ("n B(n, alpha + 1)", "factorial(n) * gamma(alpha + 1) / gamma(n + alpha + 1)"),
+        ("special.gamma(n) + scipy.special.gammaln(n)", "gamma(n) + lgamma(n)"),
+        (r"\sigma_j^2 + \sigma^{2}_{j} + σⱼ²", "3 * sigma2"),
+        ("N(1 - Alpha) + X_0", "n * (1 - alpha) + x_0"),
         (r"e^{-2n}\Gamma(\alpha)\left|\ln\beta\right|", "exp(-2*n) * gamma(alpha) * log(beta)"),
     ],
 )
@@ -192,6 +203,20 @@ def test_formulas_are_read_as_they_are_written_on_paper(typed, meant):
 def test_a_formula_with_two_readings_is_sent_back(typed):
     with pytest.raises(Unreadable, match="two ways"):
         verdict(SHRINKING, "n", typed)
+
+
+@pytest.mark.parametrize(
+    "typed", ["2^n!", "2^(n-1)!", "n!!", "beta(n, 2)", "n_i - n_j", "alpha_0", "N - n", "B(n)"]
+)
+def test_a_loose_spelling_is_not_guessed_at(typed):
+    with pytest.raises(Unreadable):
+        SHRINKING.read(typed)
+
+
+def test_letter_case_counts_where_it_tells_symbols_apart():
+    kind = Formula({"n": (1, 9), "N": (10, 20), "b": (1, 2)})
+    assert not verdict(kind, "n", "N").right
+    assert verdict(kind, "b * beta(n, b)", "b B(b, n)").right
 
 
 @pytest.mark.parametrize(
@@ -222,6 +247,11 @@ def test_arithmetic_in_a_number(typed, meant):
         "np.array([1/3, 2/3])",
         "min(1/3, 1), 1 - 1/3,",
         "0,3333; 0,6667",
+        "Beta(1/3, 2/3)",
+        r"$\theta \sim \text{Beta}(1/3,2/3)$",
+        "a = 1/3, b = 2/3",
+        "a = (1/3), b = (2/3)",
+        "(a, b) = (1/3, 2/3)",
         "33.33% and 66.67%",
         r"$\left(\frac{1}{3}, \frac{2}{3}\right)$",
     ],
@@ -234,6 +264,11 @@ def test_a_list_in_every_spelling(typed):
 def test_a_broken_list_is_not_guessed_at(typed):
     with pytest.raises(Unreadable):
         Number(size=2).read(typed)
+
+
+def test_a_dict_is_told_to_be_a_list():
+    with pytest.raises(Unreadable, match=r"Give a list of 2.*this is a dict"):
+        Number(size=2).read({"type": "dict", "labels": ["a", "b"], "values": [3, 4]})
 
 
 def test_latex_in_a_written_answer_survives_a_plain_string():

@@ -16,6 +16,7 @@ ECHOED_FIGURES = 12  # fewer than a float holds, so that 19.4% doesn't become 0.
 NAMED_ENTRIES = 4
 AMOUNTS = "llion|sand|dred|dozen|th|third|quarter|halve"
 UNIT = re.compile(rf"[$€£¥]|(?<=\d) +(?![a-z]*(?:{AMOUNTS})s)[a-z]{{3,20}}s(?=[. ]*$)", re.I)
+TIMES = re.compile(r"(?<=\d) *[xX×](?=[. ]*$)")
 
 
 class Number(TypedKind, frozen=True):
@@ -61,6 +62,11 @@ class Number(TypedKind, frozen=True):
     def read(self, typed: Any, options: Sequence[str] = ()) -> float | list[float]:
         if isinstance(typed, str) and self.size > 1:
             typed = split_list(typed, self.size)
+        if isinstance(typed, dict) and self.size > 1 and "described" not in typed:
+            raise Unreadable(
+                f"Give {self.rule()}. Put the numbers alone in square brackets, in the order asked:"
+                f" this is a {'distribution' if 'distribution' in typed else 'dict'}."
+            )
         given = typed if isinstance(typed, list | tuple) else [typed]
         if len(given) == 1 and isinstance(given[0], list):
             given = given[0]  # a single row
@@ -202,8 +208,8 @@ def _cause_of_pair(given: Sequence[Any]) -> str:
 
 
 def _without_words(text: str) -> str:
-    """As in "about 0.25.", "0.333...", "25 per cent", "€5" or "12 seeds", but not "2 thirds"."""
-    text = UNIT.sub("", text)
+    """As in "about 0.25.", "0.333...", "25 per cent", "€5", "3x", "9 seeds", but not "2 thirds"."""
+    text = TIMES.sub("", UNIT.sub("", text))
     text = re.sub(r"(?i)^ *(?:~|about|around|roughly|approx(?:imately|\.)?)", "", text.rstrip())
     text = re.sub(r"(?i)per ?cent\b", "%", text)
     return re.sub(r"(\.\d+|%)\.$|(\.\d{3,})(?:\.\.\.|…)$", r"\1\2", text)
