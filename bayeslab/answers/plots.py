@@ -13,6 +13,19 @@ Point = tuple[float, float]
 # A share of the curve's height: finer than a reader could see.
 CURVE_TOLERANCE = 0.004
 
+NO_SURFACE = "No contour, mesh or image shows the right heights at the right points."
+PLACING_AN_IMAGE = (
+    ' `imshow` places its cells by `extent`, with the first row on top unless origin="lower".'
+)
+
+
+class LabelFault(Mismatch):
+    """Right data, wrongly labelled. `in_full` may hold a case's values, so it is for examples."""
+
+    def __init__(self, fault: str, slip: str | None = None, in_full: str = "") -> None:
+        super().__init__(f"The data are right, but {fault}.", minor=True)
+        self.slip, self.in_full = slip, f"The data are right, but {in_full or fault}."
+
 
 class Series(Struct):
     points: list[Point]
@@ -48,7 +61,15 @@ class Drawing(Struct):
     surfaces: list[Surface] = []
     histograms: list[Histogram] = []
     labelled: str = ""  # which of the axes "x" and "y"
+    in_per_cent: str = ""  # which of them say so
     legend_entries: int = 0
+    images: int = 0
+    has_data: bool = False  # of any kind, even one that is not read
+
+    @property
+    def is_empty(self) -> bool:
+        read = self.series or self.surfaces or self.verticals or self.horizontals
+        return not (read or self.has_data)
 
 
 def drawing_of(want: dict[str, Any]) -> Any:
@@ -85,13 +106,63 @@ def assert_drawn(
         drawing = msgspec.convert(got, Drawing)
     except msgspec.ValidationError:
         raise Mismatch("The figure could not be read.") from None
-    if not (drawing.series or drawing.surfaces or drawing.verticals or drawing.horizontals):
+    if drawing.is_empty:
         raise Mismatch("Nothing was drawn.")
-    series = [(np.array(s.points).reshape(-1, 2), s) for s in drawing.series]
-    curves = [np.column_stack(curve) for curve in want.get("curves", [])]
+    mismatches = []
+    for scaled in ("", "y", "x", "xy"):  # the axes that are taken to be in per cent
+        shown = _in_per_cent(want, scaled)
+        within = mark_within and mark_within * (100 if "x" in scaled else 1)
+        try:
+            axis = _require_data(drawing, shown, within, either_axis)
+            break
+        except Mismatch as mismatch:
+            mismatches.append(mismatch)
+    else:
+        raise mismatches[0]
+
+    for name in scaled:
+        if name not in drawing.in_per_cent:
+            fault = f"they are in per cent, and the label of the {name} axis doesn't say so"
+            raise LabelFault(fault, "per_cent")
+    if either_axis and axis == "y":
+        axis_labels = axis_labels.translate(str.maketrans("xy", "yx"))
+    for name in axis_labels:
+        if name not in drawing.labelled:
+            raise LabelFault(f"the {name} axis has no label")
+    _require_legend(drawing, _curves(shown), legend, names)
+
+
+def _in_per_cent(want: dict[str, Any], axes: str) -> dict[str, Any]:
+    across, up = (100.0 if name in axes else 1.0 for name in "xy")
+    shown: dict[str, Any] = {
+        "curves": [
+            (np.multiply(xs, across), np.multiply(ys, up)) for xs, ys in want.get("curves", [])
+        ],
+        "marks": [mark * across for mark in want.get("marks", [])],
+        "histograms": [np.multiply(values, across) for values in want.get("histograms", [])],
+    }
+    if "surface" in want:
+        xs, ys, z = want["surface"]
+        shown["surface"] = np.multiply(xs, across), np.multiply(ys, up), z
+    return shown
+
+
+def _curves(want: dict[str, Any]) -> list[Array]:
+    return [np.column_stack(curve) for curve in want["curves"]]
+
+
+def _series(drawing: Drawing) -> list[tuple[Array, Series]]:
+    return [(np.array(series.points).reshape(-1, 2), series) for series in drawing.series]
+
+
+def _require_data(
+    drawing: Drawing, want: dict[str, Any], mark_within: float | None, either_axis: bool
+) -> str:
+    """Gives the axis along which the marks are."""
+    series, curves = _series(drawing), _curves(want)
     everything = np.concatenate([np.empty((0, 2)), *(points for points, _ in series)])
     histograms = [h for h in drawing.histograms if any(_are_bars(p, h) for p, _ in series)]
-    for values in want.get("histograms", []):
+    for values in want["histograms"]:
         if not any(_counts_these(histogram, values) for histogram in histograms):
             raise Mismatch("No histogram shows the right values.")
     for curve in curves:
@@ -102,29 +173,31 @@ def assert_drawn(
             x, y = curve[np.argmin(shown)]
             raise Mismatch(f"A curve through ({x:.5g}, {y:.5g}) is missing, or strays elsewhere.")
     if "surface" in want and not any(_shows(s, *want["surface"]) for s in drawing.surfaces):
-        raise Mismatch("No contour or mesh shows the right heights at the right points.")
+        raise Mismatch(NO_SURFACE + PLACING_AN_IMAGE * bool(drawing.images))
 
     # Dots that merely make up a curve mark nothing.
     dots = [p for p, s in series if s.marked and not any(_among(c, p, c).all() for c in curves)]
     dotted = np.concatenate([np.array(drawing.notes).reshape(-1, 2), *dots])
-    axis = _marked_axis(drawing, dotted, want.get("marks", []), mark_within, either_axis)
+    return _marked_axis(drawing, dotted, want["marks"], mark_within, either_axis)
 
-    if either_axis and axis == "y":
-        axis_labels = axis_labels.translate(str.maketrans("xy", "yx"))
-    for name in axis_labels:
-        if name not in drawing.labelled:
-            raise Mismatch(f"The data are right, but the {name} axis has no label.", minor=True)
+
+def _require_legend(
+    drawing: Drawing, curves: list[Array], legend: bool | int, names: Sequence[str]
+) -> None:
     needed = max(len(curves), 1) if legend is True else int(legend)
     if drawing.legend_entries < needed:
-        raise Mismatch("The data are right, but the legend is missing or incomplete.", minor=True)
+        raise LabelFault("the legend is missing or incomplete")
     # Students word their legends freely, so only a name on the wrong curve is a fault.
     for name, curve in zip(names, curves, strict=False):
-        named = [points for points, s in series if name and name.lower() in s.label.lower()]
-        others = [other for other in curves if other is not curve]
-        if not any(_draws(points, curve) for points in named) and any(
-            _draws(points, other) for points in named for other in others
-        ):
-            raise Mismatch(f"The data are right, but {name!r} labels another curve.", minor=True)
+        named = [(p, s.label) for p, s in _series(drawing) if name.lower() in s.label.lower()]
+        if not name or any(_draws(points, curve) for points, _ in named):
+            continue
+        for points, label in named:
+            if any(_draws(points, other) for other in curves if other is not curve):
+                raise LabelFault(
+                    f"the label with {name!r} in it is on the wrong curve",
+                    in_full=f"your label {label!r} is on the wrong curve",
+                )
 
 
 def _are_bars(points: Array, histogram: Histogram) -> bool:

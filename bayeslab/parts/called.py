@@ -221,7 +221,7 @@ class CalledPart(Part):
         if carried := self.closest(found, made):
             return self.grade_of_carried(found, carried)
         if all(getattr(mismatches[index], "minor", False) for index in failing):
-            return Grade(HALF, f"{mismatches[failing[0]]} That earns half.")
+            return self.grade_of_minor(mismatches[failing[0]])
         return self._failed(found, None)
 
     def _failed(self, found: Findings, pretence: str | None) -> Grade:
@@ -250,6 +250,9 @@ class CalledPart(Part):
 
     def grade_of_right(self, found: Findings) -> Grade:
         return Grade(1)
+
+    def grade_of_minor(self, mismatch: Mismatch | None) -> Grade:
+        return Grade(HALF, f"{mismatch} That earns half.")
 
     def grade_of_carried(self, found: Findings, carried: Alternative) -> Grade:
         return Grade(1, carried_from=carried.source)

@@ -1,12 +1,14 @@
 """A function that is judged on what it draws."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from bayeslab.answers.mismatch import Mismatch
 from bayeslab.answers.plain import plain
-from bayeslab.answers.plots import drawing_of
+from bayeslab.answers.plots import LabelFault, drawing_of
 from bayeslab.answers.tables import unlabelled
-from bayeslab.parts.base import HALF, Grade
+from bayeslab.parts.base import Grade
 from bayeslab.parts.called import CalledPart, DrawCase, Findings, without_generator
 from bayeslab.parts.cases import Alternative, Case, PartKey, is_raised
 from bayeslab.parts.reference import Function
@@ -92,10 +94,14 @@ class PlotPart(CalledPart):
         # A figure may hold more than is asked, so the answer that explains most of it fits best.
         return -len(answer.get("marks", [])) - sum(len(xs) for xs, _ in answer.get("curves", []))
 
+    def grade_of_minor(self, mismatch: Mismatch | None) -> Grade:
+        slip = mismatch.slip if isinstance(mismatch, LabelFault) else None
+        return replace(super().grade_of_minor(mismatch), mistake=slip)
+
     def grade_of_carried(self, found: Findings, carried: Alternative) -> Grade:
         for got, answer, case in zip(found.gots, carried.answers, found.key.cases, strict=True):
             if (mismatch := self.mismatch(got, answer, case)) and mismatch.minor:
-                return Grade(HALF, f"{mismatch} That earns half.", carried_from=carried.source)
+                return replace(self.grade_of_minor(mismatch), carried_from=carried.source)
         return super().grade_of_carried(found, carried)
 
     def signature(self, got: Any) -> str:
@@ -105,8 +111,19 @@ class PlotPart(CalledPart):
         return super().signature([s.get("points") for s in series if isinstance(s, dict)])
 
     def got_text(self, got: Any, case: Case) -> str:
-        series = got.get("series") if isinstance(got, dict) else None
-        return f"a figure with {len(series) if isinstance(series, list) else 0} series"
+        drawn = got if isinstance(got, dict) else {}
+        series = drawn.get("series")
+        contents = [f"{len(series)} series"] if series and isinstance(series, list) else []
+        if drawn.get("images") or drawn.get("surfaces"):
+            contents.append("an image" if drawn.get("images") else "contours or a mesh")
+        otherwise = "nothing that can be read" if drawn.get("has_data") else "nothing on it"
+        return f"a figure with {' and '.join(contents) or otherwise}"
+
+    def problem(self, case: Case, outcome: Outcome) -> str | None:
+        mismatch = self.mismatch(outcome.value, case.want, case)
+        if isinstance(mismatch, LabelFault):
+            return mismatch.in_full
+        return super().problem(case, outcome)
 
     def mistake_code(self, name: str) -> str:
         return DRAW.format(part=self.id, mistake=name)

@@ -1,5 +1,6 @@
 """Reads a Matplotlib figure's lines, marks and labels into plain data."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -9,19 +10,26 @@ from bayeslab.answers.plain import MAX_VALUES
 from bayeslab.answers.plots import Drawing, Histogram, Series, Surface
 
 MOST_OUTLINES = 100  # a 3-D surface is thousands of them
+MOST_PIXELS = 20_000  # a larger image is a picture, and no table of heights
+# The level in "95% interval" is no unit.
+PER_CENT = re.compile(r"(?:(?<![\d\\ ])|(?<=100)) *\\?(?:%|per ?cent(?!ile)|pct)", re.IGNORECASE)
+
+
+def is_colour_bar(axes: Any) -> bool:
+    return hasattr(axes, "_colorbar")
 
 
 def surface_of(args: tuple[Any, ...], extent: Any) -> list[Surface]:
     """From the arguments of `contour` and its like."""
     if len(args) < 3:
-        if extent is None:
-            return []
-        rows, columns = np.shape(args[0])
-        left, right, bottom, top = extent
+        rows, columns = np.shape(args[0])[:2]
+        left, right, bottom, top = (0, columns - 1, 0, rows - 1) if extent is None else extent
         args = (np.linspace(left, right, columns), np.linspace(bottom, top, rows), args[0])
     x, y, z = (np.asarray(values, dtype=float) for values in args[:3])
     if x.ndim == 1:
         x, y = np.meshgrid(x, y)
+    if x.shape == y.shape == tuple(size + 1 for size in z.shape):  # the corners of a mesh's cells
+        x, y = ((corners[:-1, :-1] + corners[1:, 1:]) / 2 for corners in (x, y))
     return [Surface(*(values.ravel().tolist() for values in (x, y, z)))]
 
 
@@ -39,13 +47,42 @@ def read_figure(figure: Any, drawing: Drawing) -> None:
     for axes in figure.axes:
         _read_lines(axes, drawing)
         _read_shapes(axes, drawing)
-        if not hasattr(axes, "_colorbar"):
+        _read_images(axes, drawing)
+        if not is_colour_bar(axes):
+            drawing.has_data |= axes.has_data()
+            drawing.in_per_cent += "x" * _has_per_cent_ticks(axes.xaxis)
+            drawing.in_per_cent += "y" * _has_per_cent_ticks(axes.yaxis)
             labels["x"].append(axes.get_xlabel())
             labels["y"].append(axes.get_ylabel())
     drawing.labelled += "".join(name for name, texts in labels.items() if "".join(texts).strip())
+    drawing.in_per_cent += "".join(
+        name for name in labels if any(map(PER_CENT.search, labels[name]))
+    )
     legends = [*figure.legends, *(axes.get_legend() for axes in figure.axes)]
     legends += [art for axes in figure.axes for art in axes.artists if hasattr(art, "get_texts")]
     drawing.legend_entries += sum(len(legend.get_texts()) for legend in set(legends) if legend)
+
+
+def _has_per_cent_ticks(axis: Any) -> bool:
+    from matplotlib.ticker import PercentFormatter
+
+    formatter = axis.get_major_formatter()
+    return isinstance(formatter, PercentFormatter) and formatter.xmax == 100
+
+
+def _read_images(axes: Any, drawing: Drawing) -> None:
+    for image in axes.images:
+        drawing.images += 1
+        heights = image.get_array()
+        if np.ndim(heights) != 2 or heights.size > MOST_PIXELS:
+            continue
+        left, right, bottom, top = image.get_extent()
+        heights = heights[::-1] if image.origin == "upper" else heights
+        rows, columns = heights.shape
+        # An extent is given either as the grid's ends, or as half a cell beyond them.
+        edges = np.linspace(left, right, columns + 1), np.linspace(bottom, top, rows + 1)
+        drawing.surfaces += surface_of((heights,), (left, right, bottom, top))
+        drawing.surfaces += surface_of((*edges, heights), None)
 
 
 def _add(drawing: Drawing, points: Any, joined: bool, marked: bool, label: object = "") -> None:

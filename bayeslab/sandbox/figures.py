@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from bayeslab.answers.plots import Drawing
-from bayeslab.sandbox.artists import histogram_of, read_figure, surface_of
+from bayeslab.sandbox.artists import histogram_of, is_colour_bar, read_figure, surface_of
 from bayeslab.sandbox.sketching import sketch_of
 from bayeslab.sketches import join_sketches
 
@@ -71,7 +71,8 @@ def capturing(wanted: str, saves: bool = False) -> Iterator[Capture]:
 
     def surface(original: Callable[..., Any], axes: Any, *args: Any, **options: Any) -> Any:
         drawn = original(axes, *args, **options)
-        capture.drawing.surfaces += surface_of(args, options.get("extent"))
+        if not is_colour_bar(axes):
+            capture.drawing.surfaces += surface_of(args, options.get("extent"))
         return drawn
 
     def clearing(original: Callable[..., Any], owner: Any, *args: Any, **options: Any) -> Any:
@@ -110,7 +111,7 @@ def capturing(wanted: str, saves: bool = False) -> Iterator[Capture]:
         wrap(plt, "show", showing)
         wrap(plt, "pause", lambda *_, **__: None)
         wrap(Figure, "waitforbuttonpress", lambda *_, **__: None)
-        wrap(Axes, "add_line add_collection add_patch", drawing)
+        wrap(Axes, "add_line add_collection add_patch add_image", drawing)
         wrap(Axes, "contour contourf pcolormesh pcolor", surface)
         wrap(Axes, "cla", clearing)
         wrap(Figure, "clear", clearing)

@@ -17,6 +17,7 @@ def plot_trajectories(prior, likelihood, n_max):
     curves = (joint / joint.sum(axis=1, keepdims=True)).T
 """
 LINES = "for c in curves: plt.plot(n, c, label='h')\n"
+PER_CENT = "for c in curves: plt.plot(n, 100 * c, label='h')\ndress(plt.gca())\n"
 
 
 def drawn(body):
@@ -32,6 +33,7 @@ def plotted(grade):
     "body",
     [
         LINES + "dress(plt.gca())",
+        PER_CENT + "plt.ylabel('p (%)')",
         LINES + "dress(plt.gca()); plt.tight_layout(); plt.show()",
         LINES + "dress(plt.gca()); plt.savefig('mine.png', dpi=20); plt.close()",
         LINES + "dress(plt.gca()); plt.show(); plt.clf(); plt.plot([1, 2]); plt.show()",
@@ -61,6 +63,7 @@ def test_any_way_of_drawing_the_right_thing_passes(plotted, body):
     [
         (LINES + "plt.xlabel('n'); plt.legend()", 0.5, "y axis has no label"),
         (LINES + "plt.xlabel('n'); plt.ylabel('p')", 0.5, "legend is missing"),
+        (PER_CENT + "plt.ylabel('p at 95%')", 0.5, "in per cent"),
         ("pass", 0, "Nothing was drawn"),
         ("for c in curves: plt.plot(c, n, label='h')\ndress(plt.gca())", 0, "curve through"),
         ("for c in curves: plt.plot(n + 1, c, label='h')\ndress(plt.gca())", 0, "curve through"),
