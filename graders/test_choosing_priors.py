@@ -58,7 +58,18 @@ def high_interval(rng):
     return {"lower": rng.integers(68, 75) / 100, "upper": rng.integers(94, 97) / 100, "mass": 0.9}
 
 
-@function(interval, points=2, count=6, edges={"an interval near 1": high_interval}, seconds=10)
+def low_interval(rng):
+    """A solver that starts from a guess such as (2, 2) steps to a negative parameter here."""
+    return {"lower": rng.integers(15, 26) / 1000, "upper": rng.integers(14, 25) / 100, "mass": 0.9}
+
+
+@function(
+    interval,
+    points=2,
+    count=6,
+    edges={"an interval near 1": high_interval, "an interval near 0": low_interval},
+    seconds=10,
+)
 def test_beta_from_quantiles(got, want, case):
     """A Beta from an interval"""
     a, b = as_array(got, (2,))

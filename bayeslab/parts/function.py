@@ -18,6 +18,7 @@ from bayeslab.results import Example
 from bayeslab.sandbox.wire import Fault, Outcome
 
 AT_EDGES = "Right on ordinary cases, which earns half, but not on cases with {}."
+ON_MOST = "It is right on most ordinary cases, but not on all of them."
 SMALL_CASES, SMALL_DRAWS = 2, 30
 PROBE_SECONDS = 0.2
 
@@ -84,12 +85,14 @@ class FunctionPart(CalledPart):
     def diagnosis(self, found: Findings, pretence: str | None) -> tuple[str | None, str]:
         name, why = super().diagnosis(found, pretence)
         outcomes = [found.outcomes[index] for index in found.failing]
-        if name or any(outcome.fault for outcome in outcomes):
+        if name:
             return name, why
+        if any(outcome.fault for outcome in outcomes):
+            return None, ON_MOST * (not outcomes[0].fault and _is_right_on_most(found))
         pairs = [(found.gots[index], found.key.cases[index].want) for index in found.failing]
         pairs = [(got if holds_objects(want) else unlabelled(got), want) for got, want in pairs]
         slip = find_slip(pairs, printed=any(outcome.printed for outcome in outcomes))
-        return slip, SLIPS[slip] if slip else ""
+        return slip, SLIPS[slip] if slip else ON_MOST * _is_right_on_most(found)
 
     def problem(self, case: Case, outcome: Outcome) -> str | None:
         changed = outcome.changed_input and not self.in_place
@@ -100,6 +103,12 @@ class FunctionPart(CalledPart):
     def want_text(self, case: Case, example: Example | None) -> str:
         labelled = example and holds_objects(case.want)
         return show(case.want) + (f". {example.problem}" if example and labelled else "")
+
+
+def _is_right_on_most(found: Findings) -> bool:
+    """Of the ordinary cases, but not on all."""
+    ordinary = {index for index, case in enumerate(found.key.cases) if case.kind == ORDINARY}
+    return 0 < 2 * len(ordinary.intersection(found.failing)) < len(ordinary)
 
 
 class _FunctionCases(CaseBuilder):

@@ -180,3 +180,23 @@ def test_a_broken_grader_is_never_a_zero_and_stops_no_other(editable):
     assert set(unpassed(results["coin"]).values()) == {"grader_error"}
     assert unpassed(results["quiz_coins"]) == {"next_flip": "failed"}
     assert "test_coin.py" in pool.faults["coin"]
+
+
+def test_a_function_that_is_wrong_on_few_cases_is_told_that_most_are_right(grade, keyring):
+    first = tuple(keyring.grading("coin").parts["coin_odds"].cases[0].arguments.values())
+    body = f"return (a + k) / (b + n - k) + ((k, n, a, b) == {first})"
+    part = part_of(grade(odds(body)), "coin_odds")
+    assert part.points == 0
+    assert part.message == "It is right on most ordinary cases, but not on all of them."
+
+
+def test_a_solver_that_strays_from_a_rough_start_fails_at_an_edge(grade):
+    code = (
+        "from scipy import optimize, special\n"
+        "def beta_from_quantiles(lower, upper, mass):\n"
+        "    tails = [(1 - mass) / 2, (1 + mass) / 2]\n"
+        "    misses = lambda pair: special.betainc(*pair, [lower, upper]) - tails\n"
+        "    return optimize.root(misses, [2, 2]).x\n"
+    )
+    part = part_of(grade(code, "choosing_priors"), "beta_from_quantiles")
+    assert part.points < part.max_points
