@@ -114,7 +114,7 @@ def test_a_source_notebook_keeps_its_points_and_its_secrets(
     assert judge_text(sandbox, Grader.for_grading(keys, "hw"), work).score == 4
 
 
-def test_the_starter_runs_and_keeps_what_it_is_given(converted, capsys):
+def test_the_starter_runs_and_keeps_what_it_is_given(converted, sandbox, capsys):
     code = "### BEGIN SOLUTION\nlow, high = 0, 2\ntally['b'] = 2\n### END SOLUTION\ntally"
     exercise, _ = converted(
         [
@@ -127,6 +127,8 @@ def test_the_starter_runs_and_keeps_what_it_is_given(converted, capsys):
     exec(exercise.starter_code, names := {})
     assert (names["tally"], names["high"], capsys.readouterr().out) == ({"a": 1}, ..., "")
     assert sorted(exercise.part_ids) == ["high", "tally"]
+    assert "# Set low here." in exercise.starter_code
+    assert list(try_as_files(exercise, sandbox)) == []
 
 
 def test_an_untidy_notebook_leaks_nothing_and_trusts_nothing(converted, sandbox, tmp_path):

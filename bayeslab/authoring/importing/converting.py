@@ -173,6 +173,7 @@ def _write(
     exercise: Exercise, source: SourceAssignment, solution: Solution, tests: list[_Test]
 ) -> None:
     parts = {test.part for test in tests}
+    tested = {name for test in tests for name in test.code.asks_for}
     asks = "".join(
         f'\n\ntest_{name} = ask("Written answer", Written(), points={question.points:g})'
         for name, question in source.written.items()
@@ -180,7 +181,9 @@ def _write(
     answers = [f"{name} = {question.model_answer!r}" for name, question in source.written.items()]
     hidden = [test for test in tests if test.hidden]
     texts = {
-        exercise.stub_path: stub_text(exercise.name, source.blocks, parts, solution.requires()),
+        exercise.stub_path: stub_text(
+            exercise.name, source.blocks, parts, tested, solution.requires()
+        ),
         exercise.grader_path: _test_file([t for t in tests if not t.hidden], solution, asks),
         exercise.reference_path: "\n\n".join([*solution.code, *answers]) + "\n",
         exercise.hidden_tests_path: _test_file(hidden, solution, "") if hidden else "",

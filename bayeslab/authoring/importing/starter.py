@@ -1,6 +1,7 @@
 """Writes the stub of an imported assignment, with a place for each of its parts."""
 
 import ast
+import re
 from collections.abc import Collection, Mapping
 
 from bayeslab.authoring.importing.assignment import SourceBlock, without_lines
@@ -37,8 +38,13 @@ def blanks_in(block: SourceBlock) -> dict[str, ast.stmt]:
 
 
 def stub_text(
-    title: str, blocks: list[SourceBlock], parts: Collection[str], requires: list[str]
+    title: str,
+    blocks: list[SourceBlock],
+    parts: Collection[str],
+    tested: Collection[str],
+    requires: list[str],
 ) -> str:
+    """`tested` has every name that a test asks for, whether or not it is a part."""
     cells = [f"# %% about\nrequires = {requires!r}"] * bool(requires)
     if not any(b.kind == "markdown" and "\n# " in f"\n{b.given}" for b in blocks):
         blocks = [SourceBlock("markdown", f"# {title}"), *blocks]
@@ -47,7 +53,8 @@ def stub_text(
         if block.kind == "written":
             cells.append(f"# %%\n{block.given} = ...")
         elif block.kind == "code":
-            code = _with_slots(block.given, blanks_in(block), parts, given).strip("\n")
+            blanks = {n: node for n, node in blanks_in(block).items() if n in parts or n in tested}
+            code = _with_slots(block.given, blanks, parts, given).strip("\n")
             given.update(name for node in statements_of(block.solution) for name in bound_by(node))
             cells += [f"# %%\n{code}"] * bool(code)
         elif block.given.strip():
@@ -68,11 +75,13 @@ def _with_slots(
         code = _commented(code)  # a prompt that isn't Python yet
     lines = code.replace("# %%", "#  %%").split("\n")
     lacking = {name: node for name, node in blanks.items() if name in parts}
+    # A slot would make a part of a name, so one that only shares a part's tests gets a comment.
+    others = [name for name in blanks if name not in parts and not re.search(rf"\b{name}\b", code)]
     gap = None  # where the student's own statements go
 
     def slot(name: str) -> str:
         if not (node := lacking.pop(name, None)):
-            return f"# Set {name} here."
+            return _reminder(name, blanks.get(name))
         if name in given and not isinstance(node, ast.FunctionDef | ast.ClassDef):
             return f"{name} = {name}  # change it here"
         return _empty(node, name)
@@ -92,7 +101,13 @@ def _with_slots(
                 if not methods:
                     lines[node.lineno - 1 : node.end_lineno] = [_empty(node)]
     at = lines.index(gap) + 1 if gap else len(lines)
-    return "\n".join([*lines[:at], *map(slot, list(lacking)), *lines[at:]])
+    return "\n".join([*lines[:at], *map(slot, [*others, *lacking]), *lines[at:]])
+
+
+def _reminder(name: str, node: ast.stmt | None) -> str:
+    if isinstance(node, ast.FunctionDef):
+        return f"# Define {name}({ast.unparse(node.args)}) here."
+    return f"# Set {name} here."
 
 
 def _has_blank(node: ast.AST) -> bool:
