@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bayeslab.course.folder import Course
 from bayeslab.course.records import StoredWork
 from bayeslab.course.settings import Assignment
+from bayeslab.course.unknown_numbers import with_doubtful_answers_held
 from bayeslab.results import ExerciseResult
 
 COMMIT_SECONDS = 0.5  # a kill costs at most this much judging, and never a submission
@@ -50,7 +51,7 @@ def judge(
             for done, (task, result) in enumerate(
                 pool.run(map(course.task, chain(first, work))), 1
             ):
-                batch.append((task.ticket, result))
+                batch.append((task.ticket, with_doubtful_answers_held(course, task.ticket, result)))
                 if progress:
                     progress(done, total)
                 if time.monotonic() > due:

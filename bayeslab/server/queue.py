@@ -16,6 +16,7 @@ from bayeslab.course.intake import search_stored
 from bayeslab.course.records import StoredWork
 from bayeslab.course.server_uploads import newest_work_id, ungraded_after
 from bayeslab.course.settings import Settings
+from bayeslab.course.unknown_numbers import with_doubtful_answers_held
 from bayeslab.diagnosis.explaining import explain_in_pool
 from bayeslab.judge.pool import JudgePool
 from bayeslab.results import ExerciseResult
@@ -138,7 +139,8 @@ class GradingQueue:
         done = {job: run for job, run in self._running.items() if run.future.done()}
         if done:
             self._course.gradebook.record(
-                (job.work, run.future.result()) for job, run in done.items()
+                (job.work, with_doubtful_answers_held(self._course, job.work, run.future.result()))
+                for job, run in done.items()
             )
         for job in done:
             del self._running[job]

@@ -115,6 +115,31 @@ def test_a_group_cannot_use_an_outsiders_numbers(course):
     ]
 
 
+@pytest.mark.parametrize(
+    ("marker", "answer", "status"),
+    [
+        ("", "0.001", "pending"),
+        ("", "coin_mean(heads, flips, 2, 2)", "passed"),
+        ("header", "0.001", "failed"),
+        ("numbers", "0.001", "failed"),
+    ],
+)
+def test_a_groups_answer_is_wrong_only_if_its_numbers_are_known(course, marker, answer, status):
+    variant = course.keyring.variant_of("group/A")
+    numbers = course.keyring.grading("coin").variants[variant].numbers
+    start = {
+        "": "",
+        "header": Header("coin", course.keyring.variant_of("bob"), "bob").line(),
+        "numbers": "\n".join(f"{name} = {value}" for name, value in numbers.items()),
+    }
+    code = f"{start[marker]}\n{CODE.replace('b + n - k)', 'b)')}coin_estimate = {answer}\n"
+    given = {"work.zip": zipped(folders("A_1", code=code)), "sheet.csv": worksheet(**TEAMS)}
+    folder = write_tree(course.folder.parent, given)
+    command(course, "grade", "first", *(folder / name for name in given), "--jobs", 1)
+    [work] = course.gradebook.work_of("first", "ada")
+    assert [part.status for part in work.result.parts] == ["passed", "passed", "failed", status]
+
+
 TEAMS = {"Group": ["A", "A", "B"], "times": [LATE] * 3}
 BOTH = folders("A_1") | folders("B_2", code=coin_code(3))
 
