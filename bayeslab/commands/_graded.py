@@ -128,7 +128,7 @@ def show_summary(course: Course, assignment: Assignment, summary: Summary, *, er
             f"Read them with: {command_line(f'mark {name}')}",
         ),
         (
-            "Answers held, because the file has other numbers than the student's own, or names none",
+            "Answers held, because the file has other numbers than the student's, or names none",
             summary.other_numbers,
             f"To judge them on those: {command_line(f'regrade {name} ID --accept-numbers')}."
             f" Or mark them: {command_line(f'mark {name}')}",

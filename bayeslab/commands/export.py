@@ -16,7 +16,6 @@ from bayeslab.commands._reports import (
     warn_if_outdated,
 )
 from bayeslab.course.course_grade import exported_table
-from bayeslab.course.exports import exporting
 from bayeslab.course.folder import Course
 from bayeslab.course.records import RosterFile
 from bayeslab.course.scores import standings
@@ -159,11 +158,10 @@ def command(
         )
     else:
         upload = other_file(course, assignment, target)
-    path = inside(out, upload.file_name)
+    path = inside(course, out, upload.file_name)
     if gradebook and path.exists() and path.samefile(gradebook):
         raise UserError(f"The upload holds only part of {gradebook}. Give --out another name.")
-    with exporting(course, path, upload.file_name):
-        write_atomically(path, upload.data)
+    write_atomically(path, upload.data)
     if target != "gradescope":  # which holds no verdicts
         course.gradebook.note_shown(assignment.name)
     announce(path, upload.students, upload.notes)
@@ -173,9 +171,8 @@ def write_course(course: Course, out: Path | None) -> None:
     for name in course.settings.assignments:
         warn_if_outdated(course, course.assignment(name))
         show_unread(course, course.assignment(name), err=True)
-    path = inside(out or report_folder(course, ""), COURSE_TABLE)
-    with exporting(course, path, COURSE_TABLE):
-        write_atomically(path, exported_table(course, datetime.now(UTC)))
+    path = inside(course, out or report_folder(course, ""), COURSE_TABLE)
+    write_atomically(path, exported_table(course, datetime.now(UTC)))
     announce(path, sum(1 for _ in course.roster), [])
 
 
@@ -200,10 +197,16 @@ def given_export(path: Path, target: str | None) -> RosterFile:
     )
 
 
-def inside(out: Path, file_name: str) -> Path:
+def inside(course: Course, out: Path, file_name: str) -> Path:
     path = file_in(out, file_name)
     if path.exists() and path.suffix.lower() != (suffix := Path(file_name).suffix.lower()):
         raise UserError(f"{path} exists, and is not a {suffix} file. Give --out another name.")
+    if (
+        path.suffix.lower() != ".zip"
+        and path.is_file()
+        and course.roster.was_read(path.read_bytes())
+    ):
+        raise UserError(f"{path} is your roster or your LMS's export. Give --out another name.")
     return path
 
 
@@ -230,12 +233,9 @@ def other_file(course: Course, assignment: Assignment, target: str) -> Upload:
 def write_feedback(course: Course, assignment: Assignment, out: Path, figures: bool) -> None:
     """Straight to the disk, since a large class's figures would not fit in memory."""
     file_name = f"{assignment.name}-feedback.zip"
-    path = inside(out, file_name)
+    path = inside(course, out, file_name)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (
-        exporting(course, path, file_name),
-        tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch,
-    ):
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
         draft = Path(scratch, path.name)
         draft.touch(mode=0o600)
         with draft.open("wb") as stream:

@@ -7,7 +7,6 @@ import click
 
 from bayeslab.commands._course import open_course
 from bayeslab.commands._reports import assignment_argument, chosen_assignment
-from bayeslab.course.exports import exporting
 from bayeslab.files import write_atomically
 from bayeslab.reports.class_report import report_folder
 from bayeslab.reports.pages import render, some
@@ -33,8 +32,7 @@ def command(name: str | None, out: Path | None, as_json: bool) -> None:
     found = survey(course, assignment)
     out = out or report_folder(course, assignment.name) / PAGE
     values = {"course": course.settings.title, "assignment": assignment, "found": found}
-    with exporting(course, out, PAGE):
-        write_atomically(out, render(PAGE, **values, some=some).encode())
+    write_atomically(out, render(PAGE, **values, some=some).encode())
     if as_json:
         click.echo(json.dumps(findings(found)))
         return

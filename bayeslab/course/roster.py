@@ -93,6 +93,9 @@ class Roster:
         )
         return RosterFile(*rows[0]) if rows else None
 
+    def was_read(self, data: bytes) -> bool:
+        return bool(self.db.value("SELECT 1 FROM rosters WHERE data = ?", data))
+
     def worksheets(self, assignment: str) -> list[RosterFile]:
         """In the order that they were read."""
         sql = (

@@ -106,7 +106,6 @@ CREATE TABLE kept_sections (
     assignment TEXT NOT NULL, student TEXT NOT NULL REFERENCES students, section TEXT NOT NULL,
     PRIMARY KEY (assignment, student)
 );
-CREATE TABLE exports (digest TEXT PRIMARY KEY);
 CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, student TEXT NOT NULL UNIQUE);
 
 UPDATE outlines SET blank = json_set(CAST(blank AS TEXT), '$.version', '');

@@ -39,22 +39,14 @@ def test_a_refused_write_names_the_file_and_not_its_draft(tmp_path, monkeypatch)
     assert raised.value.filename == str(tmp_path / "grades.csv")
 
 
-@pytest.mark.parametrize(
-    ("words", "name"),
-    [
-        (["export", "first"], "mine.csv"),
-        (["export", "--course"], "mine.csv"),
-        (["export", "first", "--to", "feedback"], "mine.zip"),
-        (["similarity", "first"], "mine.html"),
-    ],
-)
-def test_out_never_replaces_the_instructors_own_file(tmp_path, coin_pack, words, name):
-    course, out = make_course(tmp_path, coin_pack), tmp_path / name
+@pytest.mark.parametrize("words", [["export", "first"], ["export", "--course"]])
+def test_out_never_replaces_a_file_that_the_course_has_read(tmp_path, coin_pack, words):
+    course, out = make_course(tmp_path, coin_pack), tmp_path / "mine.csv"
     for _ in range(2):
         command(course, *words, "--out", out)
-    out.write_text("id,name,email\n")
+    out.write_bytes(roster := course.roster.export().data)
     assert "another name" in command(course, *words, "--out", out, status=2)
-    assert out.read_text() == "id,name,email\n"
+    assert out.read_bytes() == roster
 
 
 def test_an_unknown_arrival_is_not_shown_as_a_time(tmp_path, coin_pack):
