@@ -90,7 +90,7 @@ def save_to_verdict(path: Path) -> float:
             path.write_text(f"{text}\n# save {number}\n")
             final = next_is_final()
             waits.append(time.perf_counter() - saved)
-        watcher.send_signal(2)
+        watcher.terminate()
     return statistics.median(waits)
 
 

@@ -199,7 +199,10 @@ def given_export(path: Path, target: str | None) -> RosterFile:
 
 def inside(course: Course, out: Path, file_name: str) -> Path:
     path = file_in(out, file_name)
-    if path.exists() and path.suffix.lower() != (suffix := Path(file_name).suffix.lower()):
+    suffix = Path(file_name).suffix.lower()
+    if path.suffix.lower() in {".xlsx", ".xls", ".ods"} - {suffix}:
+        raise UserError(f"This export is a {suffix} file. Give --out a name that ends so.")
+    if path.exists() and path.suffix.lower() != suffix:
         raise UserError(f"{path} exists, and is not a {suffix} file. Give --out another name.")
     if (
         path.suffix.lower() != ".zip"

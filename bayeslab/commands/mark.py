@@ -6,6 +6,7 @@ from bayeslab.commands._course import author, command_line, comment_option, coun
 from bayeslab.commands._marker import item_option, mark_question
 from bayeslab.course.answer_index import AnswerIndex
 from bayeslab.course.answer_queue import AnswerQueue
+from bayeslab.course.attempts import ItemStanding
 from bayeslab.course.deadlines import show_time
 from bayeslab.course.folder import Course
 from bayeslab.course.marks import history, plain
@@ -15,6 +16,7 @@ from bayeslab.course.review_requests import requests_for
 from bayeslab.course.scores import Standing, standing
 from bayeslab.course.settings import Assignment
 from bayeslab.course.staff import Staff
+from bayeslab.results import PartResult
 from bayeslab.terminal import points, say, say_table
 
 
@@ -138,6 +140,12 @@ def show_waiting(course: Course, assignment: Assignment) -> None:
         say(f"\nWaiting: {count(asked, 'request')} to look again. See: {listing}")
 
 
+def _state_of(item: ItemStanding, part: PartResult) -> str:
+    if item.work and not item.result:
+        return "waits for `regrade`" if item.state == "outdated" else "waits for `grade`"
+    return "marked by hand" if part.id in item.marks else part.status.replace("_", " ")
+
+
 def show_student(course: Course, assignment: Assignment, student: Student) -> None:
     current, zone = standing(course, assignment, student), course.settings.zone
     parts = [
@@ -150,8 +158,9 @@ def show_student(course: Course, assignment: Assignment, student: Student) -> No
         (
             item.name,
             part.id,
-            f"{points(part.points)} of {points(part.max_points)}",
-            "marked by hand" if part.id in item.marks else part.status.replace("_", " "),
+            f"{'–' if item.work and not item.result else points(part.points)}"
+            f" of {points(part.max_points)}",
+            _state_of(item, part),
         )
         for item, part in parts
     )

@@ -81,7 +81,8 @@ def row(course: Course, submission: Submission) -> list[str]:
     when = show_time(submission.time, course.settings.zone)
     if not submission.arrived_at:
         when = f"unknown (graded {when})"
-    return [str(submission.id), submission.student, when, ", ".join(files) or "none that was used"]
+    whose = ", ".join(course.gradebook.teammates(submission.assignment, submission.student))
+    return [str(submission.id), whose, when, ", ".join(files) or "none that was used"]
 
 
 def list_downloads(course: Course, assignment: Assignment) -> None:

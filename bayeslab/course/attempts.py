@@ -162,10 +162,10 @@ class AttemptChooser:
         result, blank = work.result, self.course.blank(work.exercise)
         if result is None:
             return "queued"
-        if blank is None or not (result.settled or result.max_score):
+        faulty = any(part.status == "grader_error" for part in result.parts)
+        if blank is None or (faulty and not result.max_score):
             return None if result.max_score else "grader_error"
         if outline(result) != outline(blank):
-            faulty = any(part.status == "grader_error" for part in result.parts)
             return "grader_error" if faulty else "outdated"
         if result.missing_libraries and not work.as_is and not result.faultless:
             return "needs_libraries"

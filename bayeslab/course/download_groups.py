@@ -1,6 +1,6 @@
 """Making the groups that a download names the course's own."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from bayeslab.course.attributions import Attribution
 from bayeslab.course.folder import Course
@@ -10,7 +10,7 @@ from bayeslab.course.withdrawal import withdraw
 
 
 def form_groups(
-    course: Course, assignment: Assignment, stated: Mapping[str, str], claims: Iterable[Attribution]
+    course: Course, assignment: Assignment, stated: Mapping[str, str], claims: Sequence[Attribution]
 ) -> Iterator[str]:
     """`stated` has a worksheet's groups, empty for none. Gives what to tell the instructor."""
     old = Groups(course.gradebook.groups(assignment.name))
@@ -27,6 +27,7 @@ def form_groups(
     names = _course_names(old, Groups({s: group for s, group in listed.items() if group}))
     wanted = {**old.names, **{student: names.get(group, "") for student, group in listed.items()}}
     wanted = {student: group for student, group in wanted.items() if group}
+    yield from _disagreements(assignment, Groups(wanted), claims)
     if wanted == old.names:
         return
     change = Regrouping(course, assignment.name, wanted)
@@ -49,6 +50,25 @@ def form_groups(
         yield (
             f"Nobody is left in {', '.join(gone)}, so that work is withdrawn. "
             "To count it again, run `bayeslab withdraw` with --undo."
+        )
+
+
+def _disagreements(
+    assignment: Assignment, groups: Groups, claims: Sequence[Attribution]
+) -> Iterator[str]:
+    """Nothing tells whether Canvas's roster or the course's groups are the newer."""
+    elsewhere = {
+        f"{student} ({name})"
+        for whose in claims
+        if whose.source == "canvas" and whose.group and (name := groups.called(whose.group))
+        for student in whose.students
+        if groups.names.get(student) != name
+    }
+    if elsewhere:
+        yield (
+            f"Canvas has these students in another group than the course has, and they keep the "
+            f"course's: {', '.join(sorted(elsewhere))}. To move them, give Canvas's groups to "
+            f"`bayeslab groups {assignment.name}`."
         )
 
 

@@ -21,6 +21,8 @@ from bayeslab.results import ExerciseResult
 
 LABELS = STATE_LABELS | {"held": "Handed in", "missing": "Not handed in", "queued": "Being graded"}
 
+ONE_GUESS = "Where a question allows one guess, your answer in another hand-in counts."
+
 
 def held_until(course: Course, terms: Terms, student: str, now: datetime) -> str:
     """Empty if the student is to be shown their feedback, which is then noted as seen."""
@@ -143,11 +145,13 @@ def _caveat(work: StoredWork, item: ItemStanding | None) -> str:
             f"The course's machine lacks {', '.join(work.result.missing_libraries)}, so this is "
             "not your grade. It waits for your instructor."
         )
-    if item.work.content != work.content:
-        return "Another attempt at this is the one that counts."
     counted = {part.id: part.answer for part in item.result.parts} if item.result else {}
-    if any(p.id in item.guesses and p.answer != counted.get(p.id) for p in work.result.parts):
-        return "Where a question allows one guess, your answer in another hand-in counts."
+    changed = [p for p in work.result.parts if p.guessable and p.answer != counted.get(p.id)]
+    if item.work.content != work.content:
+        again = item.guessed_again and changed
+        return "Another attempt at this is the one that counts." + f" {ONE_GUESS}" * bool(again)
+    if any(part.id in item.guesses for part in changed):
+        return ONE_GUESS
     judged = {part.id: (part.status, part.points) for part in work.result.parts}
     if item.result and any(
         (part.status, part.points) != judged.get(part.id) and part.id not in item.guesses

@@ -49,6 +49,12 @@ def test_out_never_replaces_a_file_that_the_course_has_read(tmp_path, coin_pack,
     assert out.read_bytes() == roster
 
 
+def test_a_csv_is_not_written_under_a_workbooks_name(tmp_path, coin_pack):
+    course, out = make_course(tmp_path, coin_pack), tmp_path / "grades.xlsx"
+    assert ".csv file" in command(course, "export", "first", "--out", out, status=2)
+    assert not out.exists()
+
+
 def test_an_unknown_arrival_is_not_shown_as_a_time(tmp_path, coin_pack):
     course = make_course(tmp_path, coin_pack)
     add_result(course, "ada", {})

@@ -376,6 +376,13 @@ def test_a_canvas_groups_file_is_every_members(course):
     assert "first-canvas.csv (2 students)" in command(course, "export")
 
 
+def test_a_student_whom_canvas_has_in_another_group_is_listed(course):
+    update_roster(course.roster, "r", CANVAS.encode())
+    course.gradebook.set_groups("first", {"ada": "Red Team", "bob": "Blue"})
+    [note] = take(course, {"redteam_40118_92_hw.py": CODE}).notes
+    assert "bob (Red Team)" in note
+
+
 def test_a_canvas_groups_file_follows_the_courses_groups(course):
     update_roster(course.roster, "r", CANVAS.encode())
     course.gradebook.set_groups("first", {"bob": "Red Team", "cy": "Red Team"})
