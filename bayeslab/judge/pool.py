@@ -1,6 +1,5 @@
 """Judges other people's work on every core. Batches, the server and Gradescope all use it."""
 
-import math
 import os
 import queue
 import statistics
@@ -29,9 +28,8 @@ if TYPE_CHECKING:
 
 HIDDEN_IN_A_PACK = ("reference", "files", "quizzes", ".git")
 # Work that takes this many times the usual is put back, and judged in full when the rest is done.
-# That changes the order, never a grade. A batch lets it run while such delays are only a small
-# share of its time, or it would end with every core but one waiting for a lone runaway.
-PATIENCE, DELAYED_SHARE = 4, 0.25
+# That changes the order, never a grade.
+PATIENCE = 4
 LEAST_PATIENCE, FIRST_PATIENCE = 0.1, 2.0
 KEY_RETRY_SECONDS = 30
 OUR_FAULT = "The grader failed on this work. That is our fault, and no points are lost by it."
@@ -81,7 +79,6 @@ class JudgePool:
         self._setup = keyring, [*hidden, keyring.folder, *in_packs], unconfined, preload
         self.jobs = max(jobs or default_jobs(), 1 + interactive)
         self._slow_places = self.jobs - interactive
-        self._spare_seconds = -math.inf if interactive else 0.0  # for delays
         self._quick: deque[_Entry] = deque()
         self._slow: deque[_Entry] = deque()
         self._changed = threading.Condition()
@@ -198,8 +195,7 @@ class JudgePool:
             task = entry.task
             times = self._times[f"{entry.action and entry.action.function} {task.exercise}"]
             usual = PATIENCE * statistics.median(times.copy()) if times else FIRST_PATIENCE
-            usual = max(usual, LEAST_PATIENCE)
-            patience = usual if entry.hurried and self._spare_seconds <= 0 else None
+            patience = max(usual, LEAST_PATIENCE) if entry.hurried else None
             done = Done(failure=self._build_keys(self._keyring.drawn(task.draw), task.exercise))
             if not done.failure:
                 order = Order(entry.action, task._replace(ticket=None), patience)
@@ -209,7 +205,6 @@ class JudgePool:
                 times.append(done.seconds)
             with self._changed:
                 self._slow_places += not entry.hurried
-                self._spare_seconds += DELAYED_SHARE * done.seconds - max(done.seconds - usual, 0)
                 self._changed.notify()
             if not self._closed:
                 entry.finish(done)

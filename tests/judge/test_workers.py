@@ -70,8 +70,7 @@ def test_a_ctrl_c_that_comes_while_a_process_is_started_is_not_lost():
         signal.raise_signal(signal.SIGINT)
 
 
-@pytest.mark.parametrize(("spare", "order"), [(-1e9, [1, 2, 0]), (1e9, [0, 1, 2])])
-def test_slow_work_is_put_back_unless_the_batch_has_time_to_spare(pool, monkeypatch, spare, order):
+def test_honest_work_does_not_wait_behind_slow_work(pool, monkeypatch):
     """The slow file's patience is cut to nothing, so that no clock decides the order."""
     slow = RIGHT + "import time\ncoin_estimate = time.sleep(0.5) or coin_estimate\n"
     ask = pool._workers[0].ask
@@ -81,7 +80,6 @@ def test_slow_work_is_put_back_unless_the_batch_has_time_to_spare(pool, monkeypa
         return ask(order._replace(patience=order.patience and patience))
 
     monkeypatch.setattr(pool._workers[0], "ask", ask_with_set_patience)
-    monkeypatch.setattr(pool, "_spare_seconds", spare)
     tasks = [task(code)._replace(ticket=n) for n, code in enumerate([slow, RIGHT, RIGHT])]
     finished = [(done.ticket, result.score) for done, result in pool.run(tasks)]
-    assert finished == [(ticket, 5) for ticket in order]
+    assert finished == [(1, 5), (2, 5), (0, 5)]
