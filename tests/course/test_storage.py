@@ -1,4 +1,5 @@
 import errno
+import gc
 import os
 import shutil
 import sqlite3
@@ -148,6 +149,7 @@ def test_a_full_disk_is_not_called_damage(course, monkeypatch):
 @pytest.mark.parametrize("kept", [0, 100])
 def test_any_damaged_page_gives_a_message_or_does_no_harm(course, kept):
     work = add_result(course, "ada", {"coin_update": 2}, data=b"# x" * 5000)
+    gc.collect()  # only the last connection to close moves the log into the file
     course.db.connection.close()
     whole, refused = course.db.path.read_bytes(), 0
     for start in range(0, len(whole), 4096):

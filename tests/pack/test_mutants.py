@@ -14,7 +14,14 @@ LISTED = tomllib.loads(Path(__file__).with_name("equivalent_mutants.toml").read_
 REASONS = LISTED.pop("reasons")
 
 
-@pytest.mark.parametrize("name", [name for name in EXERCISES if name != "pymc_models"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (number >= 5))
+        for number, name in enumerate(EXERCISES)
+        if name != "pymc_models"
+    ],
+)
 def test_only_the_listed_mutants_survive(name, keyring, sandbox):
     exercise = EXERCISES[name]
     parts = mutated_parts(exercise)

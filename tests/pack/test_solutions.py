@@ -12,10 +12,13 @@ from support_judge import judge_text, part_of, unpassed
 
 LIBRARY = Library.open()
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
+SAMPLING = ["hierarchical", "pymc_models"]
 KEYS = int(os.environ.get("SOLUTION_KEYS", 1))
 
 
-@pytest.mark.parametrize("name", LIBRARY.exercises)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[pytest.mark.slow] * (n in SAMPLING)) for n in LIBRARY.exercises]
+)
 def test_differently_written_solutions_pass(sandbox, tmp_path, name):
     keyring, faults = Keyring.for_learner(LIBRARY, tmp_path, CLASSIC), []
     paths = sorted(SOLUTIONS.glob(f"*/{name}.py"))

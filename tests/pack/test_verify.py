@@ -5,14 +5,14 @@ import pytest
 from bayeslab.pack import Library
 
 LIBRARY = Library.open()
-SAMPLING = ["hierarchical", "pymc_models"]  # whose keys take seconds to build
+SAMPLE = ["discrete_updating", "regression", *(n for n in LIBRARY.items if n.startswith("quiz_"))]
 
 
 @pytest.mark.parametrize(
     "names",
     [
-        [name for name in LIBRARY.items if name not in SAMPLING],
-        pytest.param(SAMPLING, marks=pytest.mark.slow),
+        SAMPLE,
+        pytest.param([n for n in LIBRARY.items if n not in SAMPLE], marks=pytest.mark.slow),
     ],
 )
 def test_verify_passes(run, names):
