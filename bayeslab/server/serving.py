@@ -75,7 +75,8 @@ def serve(
             ident="bayeslab",
             **(BEHIND_A_PROXY if public.scheme == "https" or is_loopback(listener) else {}),
         )
-        with closing(server), syncing_with_lms(served):
+        # Not `server.close()`: it waits for a lock that the interrupt may have left taken.
+        with closing(listener), syncing_with_lms(served):
             on_ready()
             server.run()
 
