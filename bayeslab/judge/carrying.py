@@ -1,16 +1,17 @@
 """Charges a mistake once: a later part is judged again, with the reference answering its calls.
 
 The reference runs in a process of its own, because the arguments are the student's. Only values
-cross, and only after the earlier part's verdict is fixed.
+cross, and only after the earlier part's verdict is fixed. A function among them is lent.
 """
 
-import builtins
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
-from functools import cache
-from typing import Any
+from functools import cached_property
+from itertools import count
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,13 +19,18 @@ from bayeslab.answers.arguments import restore, store
 from bayeslab.judge.phrasing import status_for
 from bayeslab.judge.verdicts import GradingRun, judge_part
 from bayeslab.parts.base import FATAL, Caller, Grade
-from bayeslab.sandbox.session import Conversation, Errand, Evidence, Source
-from bayeslab.sandbox.wire import Call
+from bayeslab.sandbox.session import Answerer, CallBack, Conversation, Errand, Evidence, Source
+from bayeslab.sandbox.wire import Call, LentCall, Question, Result, StandInCall
 
-OpenReference = Callable[[], AbstractContextManager[Caller]]
+MOST_SECONDS = 120  # of waiting for the reference, for one part
+MOST_DEPTH = 10  # of calls that go back and forth
 
-MOST_CALLS = 300_000  # of the reference, for one part
-MOST_SECONDS = 120
+
+class LiveReference(Caller, Protocol):
+    def call_lent(self, call: LentCall, seconds: float) -> Result: ...
+
+
+OpenReference = Callable[[Answerer], AbstractContextManager[LiveReference]]
 
 
 def failed_foundations(
@@ -58,8 +64,8 @@ class SecondChances:
 
     def __init__(self, run: GradingRun, reference: OpenReference, stack: ExitStack) -> None:
         self._run = run
-        self._reference = cache(lambda: stack.enter_context(reference()))
-        self._loaded: dict[tuple[Any, ...], tuple[Conversation, _Answers]] = {}
+        self._answers = _Answers(run, lambda answer: stack.enter_context(reference(answer)))
+        self._loaded: dict[tuple[Any, ...], Conversation] = {}
         self._processes = stack.enter_context(ExitStack())
 
     def judge_again(
@@ -83,10 +89,10 @@ class SecondChances:
 
     def _attempts(self, sources: list[Source], name: str, earlier: list[str]) -> Iterator[Grade]:
         """A tuple, a list and an array are one answer, and the later part may count on any."""
-        run = self._run
+        run, answers = self._run, self._answers
         for source in sources:
             for form in (None, np.array, list):
-                work, answers = self._load(source, earlier, form)
+                work = self._load(source, earlier, form)
                 work.evidence.outcomes[name] = run.grader.run(work, run.parts[name], run.variant)
                 grade = judge_part(run, name, work.evidence)
                 if answers.trouble:
@@ -97,45 +103,73 @@ class SecondChances:
 
     def _load(
         self, source: Source, earlier: list[str], form: Callable[..., Any] | None
-    ) -> tuple[Conversation, "_Answers"]:
+    ) -> Conversation:
+        answers = self._answers
         if (key := (source, form, *earlier)) not in self._loaded:
             self._processes.close()
-            answers = _Answers(self._run, self._reference(), form)
-            work = self._processes.enter_context(source.standing_in(earlier, answers).live())
-            self._loaded = {key: (work, answers)}
-        self._loaded[key][1].renew()
+            answers.form, answers.gave_several, answers.seconds_left = form, False, MOST_SECONDS
+            standing_in = source.standing_in(earlier, answers.for_work)
+            self._loaded = {key: self._processes.enter_context(standing_in.live())}
+        answers.seconds_left = MOST_SECONDS
         return self._loaded[key]
 
 
 class _Answers:
-    def __init__(self, run: GradingRun, reference: Caller, form: Callable[..., Any] | None) -> None:
-        self._run, self._reference, self._form = run, reference, form
+    """Passes calls between the work and the reference."""
+
+    def __init__(self, run: GradingRun, start: Callable[[Answerer], LiveReference]) -> None:
+        self._run, self._start, self._seeds = run, start, count()
+        self._callers: list[CallBack] = []  # one for each question that is still open
+        self.form: Callable[..., Any] | None = None  # of a result with several values
         self.gave_several = False
+        self.seconds_left: float = MOST_SECONDS
         self.trouble: Exception | None = None  # the sandbox's own, which is no verdict
-        self.renew()
 
-    def renew(self) -> None:
-        self._calls_left, self._until = MOST_CALLS, time.monotonic() + MOST_SECONDS
+    @cached_property
+    def _reference(self) -> LiveReference:
+        return self._start(self._for_reference)
 
-    def __call__(self, name: str, arguments: list[Any]) -> Any:
-        self._calls_left -= 1
-        if self._calls_left < 0 or time.monotonic() > self._until or self.trouble:
-            raise TimeoutError
-        part = self._run.parts[name]
-        arguments = part.as_its_own(arguments, self._run.grader.key_of(name))
-        job = part.stand_in_job(Call(arguments, self._calls_left))
+    def for_work(self, question: Question, call_back: CallBack) -> Result:
+        if self.seconds_left <= 0 or self.trouble:
+            return Result(error="TimeoutError")
+        if len(self._callers) == MOST_DEPTH:
+            return Result(error="RecursionError")
+        self._callers.append(call_back)
+        started = time.monotonic()
         try:
-            outcome = self._reference.run(Errand(job, part.seconds))[0]
+            if isinstance(question, LentCall):
+                return self._reference.call_lent(question, self.seconds_left)
+            return self._stand_in(question)
         except Exception as trouble:
-            self.trouble = trouble
-            raise
+            self.trouble = self.trouble or trouble
+            return Result(error="RuntimeError")
+        finally:
+            self._callers.pop()
+            self.seconds_left -= time.monotonic() - started
+
+    def _for_reference(self, question: Question, _: CallBack) -> Result:
+        assert isinstance(question, LentCall)
+        started = time.monotonic()
+        try:
+            return self._callers[-1](question)
+        finally:
+            self.seconds_left += time.monotonic() - started  # the work has its own limits
+
+    def _stand_in(self, call: StandInCall) -> Result:
+        part = self._run.parts[call.name]
+        try:
+            arguments = part.as_its_own(call.arguments, self._run.grader.key_of(call.name))
+        except Exception as error:  # the arguments are the student's, and may be anything
+            return Result(error=type(error).__name__)
+        job = part.stand_in_job(Call(arguments, next(self._seeds)))
+        outcome = self._reference.run(Errand(job, MOST_SECONDS if call.lends else part.seconds))[0]
         if fault := outcome.fault:
-            self._calls_left *= fault.cause not in FATAL
-            raise getattr(builtins, fault.type, ValueError)
+            self.seconds_left = -math.inf if fault.cause in FATAL else self.seconds_left
+            return Result(error=fault.type or "ValueError")
         value = restore(outcome.value)
         if not isinstance(value, tuple | list | np.ndarray):
-            return outcome.value
+            return Result(outcome.value)
         self.gave_several = True
         with suppress(ValueError, TypeError):  # pieces of different shapes make no array
-            return store(self._form(value)) if self._form else outcome.value
-        return outcome.value
+            return Result(store(self.form(value)) if self.form else outcome.value)
+        return Result(outcome.value)

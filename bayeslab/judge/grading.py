@@ -8,17 +8,17 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bayeslab.answers.values import show
-from bayeslab.judge.carrying import OpenReference, SecondChances, failed_foundations
+from bayeslab.judge.carrying import LiveReference, OpenReference, SecondChances, failed_foundations
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.phrasing import Feedback, status_for
 from bayeslab.judge.verdicts import GradingRun, judge, judge_part
-from bayeslab.parts.base import FATAL, Caller, Grade
+from bayeslab.parts.base import FATAL, Grade
 from bayeslab.parts.cases import Case
 from bayeslab.parts.faults import clipped, describe, locate
 from bayeslab.results import ExerciseResult, PartResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.libraries import libraries_named_in
-from bayeslab.sandbox.session import Evidence, Session, Source
+from bayeslab.sandbox.session import Answerer, Evidence, Session, Source
 from bayeslab.sandbox.wire import Outcome
 from bayeslab.work import Work, read_work
 
@@ -71,10 +71,11 @@ def grade_file(
     if not exercise or not exercise.reference_path.exists():
         return grade(run, source)
 
-    def reference() -> AbstractContextManager[Caller]:
+    def reference(answer: Answerer) -> AbstractContextManager[LiveReference]:
         solution = read_work("reference", exercise.coded_solution.encode())
         variables = [name for name, part in run.parts.items() if part.written_as == "variable"]
-        return sandboxed(sandbox, grader, solution, variant, later=variables).live()
+        session = sandboxed(sandbox, grader, solution, variant, later=variables)
+        return session.standing_in((), answer).live()
 
     return grade(run, source, reference)
 

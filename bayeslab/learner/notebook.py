@@ -31,6 +31,7 @@ from bayeslab.markup import to_text
 from bayeslab.parts.tested import LocalCaller
 from bayeslab.results import ExerciseResult
 from bayeslab.sandbox.kernel import KernelSource
+from bayeslab.sandbox.session import Answerer
 from bayeslab.terminal import closer_look, part_text, points, result_text, total_of
 from bayeslab.work import Work
 
@@ -175,10 +176,10 @@ def _reference(topic: Topic, grader: Grader, variant: int) -> OpenReference | No
         return None
 
     @contextmanager
-    def opened() -> Iterator[LocalCaller]:
+    def opened(answer: Answerer) -> Iterator[LocalCaller]:
         with exercise.materials(dealt.numbers, dealt.files) as materials_of:
             names = materials_of(topic.part_ids[0]).load_solution()
-        yield LocalCaller(names)
+        yield LocalCaller(names, answer)
 
     return opened
 

@@ -20,12 +20,6 @@ if TYPE_CHECKING:
 
 HALF = 0.5
 FATAL = ("timeout", "memory", "crash", "disk", "exit")  # faults that end the process
-STORED = """
-from bayeslab.answers.arguments import store
-
-def read(function, arguments, options):
-    return store(function(*arguments))
-"""
 OTHER_NUMBERS = (
     "This file has other numbers than yours, so this answer waits for your instructor. Get a fresh"
     " copy of your own starter, and move your work into it."
@@ -192,7 +186,7 @@ class Part:
 
     def stand_in_job(self, call: Call) -> Job:
         """Has the reference work out what the stand-in gives."""
-        return Job(self.id, [call], reader=STORED)
+        return Job(self.id, [call], "stored")
 
     def as_its_own(self, arguments: list[Any], key: PartKey) -> list[Any]:
         """A later part's stored arguments, in the forms that the reference expects."""

@@ -3,7 +3,6 @@
 An object that has no plain form stays there, and the test gets a Handle.
 """
 
-import builtins
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -22,6 +21,7 @@ from bayeslab.answers.values import shape_of
 from bayeslab.parts.base import Caller
 from bayeslab.parts.handles import Container, Handle
 from bayeslab.sandbox import limits
+from bayeslab.sandbox.loans import builtin_error
 from bayeslab.sandbox.session import Errand
 from bayeslab.sandbox.wire import Call, Fault, Job, Outcome
 
@@ -130,7 +130,7 @@ class Channel:
             case [str(), int(place)] if isinstance(self._handles.get((place, False)), type):
                 base = self._handles[place, False]
             case told:
-                base = _builtin_error(told[0] if isinstance(told, list) and told else "")
+                base = builtin_error(told[0] if isinstance(told, list) and told else "")
         error = base.__new__(base)
         error.args, vars(error)["students_fault"] = (fault.text,), fault
         raise error
@@ -157,7 +157,7 @@ class Channel:
         def handle(data: dict[str, Any]) -> Any:
             place, name = int(data["handle"]), str(data["name"])
             if "error" in data:  # a real class, so that `pytest.raises` takes it
-                error = type(name[:60], (_builtin_error(data["error"]),), {})
+                error = type(name[:60], (builtin_error(data["error"]),), {})
                 return self._handles.setdefault((place, False), error)
             kind = Container if data["container"] else Handle
             made = kind(partial(self.ask, origin._replace(place=place)), name, place, origin.sealed)
@@ -172,11 +172,6 @@ class Channel:
             return {"value": store(value, self._stored)}
         except Exception as error:
             return {"raised": type(error).__name__}
-
-
-def _builtin_error(name: object) -> type[Exception]:
-    found = getattr(builtins, str(name), None)
-    return found if isinstance(found, type) and issubclass(found, Exception) else Exception
 
 
 def _shape(value: Any) -> Any:

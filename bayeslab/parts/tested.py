@@ -27,10 +27,12 @@ from bayeslab.parts.base import (
 from bayeslab.parts.cases import Case, PartKey
 from bayeslab.parts.faults import clipped, describe
 from bayeslab.results import Example
-from bayeslab.sandbox.wire import Fault, Outcome
+from bayeslab.sandbox.wire import Fault, LentCall, Outcome, Result
 
 if TYPE_CHECKING:
     import pytest
+
+    from bayeslab.sandbox.session import Answerer
 
 PUBLIC, HIDDEN = "public", "hidden"
 SECONDS = 5
@@ -88,10 +90,15 @@ class Suites:
 class LocalCaller:
     """The pack's own code, which needs no sandbox. As in one, it shares no seed with a test."""
 
-    def __init__(self, namespace: dict[str, Any]) -> None:
+    def __init__(self, namespace: dict[str, Any], answer: "Answerer | None" = None) -> None:
         from bayeslab.sandbox.runner import Runner
 
         self._runner = Runner(namespace, reseed=_reseed)
+        if answer:
+            self._runner.loans.ask = lambda question: answer(question, self._runner.loans.honour)
+
+    def call_lent(self, call: LentCall, seconds: float) -> Result:
+        return self._runner.loans.honour(call)
 
     def run(self, errand: Any) -> list[Outcome]:
         states = random.getstate(), np.random.get_state()

@@ -16,10 +16,10 @@ import bayeslab
 from bayeslab.sandbox import wire
 from bayeslab.sandbox.adapting import import_adapted
 from bayeslab.sandbox.loading import FileLoader
+from bayeslab.sandbox.loans import Loans
 from bayeslab.sandbox.neighbours import settle_among_files
 from bayeslab.sandbox.runaways import report_when_signalled
 from bayeslab.sandbox.runner import Fatal, Runner
-from bayeslab.sandbox.stand_ins import stand_in
 
 _entropy = random.Random(0)
 _seed = random.Random.seed
@@ -52,11 +52,10 @@ def reseed(seed: int) -> None:
 
 def serve(incoming: int, outgoing: int) -> NoReturn:
     reader, writer = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
-    leave, one_at_a_time = os._exit, threading.Lock()
+    leave, one_at_a_time = os._exit, threading.RLock()
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = str(Path.cwd() / "work.py")
     sys.argv = [main.__file__]
-    runner = Runner(vars(main), reseed)
 
     def send(report: wire.Report) -> None:
         data = wire.frame(report)
@@ -70,18 +69,24 @@ def serve(incoming: int, outgoing: int) -> NoReturn:
             leave(0)
         return wire.decode_request(reader.read(int.from_bytes(prefix)))
 
-    def ask(question: wire.StandInCall) -> Any:
+    def respond(order: wire.Job | wire.LentCall) -> None:
+        if isinstance(order, wire.Job):
+            send(wire.Reply(runner.run(order)))
+        else:
+            send(runner.loans.honour(order))
+
+    def ask(question: wire.Question) -> wire.Result:
         with one_at_a_time:
             send(question)
-            return receive()
+            while not isinstance(message := receive(), wire.Result):
+                respond(message)
+            return message
 
     def die_of(fault: wire.Fault) -> None:
         send(wire.Dying(fault))
         leave(1)
 
-    def substitute(name: str, own: Any) -> Any:
-        return stand_in(name, own, (request.functions or {}).get(name) or [], ask)
-
+    runner = Runner(vars(main), reseed, Loans(ask))
     try:
         if sys.platform != "win32":
             report_when_signalled(runner, die_of)
@@ -91,11 +96,11 @@ def serve(incoming: int, outgoing: int) -> NoReturn:
         runner.resets_warnings = not request.as_written  # a function may count on catching one
         settle_among_files(runner, request)
         with runner.quiet():
-            loader = FileLoader(runner, request, send, substitute)
+            loader = FileLoader(runner, request, send)
             absent = [n for n in loader.unimported_libraries() if find_spec(n.partition(".")[0])]
             send(wire.Unprepared(absent) if absent else loader.load())
         while True:
-            send(wire.Reply(runner.run(receive())))
+            respond(receive())
     except (Fatal, MemoryError) as error:
         runner.namespace.clear()  # a hog may have left no room to say so
         send(wire.Dying(error.fault if isinstance(error, Fatal) else wire.Fault("memory")))

@@ -1,17 +1,21 @@
 """A learner's own notebook in place of the sandbox: its live names are judged where they are."""
 
+import os
 import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from types import CodeType
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
+from bayeslab.sandbox.loans import Loans
+from bayeslab.sandbox.own_code import OwnCode
 from bayeslab.sandbox.runner import Fatal, OutOfTime, Runner
-from bayeslab.sandbox.session import Answerer, Errand, Evidence, result_of
+from bayeslab.sandbox.session import Answerer, Errand, Evidence
 from bayeslab.sandbox.stand_ins import stand_in
 from bayeslab.sandbox.wire import Load, Outcome
 
@@ -32,13 +36,14 @@ class KernelSource:
 
     @contextmanager
     def live(self) -> Iterator["LiveKernel"]:
-        own = {name: self._namespace[name] for name in self._stand_ins}
-        evidence = self._evidence()
-        self._namespace.update(self._stand_ins)
+        code = OwnCode(self._namespace, _modules_beside())
+        evidence = self._evidence(code)
+        replaced = [each for pair in self._stand_ins.items() for each in code.rebind(*pair)]
         try:
             yield LiveKernel(self._runner, evidence)
         finally:
-            self._namespace.update(own)
+            for scope, name, own in reversed(replaced):
+                scope[name] = own
 
     def as_written(self, name: str) -> "KernelSource":
         return self  # a kernel keeps no past
@@ -48,35 +53,31 @@ class KernelSource:
 
     def standing_in(self, names: Iterable[str], answer: Answerer) -> "KernelSource":
         other = KernelSource(self._namespace, self._request)
+        loans: Loans = Loans(lambda question: answer(question, loans.honour))
         for name in self._namespace.keys() & names:
             parameters = (self._request.functions or {}).get(name) or []
-            other._stand_ins[name] = stand_in(
-                name, self._namespace[name], parameters, lambda asked: result_of(answer, asked)
-            )
+            other._stand_ins[name] = stand_in(name, self._namespace[name], parameters, loans)
         return other
 
-    def _evidence(self) -> Evidence:
+    def _evidence(self, code: OwnCode) -> Evidence:
         read, functions = self._runner.read, self._request.functions or {}
         evidence = Evidence(variables={name: read(name) for name in self._request.variables})
         for name, given in self._request.numbers.items():
             if not (found := read(name)).fault and found.value != plain(restore(given)):
                 evidence.other_numbers[name] = found.value
         for name in (*functions, *self._request.variables):
-            reached = self._names_behind(name)
-            evidence.reaches[name] = [n for n in functions if n in reached and n != name]
+            evidence.reaches[name] = code.reached([name], (n for n in functions if n != name))
         return evidence
 
-    def _names_behind(self, name: str) -> list[str]:
-        names = [name]
-        for known in names:
-            function = self._namespace.get(known)
-            own = getattr(function, "__globals__", None) is self._namespace
-            codes = [getattr(function, "__code__", None)] if own else []
-            for code in codes:
-                if isinstance(code, CodeType):
-                    names += [other for other in code.co_names if other not in names]
-                    codes += code.co_consts
-        return names
+
+def _modules_beside() -> list[dict[str, Any]]:
+    """The imported modules that lie in the notebook's folder, or in a package there."""
+    here, found = f"{Path.cwd()}{os.sep}", []
+    for name, module in list(sys.modules.items()):
+        names, top = vars(module) if type(module) is ModuleType else {}, name.partition(".")[0]
+        if str(names.get("__file__")).startswith((f"{here}{top}.py", f"{here}{top}{os.sep}")):
+            found.append(names)
+    return found
 
 
 class LiveKernel:

@@ -14,9 +14,11 @@ from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.libraries import is_preloaded
 from bayeslab.sandbox.magics import RunAmongNames, placed_at
+from bayeslab.sandbox.own_code import OwnCode
 from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.safety_net import Suspects
 from bayeslab.sandbox.slicing import Plan, Slicer
+from bayeslab.sandbox.stand_ins import stand_in
 from bayeslab.sandbox.statements import (
     Statement,
     as_last_output,
@@ -35,12 +37,9 @@ LAST_OUTPUT = re.compile(r"=[^=\n]{0,200}?(?<![\w.'\"$])_(?![\w,]| in\b)")
 MOST_FAILURES = 200
 MOST_NAMES = 50
 
-# Given a graded name and the student's function of that name, what to bind in its place.
-Substitute = Callable[[str, Any], Any]
-
 
 def load(runner: Runner, request: Load, announce: Callable[[Step], None]) -> Loaded:
-    return FileLoader(runner, request, announce, None).load()
+    return FileLoader(runner, request, announce).load()
 
 
 def _statements_of(request: Load) -> list[Statement]:
@@ -71,15 +70,8 @@ def _spelt_out(statement: Statement, unread: set[str]) -> Iterator[Statement]:
 
 
 class FileLoader:
-    def __init__(
-        self,
-        runner: Runner,
-        request: Load,
-        announce: Callable[[Step], None],
-        substitute: Substitute | None,
-    ) -> None:
+    def __init__(self, runner: Runner, request: Load, announce: Callable[[Step], None]) -> None:
         self._runner, self._request, self._announce = runner, request, announce
-        self._substitute = substitute
         self._names = runner.namespace
         self._statements = _statements_of(request)
         self._slicer = Slicer(self._statements, request)
@@ -123,7 +115,7 @@ class FileLoader:
             sorted(kept, key=lambda step: step.index),
             variables,
             {name: value for name, (_, value) in self._edited.items()},
-            plan.reaches,
+            self._reaches(plan),
             self._other_readings(plan),
             self._runner.failed_elsewhere[:MOST_FAILURES],
             {
@@ -178,8 +170,10 @@ class FileLoader:
             if name in self._judged and value is self._judged[name][1]:
                 continue
             fits = callable(value) and _takes(value, self._slicer.functions.get(name))
-            if self._substitute and name in self._request.stand_ins and (fits or index < 0):
-                self._names[name] = self._substitute(name, value)
+            if name in self._request.stand_ins and (fits or index < 0):
+                parameters = (self._request.functions or {}).get(name) or []
+                other = stand_in(name, value, parameters, self._runner.loans)
+                OwnCode(self._names, self._runner.modules).rebind(name, other)
                 self._judged[name] = index, self._names[name]
             elif fits:
                 self._judged[name] = index, value
@@ -189,6 +183,22 @@ class FileLoader:
         for name in plan.tools:
             if name in self._tools or hasattr(builtins, name):
                 self._names[name] = self._tools.get(name) or getattr(builtins, name)
+
+    def _reaches(self, plan: Plan) -> dict[str, list[str]]:
+        """The plan knows only this file, so calls are followed on through the student's modules."""
+        if not self._runner.modules:
+            return plan.reaches
+        own, graded = OwnCode(self._names, self._runner.modules), list(plan.reaches)
+        reaches = {}
+        for name, known in plan.reaches.items():
+            words = {name, *plan.reads.get(name, ())}
+            for index in plan.statements:
+                _, _, bound, node = self._statements[index]
+                if not isinstance(node, SyntaxError) and not words.isdisjoint(bound):
+                    words |= {each.attr for each in ast.walk(node) if type(each) is ast.Attribute}
+            found = {*known, *own.reached(words, graded)} - {name}
+            reaches[name] = [other for other in graded if other in found]
+        return reaches
 
     def _other_readings(self, plan: Plan) -> dict[str, int]:
         readings = {}

@@ -24,6 +24,7 @@ import numpy as np
 from bayeslab.answers.arguments import GENERATOR, restore, was_changed
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.figures import drawn_by
+from bayeslab.sandbox.loans import Loans
 from bayeslab.sandbox.wire import Call, Cause, Fault, Job, Outcome, Step
 
 KEPT_PRINT = 400
@@ -94,8 +95,11 @@ CAUSES: dict[type[BaseException], Cause] = {
 
 
 class Runner:
-    def __init__(self, namespace: dict[str, Any], reseed: Callable[[int], None]) -> None:
-        self.namespace = namespace
+    def __init__(
+        self, namespace: dict[str, Any], reseed: Callable[[int], None], loans: Loans | None = None
+    ) -> None:
+        self.namespace, self.loans = namespace, loans or Loans()
+        self.modules: list[dict[str, Any]] = []  # the names in each of the student's own
         self._reseed = reseed
         self._codes: dict[ast.stmt, CodeType] = {}
         self.executed: list[tuple[int, ast.stmt]] = []  # each with its cell
@@ -107,6 +111,7 @@ class Runner:
         )
 
     def for_module(self, namespace: dict[str, Any]) -> "Runner":
+        self.modules.append(namespace)
         return Runner(namespace, self._reseed)
 
     @contextmanager
@@ -168,7 +173,7 @@ class Runner:
             return [Outcome(fault=Fault(cause))] * len(job.calls)
         # Finding a stub untouched shouldn't cost an import of Matplotlib.
         names = getattr(getattr(function, "__code__", None), "co_names", ())
-        draws = job.wanted != "value" and names != ("NotImplementedError",)
+        draws = job.wanted in ("drawing", "sketch") and names != ("NotImplementedError",)
         with self.quiet():
             self._reseed(job.calls[0].seed)
             return [self._call(job, function, call, draws) for call in job.calls]
@@ -178,7 +183,7 @@ class Runner:
         self._sink.kept = b""
         outcome = Outcome()
         rng = np.random.default_rng(call.seed) if GENERATOR in call.arguments else None
-        arguments = restore(call.arguments, rng)
+        arguments = self.loans.restore(call.arguments, rng)
         try:
             if job.reader:
                 outcome.value = _reader(job.reader)(function, arguments, job.options)
@@ -186,6 +191,8 @@ class Runner:
                 outcome.value = drawn_by(
                     lambda: function(*restore(call.arguments, rng)), job.wanted
                 )
+            elif job.wanted == "stored":
+                outcome.value = self.loans.store(function(*arguments))
             elif call.times:
                 outcome.value = plain(
                     [plain(function(*restore(call.arguments, rng))) for _ in range(call.times)]

@@ -19,13 +19,14 @@ from bayeslab.sandbox.watch import Died, Watch
 from bayeslab.sandbox.wire import (
     Fault,
     Job,
+    LentCall,
     Load,
     Loaded,
     Outcome,
+    Question,
     Reply,
     Report,
-    StandInCall,
-    StandInResult,
+    Result,
     Step,
     frame,
 )
@@ -34,8 +35,9 @@ MOST_NESTING = 16
 # Of the judge's own time in answering stand-ins, as a multiple of the student's limit.
 ANSWERING_FACTOR = 4
 
-# Given a graded name and stored arguments, the stored result. It may raise.
-Answerer = Callable[[str, list[Any]], Any]
+CallBack = Callable[[LentCall], Result]
+# Given what a piece of work asks, and the way to call the functions that it has lent.
+Answerer = Callable[[Question, CallBack], Result]
 
 
 @dataclass
@@ -157,6 +159,7 @@ class LiveProcess:
         self._request, self._budget = session.request, session.budget
         self._shortages = Shortages(self._request)
         self._alive = False
+        self._death: Died | None = None  # kept for the calls that were waiting on it
         self._elsewhere: list[Step] = []
         self.evidence = self._evidence_of(self._start() or Loaded([], {}, {}))
 
@@ -170,17 +173,35 @@ class LiveProcess:
             for errand in errands:
                 if not (self._alive or self._start()):
                     raise Died(self._budget.unloadable or Fault("crash"))
-                self._link.send(errand.framed)
+                self._send(errand.framed)
                 reply = self._next(errand.seconds)
                 if not isinstance(reply, Reply) or len(reply.outcomes) != len(errand.job.calls):
                     raise Died(Fault("crash"))
                 outcomes += [self._vetted(each, errand.job.function) for each in reply.outcomes]
         except Died as death:
+            self._death = death
             self._end()
             self._shortages.classify(death.fault)
             calls = sum(len(errand.job.calls) for errand in errands)
             outcomes += [Outcome(fault=death.fault)] * (calls - len(outcomes))
         return outcomes
+
+    def call_lent(self, call: LentCall, seconds: float) -> Result:
+        try:
+            if seconds < 0:
+                raise Died(Fault("timeout"))
+            self._send(frame(call))
+            if isinstance(result := self._next(seconds), Result):
+                return result
+            raise Died(Fault("crash"))
+        except Died as death:
+            self._death = self._death or death
+            return Result(error="RuntimeError")
+
+    def _send(self, data: bytes) -> None:
+        if self._death:
+            raise self._death
+        self._link.send(data)
 
     def _end(self) -> None:
         self._alive = False
@@ -192,6 +213,7 @@ class LiveProcess:
             self._link = self._stack.enter_context(
                 self._session.sandbox.process(self._request.memory_mb)
             )
+            self._death = None
             if self._request.files:
                 _place(self._request.files, self._link.scratch)
                 self._link.files_placed()
@@ -211,20 +233,19 @@ class LiveProcess:
         return None
 
     def _next(self, seconds: float) -> Report:
-        """The next message that isn't a stand-in's question."""
-        used_before, answering = self._watch.used, 0.0
-        while True:
-            report = self._watch.next(seconds - (self._watch.used - used_before))
-            if not isinstance(report, StandInCall):
-                return report
-            if report.name not in self._request.stand_ins or not self._session.answer:
+        """The next message that isn't a question."""
+        watch, answer = self._watch, self._session.answer
+        until, answering = watch.used + seconds, 0.0
+        while isinstance(report := watch.next(until - watch.used), Question):
+            is_known = isinstance(report, LentCall) or report.name in self._request.stand_ins
+            if not (is_known and answer):
                 raise Died(Fault("crash"))
-            if self._watch.used - used_before > seconds or answering > ANSWERING_FACTOR * seconds:
+            if watch.used > until or answering > ANSWERING_FACTOR * seconds:
                 raise Died(Fault("timeout"))
-            with self._watch.paused():
-                started = time.thread_time()
-                self._link.send(frame(result_of(self._session.answer, report)))
-                answering += time.thread_time() - started
+            started = time.thread_time()
+            self._send(frame(answer(report, lambda call: self.call_lent(call, until - watch.used))))
+            answering += time.thread_time() - started
+        return report
 
     def _evidence_of(self, loaded: Loaded) -> Evidence:
         request, shortages = self._request, self._shortages
@@ -253,13 +274,6 @@ class LiveProcess:
             self._shortages.classify(fault)
             self._shortages.charge(fault, name, [*self._elsewhere, *self.evidence.failed])
         return outcome if _is_plain(outcome.value) else Outcome(fault=Fault("oversize"))
-
-
-def result_of(answer: Answerer, question: StandInCall) -> StandInResult:
-    try:
-        return StandInResult(answer(question.name, question.arguments))
-    except Exception as error:  # the arguments are the student's, and may be anything
-        return StandInResult(error=type(error).__name__)
 
 
 def _place(files: Mapping[str, bytes], folder: Path) -> None:

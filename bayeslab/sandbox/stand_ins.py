@@ -1,17 +1,15 @@
 """Functions that ask the judge for their result. Only values cross, never the reference."""
 
-import builtins
 from collections.abc import Callable
 from inspect import Parameter, Signature, isfunction, signature
 from typing import Any
 
-from bayeslab.answers.arguments import restore, store
-from bayeslab.sandbox.wire import StandInCall, StandInResult
+from bayeslab.answers.arguments import restore
+from bayeslab.sandbox.loans import Loans
+from bayeslab.sandbox.wire import StandInCall
 
-Ask = Callable[[StandInCall], StandInResult]
 
-
-def stand_in(name: str, own: Any, parameters: list[str], ask: Ask) -> Callable[..., Any]:
+def stand_in(name: str, own: Any, parameters: list[str], loans: Loans) -> Callable[..., Any]:
     """`own` is the student's function, which still takes the calls that can't be sent."""
     usual = Signature([Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in parameters])
     spelt = signature(own) if isfunction(own) else usual
@@ -22,17 +20,18 @@ def stand_in(name: str, own: Any, parameters: list[str], ask: Ask) -> Callable[.
             if not set(bound.arguments) <= set(list(spelt.parameters)[: len(parameters)]):
                 raise TypeError(f"{name}() got other arguments than those of the starter code")
             bound.apply_defaults()
-            stored = [store(value) for value in bound.args[: len(parameters)]]
-            result = ask(StandInCall(name, stored))
+            stored = loans.store(list(bound.args[: len(parameters)]))
         except (TypeError, OverflowError):
             if not callable(own):
                 raise
             return own(*given, **named)
-        if result.error:
-            raise getattr(builtins, result.error, ValueError)(f"{name} rejects these arguments")
-        return restore(result.value, other=_model_of_draws)
+        result = loans.ask(StandInCall(name, stored, loans.has_lent))
+        if isinstance(result.value, dict) and "draws" in result.value:
+            return _model_of_draws(result.value)
+        return loans.value_of(result)
 
     answer.__name__ = answer.__qualname__ = name
+    vars(answer)["__signature__"] = spelt
     return answer
 
 

@@ -10,6 +10,7 @@ from types import CodeType
 
 from bayeslab.sandbox.dependence import SELF_LOADING, Dependency
 from bayeslab.sandbox.effects import BUILTINS
+from bayeslab.sandbox.own_code import words_in
 from bayeslab.sandbox.slicing import Plan
 from bayeslab.sandbox.statements import Statement
 from bayeslab.sandbox.vocabulary import NAMES_IN_STRINGS, USES_ANY_NAME
@@ -42,7 +43,7 @@ def tidy_plan(
                 cell, _, _, node = statements[index]
                 if index not in words:
                     assert not isinstance(node, SyntaxError)
-                    words[index] = _words_in(compiled(node, cell))
+                    words[index] = words_in(compiled(node, cell))
                     plan.statements[index] = Dependency(index, calls=reached)
                 waiting += words[index] - reached
                 reached |= words[index]
@@ -85,11 +86,3 @@ def _can_be_left_out(statement: Statement, request: Load, binders: dict[str, int
             package = path.partition(".")[0]  # another import may rely on this one's submodule
             return package in (*SELF_LOADING, *statement.names) or package not in binders
     return True
-
-
-def _words_in(code: CodeType) -> set[str]:
-    words, codes = set[str](), [code]
-    for each in codes:
-        words.update(each.co_names)
-        codes += [inner for inner in each.co_consts if type(inner) is CodeType]
-    return words

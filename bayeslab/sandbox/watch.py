@@ -5,8 +5,7 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 from bayeslab.sandbox import limits
@@ -47,16 +46,18 @@ class Watch:
         if not isinstance(ready, Ready):
             raise SandboxFailure("The sandbox could not start a process for the work.")
         self._pid = ready.pid
-        self._looked = time.monotonic()
+        self._looked = self._heard = time.monotonic()
 
     def next(self, seconds: float) -> Report:
         """The next message. Raises Died if the process ends or oversteps first."""
         used_before, ticks, ask_at = None, 0, FIRST_ASKED_SECONDS
+        # It was waiting for the judge meanwhile, so its sleep is free. Its CPU time is not.
+        self._looked += time.monotonic() - self._heard
         while True:
             report = self._report_within(TICK)
             if isinstance(report, Dying):
                 raise Died(report.fault)
-            now = time.monotonic()
+            now = self._heard = time.monotonic()
             if now - self._looked >= TICK:
                 self._look(now)
             if report:
@@ -76,15 +77,6 @@ class Watch:
                 raise SandboxFailure(
                     "A student's process got almost no time to run. Is the machine overloaded?"
                 )
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """The process is waiting for the judge, so its sleep is free. Its CPU time is not."""
-        started = time.monotonic()
-        try:
-            yield
-        finally:
-            self._looked += time.monotonic() - started
 
     def _report_within(self, seconds: float) -> Report | None:
         until = time.monotonic() + seconds

@@ -52,7 +52,7 @@ class Job(Struct, tag=True):
 
     function: str
     calls: list[Call]
-    wanted: Literal["value", "drawing", "sketch"] = "value"
+    wanted: Literal["value", "stored", "drawing", "sketch"] = "value"
     reader: str = ""
     options: dict[str, Any] = {}
 
@@ -114,9 +114,20 @@ class StandInCall(Struct, tag=True):
 
     name: str
     arguments: list[Any]
+    lends: bool = False  # the reference may have to call back
 
 
-class StandInResult(Struct, tag=True):
+class LentCall(Struct, tag=True):
+    """A call of a function that the other side has lent, with stored arguments."""
+
+    loan: int
+    given: list[Any]
+    named: list[Any]
+
+
+class Result(Struct, tag=True):
+    """Of either kind of call."""
+
     value: Any = None
     error: str = ""  # the type of exception to raise
 
@@ -131,8 +142,9 @@ class Dying(Struct, tag=True):
     fault: Fault
 
 
-Request = Load | Job | StandInResult
-Report = Ready | Step | Loaded | Unprepared | StandInCall | Reply | Dying
+Question = StandInCall | LentCall
+Request = Load | Job | LentCall | Result
+Report = Ready | Step | Loaded | Unprepared | Question | Result | Reply | Dying
 
 _encode = msgspec.msgpack.Encoder().encode
 decode_request = msgspec.msgpack.Decoder(Request).decode

@@ -1,6 +1,8 @@
 """A mistake is charged once, foreseen or not, and a grader's own slip is charged to nobody."""
 
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -64,6 +66,83 @@ def batch_posterior(prior, likelihoods):
     return prior
 """
     assert part_of(grade(code, "discrete_updating"), "batch_posterior").carried_from == "posterior"
+
+
+IN_A_MODULE = {
+    "mine.py": (update("return a + k + 1, b") + LATER.split("coin_estimate")[0]).encode()
+}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from mine import *\ncoin_estimate = coin_mean(heads, flips, 2, 2)",
+        "import mine\nfrom mine import coin_update, coin_mean\n"
+        "def coin_odds(*given):\n    return mine.coin_odds(*given)\n"
+        "coin_estimate = mine.coin_mean(heads, flips, 2, 2)",
+    ],
+)
+def test_a_mistake_is_charged_once_inside_the_students_own_module(grade, code):
+    result = grade(code, files=IN_A_MODULE)
+    assert list(unpassed(result)) == ["coin_update"]
+    assert {part.carried_from for part in result.parts[1:]} == {"coin_update"}
+
+
+def test_a_modules_function_is_known_by_what_it_is_and_not_by_its_name(grade):
+    other = b"def coin_update(x):\n    return x\n"
+    mine = update("return 1, 2") + "def coin_mean(k, n, a, b):\n    return other.coin_update(k)\n"
+    files = {
+        "other.py": other,
+        "mine.py": f"import other\n{mine}".replace("coin_update(k,", "up(k,").encode(),
+    }
+    result = grade("from mine import up as coin_update, coin_mean", files=files)
+    assert part_of(result, "coin_mean").status == "failed"
+    assert "coin_update" not in part_of(result, "coin_mean").message
+
+
+WALK = """
+import os
+def metropolis_step(log_target, current, step_size, rng):
+    return current + rng.normal(0, step_size)
+def metropolis_chain(log_target, start, step_size, n_steps, rng):
+    def own(theta):
+        {body}
+    states = [start]
+    for _ in range(n_steps):
+        states.append(metropolis_step(own, states[-1], step_size, rng))
+    return states
+"""
+
+
+def test_the_reference_calls_back_a_function_that_the_student_passes(grade):
+    result = grade(WALK.format(body="return log_target(theta)"), "metropolis")
+    chain = part_of(result, "metropolis_chain")
+    assert (chain.status, chain.carried_from) == ("passed", "metropolis_step")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return -log_target(theta)",
+        "return 1 / 0",
+        "return object()",
+        "os._exit(0)",
+        "while True: pass",
+        "return metropolis_step(own, theta, 1, rng)",
+    ],
+)
+def test_a_passed_function_that_goes_wrong_earns_nothing(grade, short_limits, body):
+    result = grade(WALK.format(body=body), "metropolis")
+    assert part_of(result, "metropolis_chain").status == "failed"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("wrong", ["metropolis_step", "metropolis_chain"])
+def test_a_wrong_sampler_does_not_cost_the_answers_of_a_long_chain(grade, wrong):
+    right = (Path(__file__).parents[1] / "solutions" / "loops" / "metropolis.py").read_text()
+    code = re.sub(r"(?m)^(flashes|coast_sd|walker_\w+al|walker_at) = .*", "", right)
+    code = re.sub(rf"(def {wrong}.*\n)", r"\1    step_size /= 1000\n", code)
+    assert unpassed(grade(code, "metropolis")).keys() - {"high_acceptance_meaning"} == {wrong}
 
 
 def test_hidden_cases_cannot_be_spelt_out_as_missing_libraries(grade):

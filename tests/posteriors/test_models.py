@@ -10,8 +10,9 @@ from bayeslab.answers.arguments import store
 from bayeslab.parts.models.comparison import ModelReading, difference
 from bayeslab.parts.models.density import read
 from bayeslab.parts.models.probes import probes_of
+from bayeslab.sandbox.loans import Loans
 from bayeslab.sandbox.stand_ins import stand_in
-from bayeslab.sandbox.wire import StandInResult
+from bayeslab.sandbox.wire import Result
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # PyMC's own, on import and in its graphs
 
@@ -134,7 +135,7 @@ def test_the_stand_in_for_a_model_gives_the_references_draws_in_their_pairs():
     import pymc as pm
 
     draws = {"a": np.arange(500.0), "b": np.arange(1000.0).reshape(500, 2)}
-    model = stand_in("m", None, [], lambda _: StandInResult({"draws": store(draws)}))()
+    model = stand_in("m", None, [], Loans(lambda _: Result({"draws": store(draws)})))()
     a, b = pm.draw([model["a"], model["b"]], 300, random_seed=0, mode="FAST_COMPILE")
     assert (b[:, 0] == 2 * a).all()
     assert a.mean() == pytest.approx(250, abs=30)

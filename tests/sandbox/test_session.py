@@ -1,14 +1,17 @@
 """Live conversations, stand-ins, files and limits, as the judge uses them."""
 
+import sys
+
 import pytest
 
 from bayeslab.sandbox.kernel import KernelSource
+from bayeslab.sandbox.loans import Loans
 from bayeslab.sandbox.session import Errand, Session
-from bayeslab.sandbox.wire import Call, Job, Load
+from bayeslab.sandbox.wire import Call, Job, Load, Result
 
 CHAINED = """
 def inner(x, y): return -1
-def outer(x): return inner(x, y=2) + inner(len, 0)
+def outer(x): return inner(x, y=2) + inner(object(), 0)
 answer = outer(1)
 """
 FUNCTIONS = {"inner": ["a", "b"], "outer": ["x"]}
@@ -32,11 +35,11 @@ def test_a_conversation_keeps_its_state_until_the_process_dies(sandbox):
 
 def test_a_stand_in_answers_at_load_and_in_jobs(sandbox):
     session = session_of(sandbox, CHAINED, ["answer"], functions=FUNCTIONS)
-    mended = session.standing_in(["inner"], lambda name, arguments: 10 * sum(arguments))
+    mended = session.standing_in(["inner"], lambda call, _: Result(10 * sum(call.arguments)))
     evidence = mended.run({"outer": [errand("outer", 5)]})
     assert (evidence.variables["answer"].value, evidence.outcomes["outer"][0].value) == (29, 69)
     assert evidence.reaches == {"inner": [], "outer": ["inner"], "answer": ["inner", "outer"]}
-    refusing = session.standing_in(["inner"], lambda name, arguments: 1 / 0)
+    refusing = session.standing_in(["inner"], lambda *_: Result(error="ZeroDivisionError"))
     assert refusing.run({}).failed[0].fault.type == "ZeroDivisionError"
 
 
@@ -44,9 +47,34 @@ def test_a_kernel_gets_its_own_function_back_after_a_stand_in():
     names = {}
     exec(CHAINED, names)
     kernel = KernelSource(names, Load([], {}, [], functions=FUNCTIONS))
-    evidence = kernel.standing_in(["inner"], lambda *_: 7).run({"outer": [errand("outer", 5)]})
+    evidence = kernel.standing_in(["inner"], lambda *_: Result(7)).run(
+        {"outer": [errand("outer", 5)]}
+    )
     assert (evidence.outcomes["outer"][0].value, names["outer"](5)) == (6, -2)
     assert evidence.reaches == {"inner": [], "outer": ["inner"]}
+
+
+def test_a_kernel_follows_and_replaces_calls_inside_a_module_beside_it(tmp_path, monkeypatch):
+    (tmp_path / "beside.py").write_text(CHAINED)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    names = {}
+    exec("from beside import inner, outer", names)
+    kernel = KernelSource(names, Load([], {}, [], functions=FUNCTIONS))
+    mended = kernel.standing_in(["inner"], lambda *_: Result(7))
+    evidence = mended.run({"outer": [errand("outer", 5)]})
+    del sys.modules["beside"]
+    assert (evidence.outcomes["outer"][0].value, names["outer"](5)) == (6, -2)
+    assert evidence.reaches == {"inner": [], "outer": ["inner"]}
+
+
+def test_lent_functions_are_called_where_they_live_in_either_direction():
+    ours, theirs = Loans(), Loans()
+    ours.ask, theirs.ask = theirs.honour, ours.honour
+    twice = theirs.restore(ours.store(lambda f, by=0: lambda x: f(f(x)) + by))
+    assert twice(lambda x: 3 * x, by=1)(2) == 19
+    with pytest.raises(ZeroDivisionError):
+        twice(lambda x: 1 / x)(0)
 
 
 def test_a_heavy_library_is_preloaded_only_if_graded_code_uses_it(sandbox, monkeypatch):
