@@ -1,5 +1,6 @@
 """Puts the questions about one wrong function to the sandbox, and chooses what to say."""
 
+import time
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 from typing import Any, TypeVar
@@ -19,15 +20,17 @@ from bayeslab.parts.cases import ORDINARY, Case
 from bayeslab.parts.function import FunctionPart
 from bayeslab.results import Location, PartResult
 from bayeslab.sandbox.session import Conversation, Errand
+from bayeslab.sandbox.watch import TICK
 from bayeslab.sandbox.wire import Call, Fault, Job
 
 T = TypeVar("T")
 Remark = tuple[str, Location | None]
 
-ALL_SECONDS = 0.8  # of CPU time, for all the parts of one result
+ALL_SECONDS = 0.75  # of CPU time, for all the parts of one result
+GRACE_SECONDS = 0.04  # to finish what was begun, and as much again to report it
 SURVEY_SECONDS = 0.06
 PATIENCE = 0.35  # the share of the time left that a slow function's first call may take
-SPARE_SECONDS = 0.5  # past which a job is given up
+ERROR_SECONDS = 0.5  # for the one call that shows an error
 WRONG = ("failed", "error", "timeout")
 
 
@@ -40,6 +43,10 @@ class Shared:
     seconds_left: float = ALL_SECONDS
     mended: dict[str, int] = field(default_factory=dict)
     mends: list[tuple[Clue, Remark]] = field(default_factory=list)  # what was said of each
+
+    @property
+    def most_seconds(self) -> float:
+        return max(self.seconds_left, 0) + GRACE_SECONDS
 
 
 class Examination:
@@ -54,9 +61,11 @@ class Examination:
         self._narrowed: list[Clue] = []
 
     def remark(self, result: PartResult) -> Remark | None:
-        part, cases = self._part, self._cases(edges_first=result.points > 0)
+        # With no time left the code is only read.
+        has_time = self._shared.seconds_left > 0
+        part, cases = self._part, self._cases(edges_first=result.points > 0) * has_time
         values: list[Any] = []
-        if isinstance(part, FunctionPart) and result.status in WRONG:
+        if isinstance(part, FunctionPart) and result.status in WRONG and has_time:
             self._shared.waiting.discard(part.id)
             values = self._survey(part, cases, ends=result.status != "timeout")
         # A plot or a simulation is slow, and is run again only to see its error.
@@ -79,7 +88,11 @@ class Examination:
         ]
         if calls and all(call.is_right for call in calls):
             return self._mended_helper()
-        if calls and (remark := self._repaired(cases[: len(calls)], calls)):
+        if (
+            calls
+            and self._shared.seconds_left > 0
+            and (remark := self._repaired(cases[: len(calls)], calls))
+        ):
             return remark
         clues = [*self._habits, *self._narrowed]
         narrowed, line = self._first_of(clues, sentences.NARROWED) or ("", None)
@@ -113,8 +126,13 @@ class Examination:
         return (values or [])[: len(cases)]
 
     def _fault_on(self, case: Case) -> Fault | None:
+        if self._shared.seconds_left <= 0:
+            return None
         job = Job(self._part.id, [Call(list(case.arguments.values()), case.seed)])
-        return self._work.run(Errand(job, SPARE_SECONDS))[0].fault
+        started, seconds = time.monotonic(), min(ERROR_SECONDS, self._shared.most_seconds)
+        [outcome] = self._work.run(Errand(job, seconds, blames=False))
+        self._shared.seconds_left -= min(time.monotonic() - started, seconds + 2 * TICK)
+        return outcome.fault
 
     def _repaired(self, cases: list[Case], calls: list[Observed]) -> Remark | None:
         shared, right = self._shared, [n for n, call in enumerate(calls) if call.is_right]
@@ -173,14 +191,16 @@ class Examination:
         return None
 
     def _ask(self, answer: type[T], **fields: Any) -> T | None:
-        inquiry = replace(self._inquiry, **fields)
+        inquiry = replace(self._inquiry, most_seconds=self._shared.most_seconds, **fields)
         options = msgspec.to_builtins(inquiry, builtin_types=[bytes])
         job = Job(inquiry.part, [Call([], 0)], reader=READER, options=options)
-        [outcome] = self._work.run(Errand(job, inquiry.seconds + SPARE_SECONDS))
+        # A library's compiled code can't be interrupted, so then the process is ended.
+        [outcome] = self._work.run(Errand(job, inquiry.most_seconds + GRACE_SECONDS, blames=False))
         try:
             found, seconds = msgspec.convert(outcome.value, tuple[Any, float])
             self._shared.seconds_left -= min(max(0, seconds), ALL_SECONDS)
             return msgspec.convert(found, answer)
         except msgspec.ValidationError:
-            self._shared.seconds_left -= inquiry.seconds
+            is_late = outcome.fault and outcome.fault.cause == "timeout"
+            self._shared.seconds_left -= inquiry.most_seconds if is_late else inquiry.seconds
             return None

@@ -37,7 +37,8 @@ class Inquiry(Struct):
     in_place: bool = False
     required: list[int] = []
     known_right: list[int] = []
-    seconds: float = 0
+    seconds: float = 0  # after which nothing new is begun
+    most_seconds: float = 0  # after which what was begun is dropped
     patience: float = 0  # for one call of a function that is known to end
     mended: dict[str, int] = {}  # earlier parts, and which of their repairs to run with
 
@@ -90,7 +91,9 @@ def _may_run_away(definition: Definition) -> bool:
 
 
 def _answer(subject: Any, inquiry: Inquiry) -> Any:
+    stop_at = time.thread_time() + inquiry.most_seconds
     if inquiry.asks_for == "search":
+        _surveyed[inquiry.part].trials.stop_at = stop_at
         return _search(_surveyed.pop(inquiry.part), inquiry)
     definitions, trusted = _definitions(subject, inquiry)
     if inquiry.asks_for == "habits":
@@ -99,6 +102,7 @@ def _answer(subject: Any, inquiry: Inquiry) -> Any:
         ends = open_end_of(definitions[0]) if definitions and inquiry.gave_none else []
         return [*habits, *ends, *_only_line(definitions, inquiry), *_helpers_lines(definitions)]
     trials = Trials(subject, inquiry.cases, inquiry.wants, inquiry.in_place)
+    trials.stop_at = stop_at
     memory = Memory(every := definitions + trusted)
     # Compiled anew, or the sandbox would end the process on seeing an endless loop.
     with offering(MEMORY, memory), running(recompiled(every)):

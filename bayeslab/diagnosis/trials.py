@@ -56,6 +56,7 @@ class Trials:
         self.entries = [entries_of(want) for want in self.wants]
         self._seconds = MOST_SECONDS
         self._look_at = self._deadline = math.inf
+        self.stop_at = math.inf  # no call goes on past this CPU time
         self._traces, self._has_timer = True, False
         self.kinds: dict[str, dict[str, str]] = {}  # of each function's variables
         self._steps, self._most_steps = 0, math.inf
@@ -78,22 +79,27 @@ class Trials:
                 spent = time.thread_time() - began
                 if spent > (seconds if case >= LEAST_CASES else MOST_SECONDS if patience else 1):
                     break
-                self._survey_one(case)
+                if not self._survey_one(case):
+                    break
                 steps += [self._steps] * (self.unedited[-1] is not TOO_LONG)
         # A wrong function may be quick only because it is wrong.
         least = LEAST_SECONDS * (2 if may_run_away else 12)
-        self._seconds = min(max(least, 4 * max(self.times)), MOST_SECONDS)
+        self._seconds = min(max(least, 4 * max(self.times, default=0)), MOST_SECONDS)
         self._most_steps = max(LEAST_STEPS, 20 * max(steps)) if self.runs_away else math.inf
         self._lines = set()
 
-    def _survey_one(self, case: int) -> None:
+    def _survey_one(self, case: int) -> bool:
+        """False if the diagnosis ran out of time, which says nothing about the case."""
         started, self._lines, self._traces = time.thread_time(), set(), True
-        self.unedited.append(self.value(case))
+        if (value := self.value(case)) is TOO_LONG and time.thread_time() >= self.stop_at:
+            return False
+        self.unedited.append(value)
         self.lines_run.append(self._lines if self._traces else None)
         self.times.append(time.thread_time() - started)
         if self.unedited[-1] is TOO_LONG:
             self.runs_away, self.times[-1] = True, 0
             self._seconds = max(self._seconds / 4, 4 * max(self.times), LEAST_SECONDS)
+        return True
 
     @contextmanager
     def timed(self) -> Iterator[None]:
@@ -113,11 +119,13 @@ class Trials:
             self._traces, self._has_timer = True, False
 
     def value(self, case: int) -> Any:
+        if (seconds := min(self._seconds, self.stop_at - time.thread_time())) <= 0:
+            return TOO_LONG
         arguments, tracer = restore(self._cases[case]), sys.gettrace()
-        self._steps, self._look_at = 0, time.perf_counter() + self._seconds
+        self._steps, self._look_at = 0, time.perf_counter() + seconds
         try:
             try:
-                self._deadline = time.thread_time() + self._seconds
+                self._deadline = time.thread_time() + seconds
                 sys.settrace(self._trace if self._traces else tracer)
                 value = plain(self._subject(*arguments))
             finally:

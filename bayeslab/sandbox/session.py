@@ -46,6 +46,7 @@ class Errand:
 
     job: Job
     seconds: float
+    blames: bool = True  # after a time-out, it waits to hear which line was at fault
 
     @cached_property
     def framed(self) -> bytes:
@@ -174,7 +175,7 @@ class LiveProcess:
                 if not (self._alive or self._start()):
                     raise Died(self._budget.unloadable or Fault("crash"))
                 self._send(errand.framed)
-                reply = self._next(errand.seconds)
+                reply = self._next(errand.seconds, errand.blames)
                 if not isinstance(reply, Reply) or len(reply.outcomes) != len(errand.job.calls):
                     raise Died(Fault("crash"))
                 outcomes += [self._vetted(each, errand.job.function) for each in reply.outcomes]
@@ -232,11 +233,11 @@ class LiveProcess:
             self._session.preload(loaded.libraries)
         return None
 
-    def _next(self, seconds: float) -> Report:
+    def _next(self, seconds: float, blames: bool = True) -> Report:
         """The next message that isn't a question."""
         watch, answer = self._watch, self._session.answer
         until, answering = watch.used + seconds, 0.0
-        while isinstance(report := watch.next(until - watch.used), Question):
+        while isinstance(report := watch.next(until - watch.used, blames), Question):
             is_known = isinstance(report, LentCall) or report.name in self._request.stand_ins
             if not (is_known and answer):
                 raise Died(Fault("crash"))

@@ -48,7 +48,7 @@ class Watch:
         self._pid = ready.pid
         self._looked = self._heard = time.monotonic()
 
-    def next(self, seconds: float) -> Report:
+    def next(self, seconds: float, blames: bool = True) -> Report:
         """The next message. Raises Died if the process ends or oversteps first."""
         used_before, ticks, ask_at = None, 0, FIRST_ASKED_SECONDS
         # It was waiting for the judge meanwhile, so its sleep is free. Its CPU time is not.
@@ -67,7 +67,7 @@ class Watch:
             if used_before is None:
                 used_before = self.used  # a tick late, in the student's favour
             if self.used - used_before > seconds:
-                raise Died(self._where_stuck())
+                raise Died(self._where_stuck() if blames else Fault("timeout"))
             # One that is running out of memory is left to, since that is its verdict.
             if self.used - used_before > ask_at and self._growth * seconds < SAFE_GROWTH_BYTES:
                 ask_at *= 2

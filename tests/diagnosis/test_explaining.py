@@ -1,12 +1,15 @@
 """A wrong function is told where and why, and is never told the fix or a hidden case."""
 
 import linecache
+from functools import partial
 
 import pandas as pd
 import pytest
 
 from bayeslab.answers.arguments import store
 from bayeslab.answers.plain import plain
+from bayeslab.diagnosis import explaining
+from bayeslab.diagnosis.examining import Shared
 from bayeslab.diagnosis.explaining import explain, explain_file, explain_in_pool
 from bayeslab.diagnosis.outside_functions import TopLevel
 from bayeslab.diagnosis.patterns import Observed, pattern_in
@@ -85,6 +88,15 @@ def test_the_line_and_the_cause_are_named(explained, body, words, line):
 def test_a_slip_is_found_in_a_loop_that_never_ends(explained, short_limits):
     text = odds("t, i = a, 0\nwhile i < k:\n    t += 1\n    i *= 1\nreturn t / (b + n - k)")
     assert part_of(explained(text), "coin_odds").location.code == "i *= 1"
+
+
+def test_with_no_time_left_only_what_the_code_shows_is_said(explained, monkeypatch):
+    monkeypatch.setattr(explaining, "Shared", partial(Shared, seconds_left=0))
+    assert not part_of(explained(SLIP), "coin_odds").location
+    unread = part_of(
+        explained(odds("tails = flips - k\nreturn (a + k) / (b + tails)")), "coin_odds"
+    )
+    assert "`flips`" in unread.message
 
 
 def test_a_slip_in_a_helper_is_found_in_its_cell(explained):
