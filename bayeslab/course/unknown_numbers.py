@@ -1,6 +1,6 @@
 """Holding typed answers where nothing says whose numbers they were worked out from.
 
-A group that an LMS names may have used any member's numbers, and anonymous work anyone's.
+A group may have used any member's numbers, and anonymous work anyone's.
 """
 
 import re
@@ -36,9 +36,8 @@ def _may_be_misjudged(part: PartResult) -> bool:
 
 
 def _may_use_anyones_numbers(work: StoredWork) -> bool:
-    """Work with no variant is judged on the numbers of the member whom the LMS named."""
-    is_shared = bool(work.submission.group) and work.variant is not None
-    return is_shared or work.submission.student.startswith(STAND_IN)
+    """Without a header, only a group's work has a variant. It keeps it if the group ends."""
+    return work.variant is not None or work.submission.student.startswith(STAND_IN)
 
 
 def _answers_on_unknown_numbers(course: Course, work: StoredWork) -> set[str]:
@@ -50,8 +49,12 @@ def _answers_on_unknown_numbers(course: Course, work: StoredWork) -> set[str]:
         return set()
     key = course.keyring.drawn(task.draw).grading(work.exercise)
     grader = Grader(course.library.exercises.get(work.exercise), key)
-    numbers = grader.numbers(task.variant)
-    if numbers and all(re.search(rf"(?m)^{name} *=(?!=)", file.code) for name in numbers):
+    numbers = key.variants[task.variant].numbers
+    team = course.gradebook.teammates(work.submission.assignment, work.submission.student)
+    others = set(map(course.keyring.variant_of, team)) - {task.variant}
+    # The same numbers may have been dealt with other files, or options in another order.
+    telling = numbers and all(key.variants[other].numbers != numbers for other in others)
+    if telling and all(re.search(rf"(?m)^{name} *=(?!=)", file.code) for name in numbers):
         return set()  # the judge has compared them
     slots = grader.exercise.stub.slots if grader.exercise else {}
     coded = {name for name, slot in slots.items() if slot.written_as != "variable"}

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -16,7 +17,15 @@ from bayeslab.course.staff import Staff, appoint, assistant
 from bayeslab.errors import UserError
 from bayeslab.handout.bundle import open_handout
 from bayeslab.keys.solutions import solution_source
-from support_course import add_result, command, configure, make_course, standing_of, write_tree
+from support_course import (
+    add_result,
+    coin_code,
+    command,
+    configure,
+    make_course,
+    standing_of,
+    write_tree,
+)
 
 FULL = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1, "coin_estimate": 1}
 NOW = datetime(2020, 6, 1, tzinfo=UTC)
@@ -95,6 +104,52 @@ def test_a_group_hands_in_once_on_one_set_of_numbers(course, tmp_path):
     assert "counts for: ada" in command(course, "groups", "first", "--clear", status=2)
     command(course, "groups", "first", "--clear", "--yes")
     assert [standing_of(course, student).total for student in ("ada", "bob")] == [None, 5]
+
+
+def form_team(course, tmp_path):
+    """Of Ada and Bob. Gives a right file without a header on Bob's own."""
+    table = write_tree(tmp_path, {"g.csv": "id,group\nada,Team\nbob,Team\n"})
+    command(course, "groups", "first", table / "g.csv")
+    numbers = course.keyring.grading("coin").variants[course.keyring.variant_of("bob")].numbers
+    estimate = (numbers["heads"] + 2) / (numbers["flips"] + 4)
+    return f"{coin_code(4)}coin_estimate = {estimate}\n"
+
+
+@pytest.mark.parametrize("route", ["folder", "server", "dissolved"])
+def test_a_groups_file_without_a_header_may_be_on_a_members_numbers(course, tmp_path, route):
+    (course.private / "secret").write_bytes(b"s" * 32)  # so that their answers differ
+    code = form_team(course, tmp_path)
+    if route == "folder":
+        command(course, "grade", "first", write_tree(tmp_path / "work", {"ada/hw.py": code}))
+    else:
+        receive(course, course.assignment("first"), "ada", [("hw.py", code.encode())], token="1")
+        if route == "dissolved":
+            command(course, "groups", "first", "--clear", "--yes")
+        command(course, "grade", "first")
+    assert (standing_of(course).state, standing_of(course).earned) == ("pending", 4)
+    command(course, "mark", "first", "ada", "coin_estimate", 1)
+    assert standing_of(course).total == 5
+
+
+def test_numbers_that_a_member_was_dealt_too_do_not_say_whose_file_it_is(tmp_path, coin_pack):
+    pack = shutil.copytree(coin_pack, tmp_path / "pack")
+    grader, reference = pack / "graders/test_coin.py", pack / "reference/coin.py"
+    own_data = """
+def numbers(rng):
+    return {"heads": 7, "flips": 10}
+def own_files(rng):
+    return {"offset.txt": str(rng.integers(1, 10**6))}
+"""
+    grader.write_text(grader.read_text() + own_data)
+    answer = 'def coin_estimate():\n    return int(open("offset.txt").read())\n'
+    reference.write_text(f"{reference.read_text()}\n{answer}")
+    course = make_course(tmp_path, pack)
+    (course.private / "secret").write_bytes(b"s" * 32)
+    form_team(course, tmp_path)
+    bobs = course.keyring.grading("coin").variants[course.keyring.variant_of("bob")]
+    code = f"heads = 7\nflips = 10\n{coin_code(4)}coin_estimate = {int(bobs.files['offset.txt'])}"
+    command(course, "grade", "first", write_tree(tmp_path / "work", {"ada/hw.py": code}))
+    assert standing_of(course).state == "pending"
 
 
 def test_each_assignment_has_fresh_numbers_unless_it_asks_for_the_same(course, tmp_path):
