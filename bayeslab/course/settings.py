@@ -160,6 +160,11 @@ def read_settings(folder: Path) -> Settings:
         name: _convert(table, Category, f"categories.{name}.")
         for name, table in document.categories.items()
     }
+    for name, assignment in assignments.items():
+        counted_in = categories.get(assignment.category or "")
+        if counted_in and not counted_in.weight and "slip_days" not in document.assignments[name]:
+            # Or late practice would take slip days from work that counts.
+            assignments[name] = msgspec.structs.replace(assignment, slip_days=0)
     settings = Settings(
         document.title, document.timezone, packs, assignments, categories, policy.slip_days
     )

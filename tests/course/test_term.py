@@ -26,6 +26,7 @@ from support_course import (
     standing_of,
     write_tree,
 )
+from support_reports import rows_of
 
 FULL = {"coin_update": 2, "coin_mean": 1, "coin_odds": 1, "coin_estimate": 1}
 NOW = datetime(2020, 6, 1, tzinfo=UTC)
@@ -387,3 +388,16 @@ def test_slip_days_stay_spent_on_a_dropped_assignment_unless_it_is_extended(cour
     assert course_standing(course, course.roster.get("ada"), NOW).percent == 80
     command(course, "extend", "first", "ada", "--days", 3)
     assert course_standing(course, course.roster.get("ada"), NOW).percent == 100
+
+
+def test_no_slip_day_is_spent_in_a_category_that_does_not_count(course):
+    policy = "[policy]\nslip_days = 2\nlate_percent_per_day = 10\n"
+    tables = "[categories]\npractice = { weight = 0 }\nhw = { weight = 1 }"
+    each = ['category = "practice"', 'category = "hw"']
+    course = configure(course, weeks(2, each, policy + tables))
+    add_result(course, "ada", FULL, arrived_at=day(9))
+    add_result(course, "ada", FULL, assignment="w2", arrived_at=day(16))
+    command(course, "export", "--course")
+    header, ada, *_ = rows_of((course.folder / "reports/course-grades.csv").read_bytes())
+    assert float(ada[header.index("course grade %")]) == 100
+    assert [standing_of(course, assignment=name).total for name in ("first", "w2")] == [4, 5]
