@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bayeslab.course.attributions import Attribution, Piece
 from bayeslab.course.folder import Course
 from bayeslab.course.intake import add_found, search_stored, sort_for
+from bayeslab.course.moodle_times import note_time, same_upload, without_others_time
 from bayeslab.course.recognition import Files, Sorted
 from bayeslab.course.records import Student, Submission
 from bayeslab.course.settings import Assignment
@@ -66,6 +67,7 @@ def take_in(
     search_stored(course, assignment, skip_unused=skip_unused)
     sorting.finish()
     intake.notes += sorting.notes
+    intake.unused = list(dict.fromkeys(intake.unused))  # each upload of the same files lists them
     return intake
 
 
@@ -108,17 +110,22 @@ class _Storing:
         facts = whose.source, str(whose.arrived_at), whose.late_flag
         token = _token(facts, contents)
         # Format 1 stored a group's hand-in once for each member.
-        stored = [
-            self._search_again(found, files)
+        name = self.assignment.name
+        copies = [
+            found
             for holder in self._possible_holders(whose, student)
-            if (
-                found := book.with_token(holder, self.assignment.name, token)
-                or self._stored_in_format_1(holder, facts, contents)
+            for found in (
+                *book.copies(holder, name, token),
+                *filter(None, [self._stored_in_format_1(holder, facts, contents)]),
             )
         ]
+        whose = without_others_time(book, name, student, whose, copies)
+        stored = [self._search_again(found, files) for found in same_upload(book, whose, copies)]
+        token += f" at {whose.listed_at}" * bool(copies)
         self.intake.known += bool(stored)
         self.intake.new += not stored
         for submission in stored or [self._store_new(whose, student, pieces, files, token)]:
+            note_time(book, whose, submission)
             if whose.group:
                 book.file_under_group(submission.id, whose.group)
             if submission.withdrawn and not restore_draft(course, self.assignment, submission.id):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -13,9 +13,11 @@ from bayeslab.files import digest_of
 from bayeslab.receipts import Unused
 from bayeslab.results import ExerciseResult
 
+# Where the work came without a time: the instructor's, its own worksheet's, or another's.
+Arrival = Literal["stated_at", "listed_at", "presumed_at"]
 SUBMISSION = """s.id, s.student, s.assignment, s.source, s.stored_at,
-    coalesce(s.arrived_at, s.stated_at), s.late_flag, s.prefix, s.unused, s.withdrawn,
-    s.label, s.group_name"""
+    coalesce(s.arrived_at, s.stated_at, s.listed_at, s.presumed_at), s.late_flag, s.prefix,
+    s.unused, s.withdrawn, s.label, s.group_name, s.listed_at"""
 WORK = """w.id, w.exercise, w.file_name, w.digest, w.sequence, w.variant, v.result,
     w.helpers, w.draw, w.as_is, v.format"""
 JOINED = """submissions s JOIN work w ON w.submission = s.id
@@ -117,6 +119,11 @@ class Gradebook:
         )
         return found[0] if found else None
 
+    def copies(self, student: str, assignment: str, token: str) -> list[Submission]:
+        """Those whose tokens begin with this one."""
+        where = "assignment = ? AND student = ? AND instr(token, ?) = 1"
+        return self._submissions(where, assignment, student, token)
+
     def submission(self, submission: int) -> Submission | None:
         return next(iter(self._submissions("id = ?", submission)), None)
 
@@ -195,9 +202,9 @@ class Gradebook:
         """An LMS's stamp has no zone. It is kept so, since the course's zone may be set later."""
         return moment.replace(tzinfo=moment.tzinfo or self.zone).astimezone(UTC)
 
-    def state_arrival(self, submission: int, moment: datetime) -> None:
+    def note_arrival(self, submission: int, kind: Arrival, moment: datetime) -> None:
         """Give a time to a submission. One that came with its own keeps that."""
-        sql = "UPDATE submissions SET stated_at = ?1 WHERE id = ?2 AND stated_at IS NOT ?1"
+        sql = f"UPDATE submissions SET {kind} = ?1 WHERE id = ?2 AND {kind} IS NOT ?1"
         if self.db.execute(sql, moment.isoformat(), submission).rowcount:
             self.touch(self.db.value("SELECT student FROM submissions WHERE id = ?", submission))
 
@@ -316,7 +323,7 @@ class Gradebook:
 
     def _submission(self, row: Sequence[Any]) -> Submission:
         number, student, assignment, source, stored, arrived, flag, prefix, *rest = row
-        unused, withdrawn, label, group = rest
+        unused, withdrawn, label, group, listed = rest
         return Submission(
             id=number,
             student=student,
@@ -330,6 +337,7 @@ class Gradebook:
             withdrawn=bool(withdrawn),
             label=label,
             group=group,
+            listed_at=self._moment(listed) if listed else None,
         )
 
     def _moment(self, text: str) -> datetime:

@@ -43,8 +43,10 @@ class Matcher:
         self.settled = settled
         self.unreadable: list[tuple[str, str]] = []
         self._groups: dict[Attribution, list[Piece]] = defaultdict(list)
+        self._worksheet: Path | None = None
 
-    def add(self, path: Path) -> None:
+    def add(self, path: Path, worksheet: Path | None = None) -> None:
+        self._worksheet = worksheet
         full = path.resolve()
         name = "_".join(archives.split(full.name if path.is_dir() else path.name))
         try:
@@ -194,10 +196,13 @@ class Matcher:
             arrived_at=origin.arrived_at,
             late_flag=origin.late_flag,
         )
+        sender, participants = origin.senders[0], self.senders.participants
+        listed = participants.listed(sender, self._worksheet) if origin.lms == "moodle" else None
+        if listed:
+            whose = replace(whose, listed_at=listed.submitted_at, own_worksheet=listed.given)
         if origin.label in self.settled:
             return replace(whose, students=(self.settled[origin.label],))
-        sender, participants = origin.senders[0], self.senders.participants
-        if origin.lms == "moodle" and (listed := participants.listed(sender)):
+        if listed:
             if listed.draft and not self.drafts:
                 return replace(whose, candidates=listed.students, reason=DRAFT)
             return replace(whose, students=listed.students, group=listed.group)

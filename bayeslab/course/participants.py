@@ -9,7 +9,7 @@ from msgspec import Struct
 from bayeslab.course.folder import Course
 from bayeslab.course.lms_names import lms_files
 from bayeslab.course.marks import pass_marks_on
-from bayeslab.course.records import RosterFile, Student, Submission
+from bayeslab.course.records import RosterFile, Student
 from bayeslab.course.settings import Assignment
 from bayeslab.course.withdrawal import set_draft_aside, submissions_of
 from bayeslab.course.worksheet_extensions import follow_extensions
@@ -28,6 +28,7 @@ class Listed(Struct, frozen=True):
     draft: bool
     submitted_at: datetime | None
     fresh: bool  # as the worksheet is
+    given: bool  # the worksheet came with the download
 
 
 class Participants:
@@ -35,7 +36,8 @@ class Participants:
 
     def __init__(self, course: Course, assignment: Assignment, given: Sequence[Path]) -> None:
         self.course, self.assignment = course, assignment
-        files = [_worksheet(path, assignment) for path in given]
+        self._files = {path: _worksheet(path, assignment) for path in given}
+        files = list(self._files.values())
         self._read = read_worksheets(course, assignment.name, files)
         self._given = [sheet for sheet in self._read if sheet.file in files]
         self._newest = {n: sheet for sheet in reversed(self._read) for n in sheet.students}
@@ -53,9 +55,15 @@ class Participants:
     def has_number(self, number: str) -> bool:
         return number in self._newest
 
-    def listed(self, sender: Sender) -> Listed | None:
-        """A download's times are in its own worksheet, and its groups are in the newest."""
-        fitting = (s for s in (*self._given, *self._read) if _members(s, sender))
+    def listed(self, sender: Sender, worksheet: Path | None = None) -> Listed | None:
+        """A download's times are in its own worksheet, and its groups are in the newest.
+
+        `worksheet` says which of several that were given is the download's own.
+        """
+        given = [
+            s for s in self._given if not worksheet or s.file.data == self._files[worksheet].data
+        ]
+        fitting = (s for s in (*given, *self._read) if _members(s, sender))
         if not (sheet := next(fitting, None)):
             return None
         members, group = _members(sheet, sender), sheet.group_called(sender.name)
@@ -74,6 +82,7 @@ class Participants:
             draft=any(member.draft for member in members),
             submitted_at=max(times, default=None),
             fresh=sheet.fresh,
+            given=sheet in given,
         )
 
     def groups(self, prefixes: Iterable[str]) -> dict[str, str]:
@@ -90,21 +99,6 @@ class Participants:
             for number, group in sheet.groups([sender.name for sender in senders]).items()
             if self._newest[number] is sheet and (student := self._student(sheet, number))
         }
-
-    def arrival(self, submission: Submission) -> datetime | None:
-        """The worksheet's time, unless it must be that of other work by the same sender."""
-        sender, book = moodle_sender(submission.prefix), self.course.gradebook
-        listed = self.listed(sender) if sender else None
-        if not listed or not listed.submitted_at:
-            return None
-        moment = book.in_zone(listed.submitted_at)
-        if submission.arrived_at:
-            return listed.submitted_at if listed.fresh and moment <= submission.stored_at else None
-        taken = any(
-            other.arrived_at == moment and (listed.group or other.student == submission.student)
-            for other in book.submissions(submission.assignment, submission.student)
-        )
-        return None if taken else listed.submitted_at
 
     def add_stand_in(self, student: str) -> None:
         """Anonymous work is kept under its participant number until Moodle reveals the name."""

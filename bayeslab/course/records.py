@@ -56,6 +56,7 @@ class Submission(Struct, frozen=True):
     withdrawn: bool = False
     label: str = ""  # what `--assign` calls it
     group: str = ""  # that an LMS filed it under, for whom `student` only holds it
+    listed_at: datetime | None = None  # the time in the Moodle worksheet that came with it
     arrived_by: datetime | None = None  # where it is known to have come before another
 
     @property

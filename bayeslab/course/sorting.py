@@ -58,10 +58,10 @@ class Sorting:
         settled = course.gradebook.matches(assignment.name) | settling
         self._settled, self._drafts = settled, drafts
         self._lacks_zip = bool(tables) and not sources
-        self._match(sources)
+        self._match(sources, tables)
         has_roster = course.roster.export() or Links(course).classes()
         if not has_roster and self._enrol_folders():
-            self._match(sources)
+            self._match(sources, tables)
         for label in settling.keys() - {whose.label for whose, _ in self.groups}:
             raise UserError(f"Nothing in these paths is labelled {label!r}. Copy it from the list.")
         with course.db.transaction():
@@ -86,11 +86,8 @@ class Sorting:
 
     def stored(self, whose: Attribution, submission: Submission) -> None:
         stated = [self._stated[student] for student in whose.students if student in self._stated]
-        moment = max(stated, key=self.course.gradebook.in_zone, default=None)
-        if not moment and whose.source == "moodle":
-            moment = self._participants.arrival(submission)
-        if moment:
-            self.course.gradebook.state_arrival(submission.id, moment)
+        if moment := max(stated, key=self.course.gradebook.in_zone, default=None):
+            self.course.gradebook.note_arrival(submission.id, "stated_at", moment)
             self._timed.update(whose.students)
         if whose.other_name and submission.student not in self._teams.names:
             self._other_names.append(whose.label)
@@ -108,7 +105,7 @@ class Sorting:
                 shared = [work.submission for work in book.work_of(self.assignment.name, student)]
                 theirs = [each for each in shared if each.student == student] or shared
                 if newest := max(theirs, key=lambda each: each.id, default=None):
-                    book.state_arrival(newest.id, self._stated[student])
+                    book.note_arrival(newest.id, "stated_at", self._stated[student])
         if any(s.startswith(STAND_IN) for whose, _ in self.groups for s in whose.students):
             self.notes.append(
                 "This download is anonymous, so its work is graded by participant number, on the "
@@ -127,11 +124,13 @@ class Sorting:
                 f"and give that file to `bayeslab groups {self.assignment.name}`."
             )
 
-    def _match(self, paths: Sequence[Path]) -> None:
+    def _match(self, sources: Sequence[Path], tables: Sequence[Path]) -> None:
         senders = Senders(self.course.roster, self._participants)
         matcher = Matcher(senders, self._settled, self._drafts)
-        for path in paths:
-            matcher.add(path)
+        # Nothing in a worksheet names its zip, so as many of each are paired in their order.
+        worksheets = dict(zip(sources, tables, strict=True)) if len(sources) == len(tables) else {}
+        for path in sources:
+            matcher.add(path, worksheets.get(path))
         self.groups, self.unreadable = matcher.groups(), matcher.unreadable
 
     def _form_groups(self) -> None:

@@ -2,6 +2,7 @@
 
 import ast
 import io
+import itertools
 import zipfile
 
 import nbformat
@@ -18,7 +19,15 @@ from bayeslab.course.sorting import Sorting
 from bayeslab.reports.returned_feedback import write_feedback_zip
 from bayeslab.reports.uploads import lms_upload
 from bayeslab.work import Header
-from support_course import coin_code, command, make_course, write_tree, zipped
+from support_course import (
+    coin_code,
+    command,
+    configure,
+    make_course,
+    standing_of,
+    write_tree,
+    zipped,
+)
 from support_reports import CANVAS, TRANSLATED, rows_of
 
 CODE = coin_code(4)
@@ -280,6 +289,58 @@ def test_an_older_download_has_the_times_of_its_own_worksheet(course):
     assert on_time.arrived_at < late.arrived_at
 
 
+@pytest.mark.parametrize("runs", [["a", "b"], ["b", "a"], ["a", "b", "a", "b"], ["ba"]])
+def test_an_unchanged_file_is_no_later_in_whatever_order_it_is_graded(course, tmp_path, runs):
+    given = {
+        "a.zip": zipped(folders("Ada Quill_1") | folders("Bob Marsh_2", code=coin_code(3))),
+        "a.csv": worksheet(),
+        "b.zip": zipped(folders("Ada Quill_1", "Bob Marsh_2")),
+        "b.csv": worksheet(times=[LATE] * 3),
+    }
+    write_tree(tmp_path, given)
+    for run in runs:
+        paths = [tmp_path / f"{name}.{kind}" for kind in ("zip", "csv") for name in run]
+        command(course, "grade", "first", *paths, "--jobs", 1)
+    assert totals(course) == {"ada": 4, "bob": 3}
+    command(course, "grade", "first", tmp_path / "b.zip")
+    assert len(course.gradebook.submissions("first", "ada")) == 2
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_going_back_to_an_earlier_file_is_the_last_attempt(course, order):
+    course = configure(course, 'attempt = "last"\ndue = "2020-03-02"\nlate_percent_per_day = 10')
+    uploads = [(CODE, ON_TIME), (coin_code(3), LATE), (CODE, OWN)]
+    for code, time in map(uploads.__getitem__, order):
+        take(course, folders("Ada Quill_1", code=code), worksheet(times=[time] * 3))
+    [item] = standing_of(course).items
+    assert (course.gradebook.data(item.work).decode(), item.attempts, item.earned) == (CODE, 2, 2)
+
+
+@pytest.mark.parametrize("stale", [False, True])
+def test_a_zip_that_came_alone_gets_the_time_of_its_own_worksheet(course, stale):
+    if stale:
+        take(course, {}, worksheet())
+    take(course, folders("Ada Quill_1"))
+    take(course, folders("Ada Quill_1"), worksheet(times=[LATE] * 3))
+    assert totals(course) == {"ada": 1}
+    take(course, folders("Ada Quill_1"), worksheet())
+    assert totals(course) == {"ada": 2}
+
+
+def test_a_file_that_was_stored_in_time_is_not_made_late(course):
+    course = configure(course, 'due = "2120-03-02"\nlate_percent_per_day = 50')
+    take(course, folders("Ada Quill_1"))
+    take(course, folders("Ada Quill_1"), worksheet(times=["3 March 2120, 9:00 AM"] * 3))
+    assert totals(course) == {"ada": 2}
+
+
+def test_a_stated_time_outranks_a_worksheet_that_comes_later(course, tmp_path):
+    write_tree(tmp_path, {"times.csv": "id,submitted_at\nada,2020-03-01 10:00\n"})
+    take(course, folders("Ada Quill_1"), times=tmp_path / "times.csv")
+    take(course, folders("Ada Quill_1"), worksheet(times=[LATE] * 3))
+    assert totals(course) == {"ada": 2}
+
+
 def test_a_date_that_most_of_the_class_was_given_is_honoured_too(course):
     sheet = worksheet(times=[LATE] * 3, Due_date=[OWN, OWN, DUE])
     take(course, folders("Ada Quill_1", "Cy ODell_3"), sheet)
@@ -402,3 +463,11 @@ def test_helper_files_keep_their_paths(course, tmp_path, place):
     [(whose, pieces)] = Sorting(course, course.assignment("first"), [tmp_path / "in"]).groups
     assert whose.students == ("ada",)
     assert {piece.entry.name for piece in pieces} == set(own)
+
+
+def test_a_download_with_the_wrong_worksheet_can_be_taken_back(course):
+    take(course, folders("Ada Quill_1"), worksheet())
+    command(course, "withdraw", "first", "--download", 1, "--yes")
+    take(course, folders("Ada Quill_1"), worksheet(times=[LATE] * 3))
+    assert take(course, folders("Ada Quill_1"), worksheet()).withdrawn
+    assert totals(course) == {"ada": 1}
