@@ -70,7 +70,7 @@ def build_handout(
             files |= {f"files/{name}/{n}": data for n, data in without_backups(exercise).items()}
         files[f"keys/{name}.key"] = encode_key(keyring.practice(name).for_students())
         if exercise:  # after the key, whose building reports a reference that is broken
-            refuse_leaks(exercise)
+            refuse_leaks(exercise, keyring.library)
     return zipped(files | installer_files(full=False, requires=list(dict.fromkeys(requires))))
 
 

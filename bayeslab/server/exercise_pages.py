@@ -26,7 +26,7 @@ def dealt(name: str, item: str) -> tuple[Item, Key, int]:
     keyring = course.keyring_for(assignment)
     found, key = course.library.item(item), keyring.practice(item)
     if isinstance(found, Exercise):
-        refuse_leaks(found)
+        refuse_leaks(found, course.library)
     return found, key, keyring.variant_of(me().id)
 
 
