@@ -106,8 +106,8 @@ class _Roster(NamesRoleProvisioningService):
     def get_context_by_id(self):
         return Context(id="2", label="STAT101", title="Bayes 101")
 
-    def get_member_data_page(self, page=1, limit=None):
-        people = list(self.lms.people.values())
+    def get_member_data_page(self, page=1, limit=None, role=None):
+        people = [each for each in self.lms.people.values() if not role or role in each["roles"]]
         start, end = (page - 1) * PAGE_SIZE, page * PAGE_SIZE
         return {"content": people[start:end], "has_next": end < len(people)}
 

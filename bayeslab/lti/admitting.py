@@ -8,7 +8,7 @@ from bayeslab.course.staff import assistant
 from bayeslab.course.tokens import Holder, Role
 from bayeslab.errors import UserError
 from bayeslab.lti.joining import student_for
-from bayeslab.lti.messages import COLUMNS, READ_COLUMNS, GradeService, Launch, role_among
+from bayeslab.lti.messages import COLUMNS, PICKING, READ_COLUMNS, GradeService, Launch, role_among
 
 
 def role_in(launch: Launch) -> Role:
@@ -66,5 +66,31 @@ def holder_for(course: Course, lms_class: LmsClass, launch: Launch) -> Holder:
         )
     name = member.name or member.email or role.title()
     name = Links(course).staff_name(lms_class.platform, member.subject, name)
-    # Moodle calls every teacher an instructor, so an appointment as assistant outranks that.
-    return Holder("assistant" if assistant(course, name) else role, name)
+    if assistant(course, name) or (
+        role == "instructor" and _cannot_edit(course, lms_class, launch)
+    ):
+        role = "assistant"
+    return Holder(role, name)
+
+
+def _cannot_edit(course: Course, lms_class: LmsClass, launch: Launch) -> bool:
+    """Moodle launches a non-editing teacher as an instructor, but lists them as a learner.
+
+    The list is read now, since they may have joined after its last reading.
+    """
+    from bayeslab.lti.services import Services
+    from bayeslab.lti.signing import ToolKey
+
+    url = (launch.roster and launch.roster.context_memberships_url) or lms_class.members_url
+    # Only those who can edit get as far as picking an assignment.
+    if not launch.is_from_moodle or not url or launch.message_type == PICKING:
+        return False
+    links = Links(course)
+    services = Services(links.platforms()[lms_class.platform].registration, ToolKey(links))
+    try:
+        return services.listed_role(url, launch.member.subject) == "student"
+    except UserError as error:
+        raise UserError(
+            f"Moodle's class list, which gives your role, can't be read. {error} "
+            "Open the link again, or sign in with a private link from `bayeslab tokens issue`."
+        ) from None

@@ -96,6 +96,10 @@ class Launch(_Named, frozen=True, kw_only=True):
         return self._member(self.sub, number, login)
 
     @property
+    def is_from_moodle(self) -> bool:
+        return str((self.ext or {}).get("lms")).startswith("moodle")
+
+    @property
     def assignment(self) -> str:
         return str(self.custom.get("assignment", "")) if isinstance(self.custom, dict) else ""
 

@@ -3,15 +3,25 @@
 import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urlencode, urljoin
 
 import msgspec
 from msgspec import Struct
 
 from bayeslab.course.lti_links import LmsClass, Member, Registration
+from bayeslab.course.tokens import Role
 from bayeslab.lti.calls import CallFailed, LmsReply, call
-from bayeslab.lti.messages import MEMBERS, SCORES, LineItem, MembershipPage
+from bayeslab.lti.messages import (
+    MEMBERS,
+    MEMBERSHIP,
+    SCORES,
+    LineItem,
+    Membership,
+    MembershipPage,
+    role_among,
+)
 from bayeslab.lti.origins import origin_of
 from bayeslab.lti.signing import ToolKey
 
@@ -35,15 +45,15 @@ class Services:
 
     def students(self, lms_class: LmsClass) -> list[Member]:
         """All of them or an error: a part of the list would drop the rest."""
-        url = lms_class.members_url
-        first = f"{url}{'&' if '?' in url else '?'}limit={PAGE_SIZE}"
-        found = {
-            each.member.subject: each.member
-            for page in self._pages(first, MEMBERS, MEMBERS_TYPE)
-            for each in page.read(MembershipPage).members
-            if each.is_student
-        }
-        return list(found.values())
+        listed = self._members(lms_class.members_url)
+        return list({m.member.subject: m.member for m in listed if m.is_student}.values())
+
+    def listed_role(self, members_url: str, subject: str) -> Role | None:
+        """The teachers are read first, so that one of them never waits for a large class."""
+        listed = chain(
+            self._members(members_url, role=f"{MEMBERSHIP}#Instructor"), self._members(members_url)
+        )
+        return next((role_among(m.roles) for m in listed if str(m.user_id) == subject), None)
 
     def line_items(self, lms_class: LmsClass) -> list[LineItem]:
         pages = self._pages(lms_class.columns_url, lms_class.columns_scope, COLUMNS_TYPE)
@@ -64,6 +74,11 @@ class Services:
         path, mark, query = column.partition("?")
         url = f"{path.rstrip('/')}/scores{mark}{query}"
         self._call("POST", url, SCORES, {"Content-Type": SCORE_TYPE}, msgspec.json.encode(body))
+
+    def _members(self, url: str, **query: str) -> Iterator[Membership]:
+        first = f"{url}{'&' if '?' in url else '?'}{urlencode({'limit': PAGE_SIZE, **query})}"
+        for page in self._pages(first, MEMBERS, MEMBERS_TYPE):
+            yield from page.read(MembershipPage).members
 
     def _pages(self, first: str, scope: str, kind: str) -> Iterator[LmsReply]:
         url, seen = first, set[str]()

@@ -16,7 +16,7 @@ from joserfc.jwk import RSAKey
 
 from bayeslab import lti
 from bayeslab.course.lti_links import Links
-from bayeslab.course.staff import appoint
+from bayeslab.course.staff import appoint, dismiss
 from bayeslab.course.tokens import visitor_with
 from bayeslab.errors import UserError
 from bayeslab.lti import seals
@@ -199,6 +199,37 @@ def test_staff_keep_their_own_names_and_an_appointment_stands(browser, lms, cour
     assert signed_in(browser, course) == ("instructor", "Tess Teacher (2)")
     assert "Only the class" in launch(browser, lms, "u-3").text
     assert launch(browser, lms, "u-ada", "pick").status_code == 403
+
+
+def launch_from_moodle(browser, lms, user, link="first"):
+    """Gives the last step of a launch that calls them a teacher, whatever the class list says."""
+    claims = {f"{CLAIM}roles": [f"{ROLE}Instructor"], f"{CLAIM}ext": {"lms": "moodle-2"}}
+    form = altered(form_for(browser, lms, user, link), **claims)
+    return lambda: browser.post("/lti/launch", data=form, headers=IN_TAB)
+
+
+@pytest.mark.parametrize(
+    ("listed", "role"), [("Instructor", "instructor"), ("Learner", "assistant"), ("", "instructor")]
+)
+def test_moodles_class_list_tells_who_cannot_edit(browser, lms, course, listed, role):
+    for _ in range(2):
+        lms.enrol(person("u-ned", "Ned Helper", listed))
+        click = launch_from_moodle(browser, lms, "u-ned")
+        if not listed:  # as a manager of the site is not
+            del lms.people["u-ned"]
+        click()
+        assert signed_in(browser, course) == (role, "Ned Helper")
+        dismiss(course, "Ned Helper")
+
+
+def test_nobody_becomes_an_instructor_because_moodles_list_fails(browser, lms, course):
+    lms.interfere = lambda: ("", 403) if lms.seen[-1] == "/members" else None
+    assert "class list" in launch_from_moodle(browser, lms, "u-tess")().text
+    assert not signed_in(browser, course)
+    assert launch_from_moodle(browser, lms, "u-tess", "pick")().status_code == 200
+    appoint(course, "Tess Teacher")
+    launch_from_moodle(browser, lms, "u-tess")()
+    assert signed_in(browser, course) == ("assistant", "Tess Teacher")
 
 
 def test_a_doubtful_student_is_let_in_once_the_instructor_has_said_who(app, browser, lms, course):
