@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bayeslab.diagnosis import sentences
 from bayeslab.diagnosis.definitions import Clue
+from bayeslab.diagnosis.outside_functions import Remark
 from bayeslab.diagnosis.patterns import Observed, pattern_in
 from bayeslab.diagnosis.probing import READER, Inquiry
 from bayeslab.diagnosis.search import Searched
@@ -18,13 +19,12 @@ from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.base import Part
 from bayeslab.parts.cases import ORDINARY, Case
 from bayeslab.parts.function import FunctionPart
-from bayeslab.results import Location, PartResult
+from bayeslab.results import PartResult
 from bayeslab.sandbox.session import Conversation, Errand
 from bayeslab.sandbox.watch import TICK
 from bayeslab.sandbox.wire import Call, Fault, Job
 
 T = TypeVar("T")
-Remark = tuple[str, Location | None]
 
 ALL_SECONDS = 0.75  # of CPU time, for all the parts of one result
 GRACE_SECONDS = 0.04  # to finish what was begun, and as much again to report it

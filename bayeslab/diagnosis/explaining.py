@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from bayeslab.diagnosis.examining import WRONG, Examination, Shared
 from bayeslab.diagnosis.outside_functions import TopLevel
 from bayeslab.diagnosis.probing import Inquiry
+from bayeslab.diagnosis.shared_helpers import SharedHelpers
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import sandboxed
 from bayeslab.judge.verdicts import GradingRun
@@ -26,11 +27,14 @@ if TYPE_CHECKING:
     from bayeslab.judge.worker import Task
 
 
-def explain(run: GradingRun, source: Source, result: ExerciseResult) -> ExerciseResult:
+def explain(
+    run: GradingRun, source: Source, result: ExerciseResult, typed: Work | None = None
+) -> ExerciseResult:
+    """A kernel has no file, so `typed` holds the cells that it has run."""
     parts = list(result.parts)
     # The verdict stands without a diagnosis, so no failure here may reach the caller.
     with suppress(Exception), ExitStack() as stack:
-        diagnosis = Diagnosis(run, source, result, stack)
+        diagnosis = Diagnosis(run, source, result, run.work or typed or Work([]), stack)
         for number, part in enumerate(parts):
             with suppress(Exception):
                 parts[number] = diagnosis.of(part)
@@ -77,12 +81,14 @@ class Diagnosis:
     """Its processes are sent practice cases only, so whatever they say may be shown."""
 
     def __init__(
-        self, run: GradingRun, source: Source, result: ExerciseResult, stack: ExitStack
+        self, run: GradingRun, source: Source, result: ExerciseResult, code: Work, stack: ExitStack
     ) -> None:
         self._run, self._source, self._stack = run, source, stack
         exercise = run.grader.exercise
         given = " ".join([*run.numbers, exercise.starter_code if exercise else ""])
-        self._top_level = TopLevel(run.work, list(run.parts), given) if run.work else None
+        files = [*exercise.files, *run.grader.key.variants[run.variant].files] if exercise else []
+        self._top_level = TopLevel(code, list(run.parts), given, files)
+        self._helpers = SharedHelpers(code, result)
         wrong = (
             run.parts.get(part.id)
             for part in result.parts
@@ -95,7 +101,11 @@ class Diagnosis:
         part = self._run.parts.get(result.id)
         if not part or not _is_open(result):
             return result
-        remark = next(self._top_level.remarks(part, result), None) if self._top_level else None
+        remark = next(self._top_level.remarks(part, result), None)
+        if not remark and part.kind and part.kind.numeric:
+            remark = self._helpers.remark(result)
+        if remark and not self._run.work:  # a kernel doesn't know where its cells stand
+            remark = remark[0], None
         if not remark and part.written_as == "function" and self._is_begun(part, result):
             with ExitStack() as stack:
                 work = self._work

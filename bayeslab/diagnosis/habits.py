@@ -20,6 +20,7 @@ USUAL_IMPORTS = {
     **{n: f"from scipy import {n}" for n in ("stats", "special", "integrate", "optimize")},
 }
 RETURN_NOTHING = ("append", "extend", "insert", "remove", "reverse", "sort", "shuffle")
+NOT_AN_AXIS = r"interpreted as an integer|integer scalar arrays|axis -?\d+ is out of bounds"
 # What Python's own messages mean, where they always mean the same.
 ERRORS = {
     "array_as_condition": r"truth value of an? (array|Series)",
@@ -29,7 +30,8 @@ ERRORS = {
     r"|indices must be integers or slices, not (numpy\.)?float",
     "number_called": r"'(int|float|numpy\.float64)' object is not callable",
     "array_called": r"'(list|tuple|numpy\.ndarray)' object is not callable",
-    "not_called": r"operand type.*'(builtin_function_or_method|method|function)'",
+    "not_called": r"(operand type|not supported between).*'\w*(method|function)'",
+    "raise_for_return": r"exceptions must derive from BaseException",
     "past_the_end": r"index out of range|index -?\d+ is out of bounds",
     "unset_local": r"cannot access local variable",
 }
@@ -90,12 +92,17 @@ def _causes_of(fault: Fault, definition: Definition, nodes: list[Any], code: str
                         close := closest(word, dir(library))
                     ):
                         yield found("misspelt", word, close)
-    if fault.type == "TypeError" and "not callable" in fault.text:
-        for node in nodes:
-            match node:
-                case ast.Call(ast.Name(word)) if word in definition.variables:
-                    if word in imported or callable(names.get(word, getattr(builtins, word, None))):
-                        yield found("shadowed", word)
+    for node in nodes if fault.type in ("TypeError", "AxisError") else ():
+        match node:
+            case ast.Call(ast.Name(word)) if "not callable" in fault.text:
+                is_taken = word in imported or hasattr(builtins, word)
+                if word in definition.variables and (is_taken or callable(names.get(word))):
+                    yield found("shadowed", word)
+                elif is_taken and not callable(names.get(word, len)):
+                    yield found("overwritten_outside", word)
+            case ast.Call(ast.Attribute(ast.Name("np"), "min" | "max" as word), [_, _]):
+                if re.search(NOT_AN_AXIS, fault.text):
+                    yield found("second_is_axis", word)
     yield from (found(kind) for kind, pattern in ERRORS.items() if re.search(pattern, fault.text))
 
 

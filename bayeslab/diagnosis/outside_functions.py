@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from bayeslab.diagnosis.habits import closest
@@ -12,12 +12,18 @@ from bayeslab.results import Location, PartResult
 from bayeslab.sandbox.wire import Fault
 from bayeslab.work import Work
 
+Remark = tuple[str, Location | None]
+
 BINDING = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=) *(.*))", re.MULTILINE)
 ORDER = "The file is run from the top, so move this answer below it."
 MISPLACED = {
-    r"^{} *==": "`==` compares and stores nothing. Assigning takes one `=`.",
-    r"^[ \t]+{} *=(?!=)": "It is indented, which makes it part of the function or block above."
+    r"^({}) *==": "`==` compares and stores nothing. Assigning takes one `=`.",
+    r"^[ \t]+({}) *=(?!=)": "It is indented, which makes it part of the function or block above."
     " Start it at the margin.",
+}
+LOOSE_RETURN = {
+    r"^def {}\(.*\n(?:(?:[ \t#].*)?\n)*(return)\b": "Its `return` is not indented under the `def`,"
+    " so it is not part of the function."
 }
 SYNTAX = {
     r"invalid (decimal|imaginary) literal": "A number stands directly before a name. Python needs a"
@@ -29,14 +35,24 @@ SYNTAX = {
     r"indent|tabs": "The lines of one block must start in the same column, further in than the line"
     " with the colon.",
     r"'return' outside": "It is not indented under the `def`, so it is not part of the function.",
+    r"instead of '='": "One `=` stores a value. Comparing takes `==`.",
+}
+# Python says no more than "invalid syntax" of these, so they are known by the line itself.
+IN_THE_LINE = {
+    r"\blambda *[=,)*]": "`lambda` is a word of Python's, so it can't be a name.",
+    r"= *\.\.\. *[^\s#]|[^\s=] +\.\.\. *(#|$)": "The three dots only keep the place. Delete them.",
+    r"\) *(?!(if|else|for|in|is|not|and|or|as)\b)\w": "Something follows a closing bracket with no"
+    " operator between them. Multiplying always needs a `*`.",
 }
 
 
 class TopLevel:
     """`given` is the starter's code, whose names are nobody's misspelling."""
 
-    def __init__(self, work: Work, graded: list[str], given: str) -> None:
-        self._work, self._graded, self._given = work, graded, given
+    def __init__(
+        self, work: Work, graded: list[str], given: str, files: Sequence[str] = ()
+    ) -> None:
+        self._work, self._graded, self._given, self._files = work, graded, given, list(files)
 
     @cached_property
     def _bindings(self) -> dict[str, tuple[str | None, int, int]]:
@@ -67,31 +83,49 @@ class TopLevel:
             close if is_function or len(re.findall(rf"\b{close}\b", self._work.code)) == 1 else ""
         )
 
-    def remarks(self, part: Part, result: PartResult) -> Iterator[tuple[str, Location | None]]:
+    def remarks(self, part: Part, result: PartResult) -> Iterator[Remark]:
         if part.id not in self._bindings and result.status == "not_attempted":
             yield from self._of_absent(part)
         elif part.id in self._bindings and part.kind and result.status != "not_attempted":
             yield from self._of_answer(part, result)
+        elif part.id in self._bindings and (bound := self._binding(part.id))[0].startswith(
+            "print("
+        ):
+            yield "`print` only shows a value, and gives None. Leave it out of this line.", bound[1]
         if "syntax error" in result.message:
             for pattern, sentence in SYNTAX.items():
                 if re.search(pattern, result.message.partition("syntax error")[2]):
                     yield sentence, result.location
-            if result.location and re.search(r"\blambda *[=,)*]", result.location.code):
-                yield "`lambda` is a word of Python's, so it can't be a name.", result.location
+            line = (
+                re.sub(r"#.*|'[^']*'|\"[^\"]*\"", "", result.location.code)
+                if result.location
+                else ""
+            )
+            for pattern, sentence in IN_THE_LINE.items():
+                if re.search(pattern, line):
+                    yield sentence, result.location
+        for file in re.findall(r"needs the file (.+?), which", result.message)[:1]:
+            if close := closest(file, self._files):
+                self._files.remove(close)  # once is enough
+                yield f"Is `{file}` meant to be `{close}`?", result.location
+        if "returns None" in result.message:
+            yield from self._located(LOOSE_RETURN, part)
 
-    def _of_absent(self, part: Part) -> Iterator[tuple[str, Location | None]]:
-        for pattern, sentence in MISPLACED.items() if part.kind else ():
+    def _located(self, sentences: dict[str, str], part: Part) -> Iterator[Remark]:
+        """Each pattern's first group begins on the line that is meant."""
+        for pattern, sentence in sentences.items():
             for cell in self._work.cells:
                 if found := re.search(pattern.format(part.id), cell.source, re.MULTILINE):
-                    line = cell.source.count("\n", 0, found.start()) + 1
-                    yield (
-                        sentence,
-                        locate(Fault("exception", cell=cell.number, line=line), self._work),
-                    )
+                    line = cell.source.count("\n", 0, found.start(1)) + 1
+                    place = Fault("exception", cell=cell.number, line=line)
+                    yield sentence, locate(place, self._work)
+
+    def _of_absent(self, part: Part) -> Iterator[Remark]:
+        yield from self._located(MISPLACED, part) if part.kind else ()
         if close := self._misspelling_of(part):
             yield f"Is `{close}` meant to be `{part.id}`? Rename it.", self._binding(close)[1]
 
-    def _of_answer(self, part: Part, result: PartResult) -> Iterator[tuple[str, Location | None]]:
+    def _of_answer(self, part: Part, result: PartResult) -> Iterator[Remark]:
         assert part.kind
         value, place = self._binding(part.id)
         missed = "".join(re.findall(r"name '(\w+)' is not defined", result.message)[:1])

@@ -20,6 +20,11 @@ CERTAIN = {
     " parameters and variables, and the names outside all functions.",
     "shadowed": "Inside this function `{quoted}` is your own parameter or variable, which hides the"
     " function of that name. Rename one of them, or write the library's name in front.",
+    "overwritten_outside": "`{quoted}` is no longer the function of that name: code outside this"
+    " function has used the name for data. Rename that variable, and restart any notebook.",
+    "second_is_axis": "The second argument of `np.{quoted}`, on {where}, says which axis to go"
+    " along. It is not a second value to compare.",
+    "raise_for_return": "`raise`, on {where}, reports an error. A result takes `return`.",
     "caret": "In `{quoted}`, on {where}, `^` is not a power. Python writes powers with `**`.",
     "quad": "`quad`, on {where}, returns two numbers: the integral and an estimate of its error."
     " The code uses the pair as if it were one number.",
@@ -40,8 +45,8 @@ LIKELY = {
     " of `math` do. NumPy's functions take whole arrays.",
     "list_arithmetic": "On {where}, arithmetic is done on a list or tuple. It works entry by entry"
     " only on a NumPy array.",
-    "float_as_count": "On {where}, a count or index is a float. `/` always gives a float, even"
-    " where the division is exact.",
+    "float_as_count": "On {where}, a float stands where a count or an index must be a whole"
+    " number. A number with a decimal point is a float, and so is any result of `/`.",
     "number_called": "On {where}, a number is followed by brackets, which Python reads as a call."
     " Multiplying always needs a `*`.",
     "array_called": "On {where}, round brackets follow a list or array. Indexes take square ones.",

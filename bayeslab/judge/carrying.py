@@ -83,7 +83,7 @@ class SecondChances:
                 best = replace(again, carried_from=earlier[0])
             elif is_told and again.credit == best.credit and again.mistake and not best.mistake:
                 best = again
-            elif best is first and not again.fault:
+            elif best is first and not again.fault and self._answers.was_asked:
                 best = replace(first, wrong_in_itself=True)
         return best
 
@@ -107,7 +107,8 @@ class SecondChances:
         answers = self._answers
         if (key := (source, form, *earlier)) not in self._loaded:
             self._processes.close()
-            answers.form, answers.gave_several, answers.seconds_left = form, False, MOST_SECONDS
+            answers.gave_several = answers.was_asked = False
+            answers.form, answers.seconds_left = form, MOST_SECONDS
             standing_in = source.standing_in(earlier, answers.for_work)
             self._loaded = {key: self._processes.enter_context(standing_in.live())}
         answers.seconds_left = MOST_SECONDS
@@ -121,7 +122,7 @@ class _Answers:
         self._run, self._start, self._seeds = run, start, count()
         self._callers: list[CallBack] = []  # one for each question that is still open
         self.form: Callable[..., Any] | None = None  # of a result with several values
-        self.gave_several = False
+        self.gave_several = self.was_asked = False
         self.seconds_left: float = MOST_SECONDS
         self.trouble: Exception | None = None  # the sandbox's own, which is no verdict
 
@@ -156,7 +157,7 @@ class _Answers:
             self.seconds_left += time.monotonic() - started  # the work has its own limits
 
     def _stand_in(self, call: StandInCall) -> Result:
-        part = self._run.parts[call.name]
+        part, self.was_asked = self._run.parts[call.name], True
         try:
             arguments = part.as_its_own(call.arguments, self._run.grader.key_of(call.name))
         except Exception as error:  # the arguments are the student's, and may be anything

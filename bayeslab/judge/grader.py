@@ -80,6 +80,7 @@ class Grader:
             called += [name for name in exercise.names_in_tests if name not in self.parts(variant)]
             request.functions = {name: exercise.signatures.get(name) for name in called}
             request.files = {**files, **exercise.files, **self.key.variants[variant].files}
+            request.starter_imports = exercise.starter_imports
             request.exercises = exercise.neighbours
             request.seconds, request.memory_mb = exercise.seconds, exercise.memory_mb
         return request

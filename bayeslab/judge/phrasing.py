@@ -45,9 +45,9 @@ class Feedback:
             hidden = self.run.grader.practice is not None and not part.reads_variable
             told = describe(grade.fault, self.run.parts, hidden, part.seconds)
             subject = "The function" if part.written_as == "function" else "Your code"
-            cause = self._root_cause(grade.fault)
+            cause, root = self._root_cause(grade.fault)
             message = f"{message} {subject} {told}{cause}".strip()
-            location = locate(grade.fault, self.run.work)
+            location = locate(root, self.run.work)
         elif status == "failed":
             message = message or "It is not right on ordinary cases."
         if status in ("failed", "error", "timeout") and not (grade.mistake or grade.carried_from):
@@ -90,7 +90,8 @@ class Feedback:
         if step := self._failure_binding(name):
             assert step.fault
             status = "not_attempted" if step.fault.cause == "unwritten" else status_of(step.fault)
-            return status, self._told(step), locate(step.fault, work)
+            cause, root = self._root_cause(step.fault)
+            return status, self._told(step) + cause, locate(root, work)
         pattern = re.compile(rf"^[^\w\n]*(def {name}\(|{name} *=)", re.MULTILINE)
         for cell in work.prose if work else []:
             if pattern.search(cell.source):
@@ -105,20 +106,24 @@ class Feedback:
             self._blamed.add(step.index)
         return step
 
-    def _told(self, step: Step, follow: bool = True) -> str:
+    def _told(self, step: Step) -> str:
         assert step.fault
         place = locate(Fault("exception", cell=step.cell, line=step.line), self.run.work)
-        told = f"{place.where.capitalize() if place else 'A statement'} "
-        told += describe(step.fault, self.run.parts, hidden=False)
-        return told + (self._root_cause(step.fault) if follow else "")
+        subject = (
+            place.where.capitalize() if place else "A statement" if self.run.work else "Its cell"
+        )
+        return f"{subject} {describe(step.fault, self.run.parts, hidden=False)}"
 
-    def _root_cause(self, fault: Fault) -> str:
+    def _root_cause(self, fault: Fault) -> tuple[str, Fault]:
         """A name can be missing because the statement that should have made it failed."""
-        told = set(self._blamed)
-        step = self._failure_binding(fault.name) if fault.name else None
-        if step and step.index in told and fault.name in self.run.parts:
-            return f" The cause is the error in {fault.name}, above."
-        return f" The cause: {self._told(step, follow=False)}" if step else ""
+        told, chain, root = set(self._blamed), list[Step](), fault
+        while root.name and (step := self._failure_binding(root.name)) and step not in chain:
+            if step.index in told and root.name in self.run.parts:
+                return f" The cause is the error in {root.name}, above.", fault
+            assert step.fault
+            chain.append(step)
+            root = step.fault
+        return f" The cause: {self._told(chain[-1])}" if chain else "", root
 
     def _notes(self) -> list[str]:
         evidence, key = self.evidence, self.run.grader.key
@@ -128,12 +133,21 @@ class Feedback:
             for step in evidence.failed
             if any(self.grades[name].carried_from for name in step.names if name in self.grades)
         }
+        told = {name for name, grade in self.grades.items() if grade.fault}
         unblamed = [
-            step
+            (step, step.fault)
             for step in evidence.failed
-            if step.index not in self._blamed and step.fault and step.fault.cause != "unwritten"
+            if step.fault and step.fault.cause != "unwritten" and step.fault.function not in told
+            if step.index not in self._blamed
         ]
-        notes = [f"{self._told(step)} It was skipped." for step in unblamed[:MOST_NOTES]]
+        notes = [
+            f"{self._told(step)}{self._root_cause(fault)[0]} It was skipped."
+            for step, fault in unblamed[:MOST_NOTES]
+        ]
+        notes += [
+            f"Your file needs the starter's `{statement}`. It was judged with that line put back."
+            for statement in evidence.lost_imports
+        ]
         edited = [name for name in self.run.numbers if name in evidence.other_numbers]
         if edited and not self.run.on_other_numbers(evidence):
             notes.append(

@@ -30,10 +30,11 @@ from bayeslab.learner.workspace import Topic, Workspace
 from bayeslab.markup import to_text
 from bayeslab.parts.tested import LocalCaller
 from bayeslab.results import ExerciseResult
+from bayeslab.sandbox.history import cells_run
 from bayeslab.sandbox.kernel import KernelSource
 from bayeslab.sandbox.session import Answerer
 from bayeslab.terminal import closer_look, part_text, points, result_text, total_of
-from bayeslab.work import Work
+from bayeslab.work import Cell, Work
 
 P = ParamSpec("P")
 SAVE_FIRST = "Grading runs the saved notebook from the top. Restart, run all, and save."
@@ -141,11 +142,11 @@ def check(
     topic, part = _kernel.topic(workspace, exercise)
     grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
     source = KernelSource(frame.f_globals, grader.load(Work([]), variant, {}))
+    typed = Work([Cell(cell, 1) for cell in cells_run(frame.f_globals)])
     notes, output = [], _Output()
     if topic.assignment and not part:
-        code = "\n".join(frame.f_globals.get("In", []))
         handed_out = own_files(topic.exercise, grader.key, variant)
-        notes = [*Gathered(Path.cwd(), "", code, topic, handed_out).notes(), SAVE_FIRST]
+        notes = [*Gathered(Path.cwd(), "", typed.code, topic, handed_out).notes(), SAVE_FIRST]
 
     def judged(later: list[str]) -> tuple[GradingRun, ExerciseResult]:
         run = GradingRun(grader, None, variant, later)
@@ -161,7 +162,7 @@ def check(
     if not result.faultless:
         from bayeslab.diagnosis.explaining import explain
 
-        explained = explain(run, source, result)
+        explained = explain(run, source, result, typed)
         workspace.record(explained, run.later)
         if output.can_change and explained != result:
             output.show(_forms(workspace, topic, grader, explained, part))

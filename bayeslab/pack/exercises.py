@@ -14,7 +14,7 @@ from bayeslab.errors import PackError
 from bayeslab.pack import data_files
 from bayeslab.pack.modules import blamed_on, digest, run_module
 from bayeslab.pack.reference_code import code_for
-from bayeslab.pack.requirements import imported_by, is_installed, module_of
+from bayeslab.pack.requirements import imported_by, imports_by_name, is_installed, module_of
 from bayeslab.pack.stubs import Stub
 
 if TYPE_CHECKING:
@@ -91,6 +91,10 @@ class Exercise:
     @property
     def starter_code(self) -> str:
         return self.stub.text_of("code")
+
+    @cached_property
+    def starter_imports(self) -> dict[str, str]:
+        return imports_by_name(self.starter_code)
 
     @cached_property
     def part_ids(self) -> list[str]:

@@ -1,8 +1,10 @@
 """The libraries that an exercise declares or imports."""
 
+import ast
 import re
 import sys
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cache
 
 from bayeslab.shell import install_command
@@ -52,3 +54,16 @@ def module_of(text: str) -> str:
 
 def advice(exercise: str, missing: list[str]) -> str:
     return f"{exercise} needs {', '.join(missing)}. Install with: {install_command(missing)}"
+
+
+def imports_by_name(code: str) -> dict[str, str]:
+    """For each name that a plain import at the margin binds, a statement that binds it alone."""
+    found = {}
+    for line in re.findall(r"(?m)^(?:import|from) .*", code):
+        with suppress(SyntaxError):
+            match statement := ast.parse(line).body[0]:
+                case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+                    for alias in aliases:
+                        statement.names = [alias]
+                        found[alias.asname or alias.name.partition(".")[0]] = ast.unparse(statement)
+    return found

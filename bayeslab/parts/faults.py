@@ -24,6 +24,7 @@ PLAIN_WORDS = {
     "not_a_function": "is not a function: its name is given to something else further down.",
     "signature": "does not take the arguments of the starter code. Restore its def line.",
     "missing": "is not defined.",
+    "stopped": "stopped at an error when it was last run. Mend that, and run it again.",
 }
 CONFINED = " Graded code can't read other files, use the network or start programs."
 
@@ -45,7 +46,10 @@ def describe(fault: Fault, parts: Collection[str], hidden: bool, seconds: float 
             " a file of your own, hand that in too."
         )
     if fault.missing_file:
-        return f"needs the file {fault.missing_file}, which was not handed in with it."
+        return (
+            f"needs the file {fault.missing_file}, which was not found. Check its name, and if it"
+            " is a file of your own, hand that in too."
+        )
     if fault.cause in PLAIN_WORDS:
         return PLAIN_WORDS[fault.cause]
     if fault.cause == "timeout":
@@ -57,9 +61,10 @@ def describe(fault: Fault, parts: Collection[str], hidden: bool, seconds: float 
         return "reaches `raise NotImplementedError`."
     kind = fault.type if fault.type in KNOWN_TYPES or not hidden else "an exception"
     text = "" if hidden or not fault.text else f": {fault.text.rstrip('.')}"
-    if fault.cause == "syntax":
-        return clipped(f"has a syntax error{text}.")
-    return clipped(f"raises {kind}{text}") + "." + CONFINED * (kind == "PermissionError")
+    said = clipped(
+        f"has a syntax error{text}" if fault.cause == "syntax" else f"raises {kind}{text}"
+    )
+    return said + "." * (said[-1] != "?") + CONFINED * (kind == "PermissionError")
 
 
 def locate(fault: Fault, work: Work | None) -> Location | None:

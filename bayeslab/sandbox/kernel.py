@@ -12,12 +12,13 @@ from typing import Any
 
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
+from bayeslab.sandbox.history import failure_behind
 from bayeslab.sandbox.loans import Loans
 from bayeslab.sandbox.own_code import OwnCode
 from bayeslab.sandbox.runner import Fatal, OutOfTime, Runner
 from bayeslab.sandbox.session import Answerer, Errand, Evidence
 from bayeslab.sandbox.stand_ins import stand_in
-from bayeslab.sandbox.wire import Load, Outcome
+from bayeslab.sandbox.wire import Load, Outcome, Step
 
 
 class KernelSource:
@@ -66,6 +67,10 @@ class KernelSource:
             if not (found := read(name)).fault and found.value != plain(restore(given)):
                 evidence.other_numbers[name] = found.value
         for name in (*functions, *self._request.variables):
+            if self._namespace.get(name, ...) is ... and (
+                fault := failure_behind(name, self._namespace)
+            ):
+                evidence.failed.append(Step(len(evidence.failed), [name], 0, 0, fault))
             evidence.reaches[name] = code.reached([name], (n for n in functions if n != name))
         return evidence
 

@@ -36,6 +36,7 @@ from bayeslab.work import read_work
 LAST_OUTPUT = re.compile(r"=[^=\n]{0,200}?(?<![\w.'\"$])_(?![\w,]| in\b)")
 MOST_FAILURES = 200
 MOST_NAMES = 50
+STARTER = -1  # in place of a cell's number
 
 
 def load(runner: Runner, request: Load, announce: Callable[[Step], None]) -> Loaded:
@@ -51,7 +52,18 @@ def _statements_of(request: Load) -> list[Statement]:
             [*found[:-1], as_last_output(found[-1])] if found and reads_last_output else found
         )
     unread = set(request.files)
-    return [each for statement in statements for each in _spelt_out(statement, unread)]
+    statements = [each for statement in statements for each in _spelt_out(statement, unread)]
+    return [*_lost_imports(statements, request), *statements]
+
+
+def _lost_imports(statements: list[Statement], request: Load) -> Iterator[Statement]:
+    """The starter's, where the file uses the name and never binds it."""
+    bound = {name for statement in statements for name in statement.names}
+    for name, line in request.starter_imports.items():
+        if bound.isdisjoint({name, "*"}) and any(name in source for source, _ in request.cells):
+            trees = (each.node for each in statements if isinstance(each.node, ast.stmt))
+            if any(type(n) is ast.Name and n.id == name for tree in trees for n in ast.walk(tree)):
+                yield from statements_in(line, STARTER)
 
 
 def _spelt_out(statement: Statement, unread: set[str]) -> Iterator[Statement]:
@@ -123,6 +135,7 @@ class FileLoader:
                 for n, read in plan.reads.items()
                 if (found := suspects.of(read, self._names))
             },
+            [s.names[0] for i in plan.statements if (s := self._statements[i]).cell == STARTER],
         )
 
     def _run(self, plan: Plan) -> list[Step]:

@@ -65,6 +65,7 @@ class Evidence:
     rereadable: list[str] = field(default_factory=list)  # functions that `as_written` may change
     suspects: dict[str, list[int]] = field(default_factory=dict)  # statements that were left out
     missing_libraries: list[str] = field(default_factory=list)  # that a graded name needed
+    lost_imports: list[str] = field(default_factory=list)  # the starter's, which were put back
 
     def with_part_from(self, other: "Evidence", name: str) -> "Evidence":
         mixed = copy(self)
@@ -266,6 +267,8 @@ class LiveProcess:
         if not request.as_written:
             self._session.written_at, evidence.suspects = loaded.written_at, loaded.suspects
             evidence.rereadable = [n for n in request.functions or () if n in loaded.written_at]
+        given = request.starter_imports
+        evidence.lost_imports = [given[name] for name in given if name in loaded.lost_imports]
         evidence.missing_libraries = shortages.libraries
         return evidence
 

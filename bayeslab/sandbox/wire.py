@@ -10,7 +10,7 @@ PREFIX = 4
 
 Cause = Literal[
     "exception", "syntax", "exit", "input", "unwritten", "missing", "not_a_function",
-    "signature", "memory", "timeout", "crash", "disk", "oversize",
+    "signature", "memory", "timeout", "crash", "disk", "oversize", "stopped",
 ]  # fmt: skip
 
 
@@ -69,6 +69,7 @@ class Load(Struct, tag=True):
     seconds: float | None = None  # the author's limit on top-level code
     memory_mb: int | None = None
     exercises: list[str] = []  # an import of one of these names means the student's own file
+    starter_imports: dict[str, str] = {}  # by the name that each binds, in case the file lost one
     stand_ins: list[str] = []  # functions whose calls the judge answers
     as_written: tuple[str, int] | None = None  # a function, and the statement that defines it
     libraries: list[str] = []  # that the template can import, if the file turns out to need them
@@ -101,6 +102,7 @@ class Loaded(Struct, tag=True):
     written_at: dict[str, int] = {}  # for the functions that have a second reading
     failed_elsewhere: list[Step] = []  # in files that this one imports
     suspects: dict[str, list[int]] = {}  # for each graded name, what might have changed its data
+    lost_imports: list[str] = []  # the starter's, by name, that it needed and lacked
 
 
 class Unprepared(Struct, tag=True):

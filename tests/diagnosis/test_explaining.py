@@ -21,9 +21,10 @@ from bayeslab.judge.worker import Task
 from bayeslab.results import PartResult
 from bayeslab.sandbox.kernel import KernelSource
 from bayeslab.sandbox.session import LiveProcess
-from bayeslab.work import read_work
+from bayeslab.work import Cell, Work, read_work
 from support_judge import MEAN, ODDS, RIGHT, UPDATE, judge_text, notebook, odds, part_of
 
+RIGHT_WEIGHT = "def data_weight(n, alpha, beta):\n    return same(n / (n + alpha + beta))"
 SLIP = odds("top = a + k\nbottom = b + n + k\nreturn top / bottom")
 
 
@@ -64,6 +65,11 @@ def explained(keyring, sandbox):
         ("raise NotImplementedError\nreturn (a + k) / (b + n - k)", "never reached", "raise"),
         ("odds = (a + k) / (b + n - k)\nraise NotImplementedError", "still there", "raise"),
         ("tails = n - k\nreturn (a + k) / (b + tials)", "`tails`", "return"),
+        ("import numpy as np\nreturn np.min(0, a / b)", "which axis", "return"),
+        ("raise (a + k) / (b + n - k)", "takes `return`", "raise"),
+        ("return a if abs < k else b", "without being called", "return"),
+        ("if n = 0:\n    return 1", "Comparing takes `==`", "if"),
+        ("return (a + k)b", "needs a `*`", "return"),
         ("return np.divide(a + k, b + n - k)", "import numpy as np", "return"),
         ("return (a + k)(1 / (b + n - k))", "needs a `*`", "return"),
         ("return (2 + k) / (3 + n - k) ** 3", "never uses its parameter `a`", "return"),
@@ -97,6 +103,50 @@ def test_with_no_time_left_only_what_the_code_shows_is_said(explained, monkeypat
         explained(odds("tails = flips - k\nreturn (a + k) / (b + tails)")), "coin_odds"
     )
     assert "`flips`" in unread.message
+
+
+def test_a_return_at_the_margin_is_named(explained):
+    part = part_of(
+        explained(RIGHT + "def coin_odds(k, n, a, b):\n    x = k\n\nreturn x"), "coin_odds"
+    )
+    assert ("not indented" in part.message, part.location.code) == (True, "return x")
+
+
+@pytest.mark.parametrize(("more", "is_named"), [("", True), (RIGHT_WEIGHT, False)])
+def test_wrong_answers_are_traced_to_a_helper_that_only_they_use(explained, more, is_named):
+    code = "def same(x):\n    return x\n"
+    code += "sprout_data_weight = same(9)\nseeds_for_99 = same(sprout_alpha)\n"
+    part = part_of(explained(code + more, "shrinkage"), "seeds_for_99")
+    assert (
+        "Like sprout_data_weight, it is worked out with your `same`" in part.message
+    ) == is_named
+
+
+def test_a_chain_of_errors_is_traced_to_a_misspelt_file(explained):
+    code = "import pandas as pd\ntable = pd.read_csv('greenhouse')\n"
+    code += "rows = len(table)\nusable_trays = rows"
+    result = explained(code, "regression")
+    part = part_of(result, "usable_trays")
+    assert (part.location.where, result.notes) == ("line 2", [])
+    assert part.message.endswith("meant to be `greenhouse.csv`?")
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("data_weight_formula = n / (n + alpha)", "needs quotes"),
+        ("data_weight_formula = 'n'\nx = (1", "never closed"),
+        ("x = 1 / 0\ndata_weight_formula = 'n'", "stopped at an error"),
+        ("other = 1", "Run its cell"),
+    ],
+)
+def test_a_kernel_is_told_why_a_cell_that_was_run_gave_no_answer(keyring, cell, words):
+    grader = Grader(keyring.library.exercises["shrinkage"], keyring.practice("shrinkage"))
+    cells = ["data_weight_formula = ...", cell]
+    source = KernelSource({"In": cells}, grader.load(Work([]), 1, {}))
+    run = GradingRun(grader, None, 1)
+    result = explain(run, source, grade(run, source), Work([Cell(each, 1) for each in cells]))
+    assert words in part_of(result, "data_weight_formula").message
 
 
 def test_a_slip_in_a_helper_is_found_in_its_cell(explained):

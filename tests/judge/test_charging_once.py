@@ -157,6 +157,24 @@ def test_two_mistakes_are_each_charged_once(grade):
     assert "even if coin_update were right" in part_of(result, "coin_mean").message
 
 
+@pytest.mark.parametrize(
+    ("head", "notes"), [("import numpy", 1), ("import numpy as np", 0), ("import math as np", 0)]
+)
+def test_an_import_of_the_starters_that_was_lost_costs_nothing(grade, head, notes):
+    code = (
+        f"{head}\ndef data_weight(n, alpha, beta):\n    return np.sqrt(n**2) / (n + alpha + beta)"
+    )
+    result = grade(code, "shrinkage")
+    assert part_of(result, "data_weight").status == "passed"
+    assert ["`import numpy as np`" in note for note in result.notes] == [True] * notes
+
+
+def test_a_call_that_the_reference_could_not_answer_is_not_said_to_be_wrong_in_itself(grade):
+    code = "def coin_update(k, n, a, b, extra=0):\n    return 1, 2\n"
+    code += "def coin_mean(k, n, a, b):\n    return coin_update(k, n, a, b, extra=1)[0]"
+    assert "Put that right first" in part_of(grade(code), "coin_mean").message
+
+
 def test_an_untouched_part_carries_nothing(grade):
     assert grade(update("raise NotImplementedError") + LATER).score == 0
 

@@ -1,0 +1,37 @@
+"""What a notebook's kernel remembers of the cells that it was given."""
+
+import ast
+import builtins
+import re
+from typing import Any
+
+from bayeslab.sandbox.statements import is_placeholder, statements_in
+from bayeslab.sandbox.wire import Fault
+
+
+def cells_run(namespace: dict[str, Any]) -> list[str]:
+    history = namespace.get("In")
+    return [cell for cell in history if type(cell) is str] if type(history) is list else []
+
+
+def failure_behind(name: str, namespace: dict[str, Any]) -> Fault | None:
+    """Why `name` has no value although a cell that gives it one was run."""
+    binds = re.compile(rf"^(def +{name}\b|{name} *=(?!=))", re.MULTILINE)
+    cell = next((cell for cell in reversed(cells_run(namespace)) if binds.search(cell)), "")
+    statements, lines = list(statements_in(cell, 1)), cell.split("\n")
+    own = [statement for statement in statements if name in statement.names]
+    if not own or is_placeholder(own[-1].node):
+        return None
+    for _, line, _, node in statements:  # one syntax error keeps the whole cell from running
+        if isinstance(node, SyntaxError):
+            return Fault("syntax", text=node.msg, line=line, code="".join(lines[line - 1 : line]))
+    if isinstance(node := own[-1].node, ast.Assign):
+        names = [each for each in ast.walk(node.value) if isinstance(each, ast.Name)]
+        inner = {each.id for each in names if isinstance(each.ctx, ast.Store)}
+        inner |= {each.arg for each in ast.walk(node.value) if isinstance(each, ast.arg)}
+        made = {*inner, *(word for statement in statements for word in statement.names)}
+        for word, line in ((each.id, each.lineno) for each in names):
+            if not (word in made or word in namespace or hasattr(builtins, word)):
+                text = f"name '{word}' is not defined"
+                return Fault("exception", "NameError", text, line=line, code=lines[line - 1])
+    return Fault("stopped")
