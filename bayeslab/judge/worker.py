@@ -7,6 +7,7 @@ import os
 import pickle
 import signal
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -60,6 +61,7 @@ def main(
 ) -> None:
     if core is not None and sys.platform == "linux":
         os.sched_setaffinity(0, [core])
+    tempfile.tempdir = folder  # which the pool removes, however this process ends
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool decides when to stop
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

@@ -192,6 +192,7 @@ class LiveProcess:
         try:
             if seconds < 0:
                 raise Died(Fault("timeout"))
+            self._watch.give_way_if_late()
             self._send(frame(call))
             if isinstance(result := self._next(seconds), Result):
                 return result
@@ -244,6 +245,7 @@ class LiveProcess:
                 raise Died(Fault("crash"))
             if watch.used > until or answering > ANSWERING_FACTOR * seconds:
                 raise Died(Fault("timeout"))
+            watch.give_way_if_late()
             started = time.thread_time()
             self._send(frame(answer(report, lambda call: self.call_lent(call, until - watch.used))))
             answering += time.thread_time() - started

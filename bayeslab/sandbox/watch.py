@@ -62,8 +62,7 @@ class Watch:
                 self._look(now)
             if report:
                 return report
-            if self._give_way_at and now > self._give_way_at:
-                raise TakingLong
+            self.give_way_if_late()
             if used_before is None:
                 used_before = self.used  # a tick late, in the student's favour
             if self.used - used_before > seconds:
@@ -77,6 +76,10 @@ class Watch:
                 raise SandboxFailure(
                     "A student's process got almost no time to run. Is the machine overloaded?"
                 )
+
+    def give_way_if_late(self) -> None:
+        if self._give_way_at and time.monotonic() > self._give_way_at:
+            raise TakingLong
 
     def _report_within(self, seconds: float) -> Report | None:
         until = time.monotonic() + seconds

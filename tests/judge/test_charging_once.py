@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import sys
+import traceback
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ import pytest
 from bayeslab.judge.grader import Grader
 from bayeslab.keys import Keyring
 from bayeslab.pack import Library
+from bayeslab.sandbox.watch import TakingLong, Watch
 from support_judge import RIGHT, judge_text, odds, part_of, unpassed
 
 LATER = """
@@ -134,6 +137,19 @@ def test_the_reference_calls_back_a_function_that_the_student_passes(grade):
 def test_a_passed_function_that_goes_wrong_earns_nothing(grade, short_limits, body):
     result = grade(WALK.format(body=body), "metropolis")
     assert part_of(result, "metropolis_chain").status == "failed"
+
+
+def test_a_long_second_chance_gives_way_to_other_work(grade, monkeypatch):
+    def late_when_called_back(watch):
+        if any(
+            frame.f_code.co_name == "call_lent"
+            for frame, _ in traceback.walk_stack(sys._getframe())
+        ):
+            raise TakingLong
+
+    monkeypatch.setattr(Watch, "give_way_if_late", late_when_called_back)
+    with pytest.raises(TakingLong):
+        grade(WALK.format(body="return log_target(theta)"), "metropolis")
 
 
 @pytest.mark.slow

@@ -17,7 +17,10 @@ from support_judge import RIGHT, unpassed
 
 CHECKED_BY_ASSERT = """
 import os
+import sys, tempfile
 print("chatter")
+if "judge.worker" in str(sys.argv):
+    tempfile.mkdtemp()
 if not __debug__ or [name for name in os.environ if name in ("PYTHONWARNINGS", "PYTHONOPTIMIZE")]:
     raise RuntimeError("a setting reached the grader")
 """
@@ -55,6 +58,7 @@ def test_no_setting_reaches_a_grader_and_nothing_is_left(coin_pack, tmp_path, mo
     monkeypatch.setenv("BAYESLAB_CONFINEMENT", "plain")
     (temporary := tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    monkeypatch.setenv("TMPDIR", str(temporary))
     with JudgePool(keyring, [], jobs=1, unconfined=True) as pool:
         assert unpassed(pool.submit(task()).result()) == {}
         family = psutil.Process(pool._workers[0].process.pid).children(recursive=True)
