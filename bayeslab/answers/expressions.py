@@ -86,6 +86,8 @@ def parse(text: str, symbols: Collection[str], functions: Functions = FUNCTIONS)
                 return operator.itemgetter(name)
             case ast.Name(id=name) if name in CONSTANTS:
                 return lambda _: CONSTANTS[name]
+            case ast.Name(id=name) if name in ("sqrt", "exp", "log", "ln"):
+                raise Unreadable(f"Put all that {name} applies to in brackets, right after it.")
             case ast.Name(id=name):
                 allowed = f"Use {', '.join(symbols)}." if symbols else "Give a number."
                 raise Unreadable(f"{name!r} has no meaning here. {allowed}")

@@ -8,18 +8,25 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from bayeslab.errors import UserError
 
 SPELLINGS = str.maketrans(
-    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "⁄": "/"}
+    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "∕": "/"}
     | {"[": "(", "]": ")", "{": "(", "}": ")", "√": " sqrt ", "Γ": " Gamma", "µ": "μ"}
 )
+FRACTIONS = "¼-¾⅐-⅞"
+RAISED = "⁰¹²³⁴-ⁿⁱªºʰ-ʸˠ-ˤᴬ-ᵡᶛ-ᶿ"
+LOWERED = "₀-₎ₐ-ₜᵢ-ᵪⱼ"
+SUPERSCRIPT = re.compile(rf"⁻[{FRACTIONS}]|[{RAISED}]+(?:[/⁄ᐟ.·˙][{RAISED}]+)*")
+IN_SUPERSCRIPT = str.maketrans("ᐟ·˙", "/..")
+# The slash ⁄, unlike /, joins the digits on its two sides into one fraction.
 TOKEN = re.compile(
-    r"(?P<gap>\s*)(?:(?P<number>(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
-    r"|(?P<name>[^\W\d]\w*)|(?P<sign>\*\*|\S))"
+    rf"(?P<gap>\s*)(?:(?P<fraction>(?:\d+\s*)?[{FRACTIONS}]|(?:\d+\s+)?\d+⁄\d+(?![\d.]))"
+    r"|(?P<number>(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
+    rf"|(?P<name>[^\W\d][^\W{FRACTIONS}]*)|(?P<sign>\*\*|\S))"
 )
 # Without an r before its quotes, Python turns the start of \frac or \theta into a control
 # character. A tab or a line break may be meant, so those count only in maths or in a known command.
@@ -28,6 +35,7 @@ SWALLOWED = re.compile(
 )
 SWALLOWED_IN_MATHS = re.compile(r"\t(?=[a-z])|\n(?=(?:u|eq?|eg|abla|ot|otin|mid)(?![a-z]))")
 MIXED_NUMBER = re.compile(r"\d\s*\\[dt]?frac\s*(\{\d+\}|\d)\s*(\{\d+\}|\d)")
+VALUES = ("number", "fraction", "name")
 LONGEST_PRODUCT = 40  # letters that run together
 ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 LATEX_SIGNS = {"cdot": "*", "times": "*", "ast": "*", "div": "/", "%": "%", "{": "(", "}": ")"}
@@ -54,7 +62,7 @@ class Unreadable(UserError):
 
 
 class Token(NamedTuple):
-    sort: str  # "number", "name", "function" or "sign"
+    sort: str  # "number", "fraction", "name", "function" or "sign"
     text: str
     spaced: bool
 
@@ -78,10 +86,9 @@ def restore_backslashes(text: str) -> str:
 
 def as_python(text: str, symbols: Collection[str], functions: Collection[str]) -> str:
     typed = restore_backslashes(text)
-    text = _from_latex(typed.replace("$", ""))
-    text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda power: f"^({_plain_digits(power[0])})", text)
-    text = re.sub("[₀-₉]+|[ᵢⱼ]", lambda index: f"_{_plain_digits(index[0])}", text)
-    text = re.sub("[¼-¾⅐-⅞]", lambda part: f" {_plain_digits(part[0])}", text)
+    if re.search(rf"(?:\^|\*\*|/)[-−\s]*\d+\s+[{FRACTIONS}]", typed):
+        raise _ambiguous(typed, "Put brackets around a mixed number, or a sign inside it.")
+    text = _on_one_level(_from_latex(typed.replace("$", "")), typed)
     text = re.sub("[\N{COMBINING MACRON}\N{COMBINING OVERLINE}]", "bar", text)
     text = re.sub("[α-ω]", lambda letter: _greek_name(letter[0]), text.translate(SPELLINGS))
     text = re.sub(r"^[^=≈]*[=≈](?!=)", "", text)  # "w = n / (n + s)"
@@ -125,8 +132,31 @@ def _depths(text: str) -> list[int]:
     return depths[1:]
 
 
-def _plain_digits(text: str) -> str:
+def _on_one_level(text: str, typed: str) -> str:
+    """Without superscripts and subscripts, which Python would take for ordinary letters."""
+    if re.search(f"[∛∜]|(?<![{RAISED}])[³⁴-⁹ⁿ]√", text):
+        raise Unreadable(
+            f"{typed!r} seems to have a root that is not a square root. Write that as a power, as"
+            " in x^(1/3), or else put * before the √."
+        )
+    text = re.sub("[⁰¹²³⁴-⁹]+[/⁄][₀-₉]+", lambda f: f" {_plain(f[0]).replace('/', '⁄')}", text)
+    if re.search(rf"[{RAISED}](?:\s*(?:\^|\*\*)|\s+[{RAISED}])", text):
+        raise _ambiguous(typed, "Use brackets to show which power comes first: (x^2)^3.")
+    if re.search(rf"(?<![{RAISED}])¹[/⁄]\d|[{RAISED}][{FRACTIONS}](?<!⁻.)", text):
+        raise _ambiguous(typed, "Use brackets to show where the power ends: x^(1/2).")
+    text = SUPERSCRIPT.sub(lambda power: f"^({_plain(power[0].translate(IN_SUPERSCRIPT))})", text)
+    text = re.sub(r"(?<=\d)(?=[₀-₉])", " ", text)  # to Python, 10_2 is 102
+    return re.sub(f"[{LOWERED}]+", lambda index: f"_{_plain(index[0])}", text)
+
+
+def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
+
+
+def _fraction(text: str) -> str:
+    """½ or 2½ as one value, which no sign beside it can pull apart."""
+    *whole, part = _plain(re.sub(f"(?=[{FRACTIONS}])", " ", text)).replace("⁄", "/").split()
+    return re.sub(r"\b0+(?=\d)", "", f"({'+'.join([*whole, part])})")
 
 
 def _greek_name(letter: str) -> str:
@@ -217,8 +247,11 @@ def _tokens(text: str, symbols: Collection[str], functions: Collection[str]) -> 
 
     for found in TOKEN.finditer(text):
         sort, spaced = found.lastgroup or "", bool(found["gap"])
+        if sort == "fraction":
+            yield Token(sort, _fraction(found[sort]), spaced)
+            continue
         if sort != "name":
-            plain = re.sub(r"^0+(?=\d)", "", found[sort])
+            plain = re.sub(r"^0+(?=\d)", "", found[sort]).replace("⁄", "/")
             yield Token(sort, plain, spaced)
             continue
         name = found[sort]
@@ -227,11 +260,18 @@ def _tokens(text: str, symbols: Collection[str], functions: Collection[str]) -> 
             if name in symbols or len(name) > LONGEST_PRODUCT
             else products(name.replace("_", ""))
         )
-        if not readings and name not in symbols:
+        readings = [pieces for pieces in readings if not _parts_at_index(name, pieces)]
+        if not readings and name not in symbols and name[0] != "_":
             name = in_its_own_case(name)
         for place, piece in enumerate(readings[0] if len(readings) == 1 else [name]):
             is_function = piece.lower() in functions and piece not in symbols
             yield Token("function" if is_function else "name", piece, spaced and not place)
+
+
+def _parts_at_index(name: str, pieces: list[str]) -> bool:
+    """x_n is no product of x and n."""
+    starts = accumulate((len(piece.replace("_", "")) for piece in pieces[:-1]), initial=0)
+    return not set(starts).isdisjoint(accumulate(map(len, name.split("_")[:-1])))
 
 
 def _squares_as_symbols(tokens: list[Token], symbols: Collection[str]) -> list[Token]:
@@ -251,7 +291,7 @@ def _with_call_brackets(tokens: list[Token], typed: str) -> Iterator[Token]:
     """log n becomes log(n), where nothing after the n could belong to it."""
     for place, token in enumerate(tokens):
         function = tokens[place - 1] if place else token
-        if function.sort != "function" or token.sort not in ("number", "name"):
+        if function.sort != "function" or token.sort not in VALUES:
             yield token
             continue
         after = tokens[place + 1].text if place + 1 < len(tokens) else ")"
@@ -266,7 +306,7 @@ def _with_every_sign(tokens: list[Token], typed: str, has_symbols: bool) -> str:
     brackets, before, operand = [Bracket()], Token("sign", "(", False), 0
     for token in tokens:
         here = brackets[-1]
-        after_value = before.sort in ("number", "name") or before.text in (")", "%", "!")
+        after_value = before.sort in VALUES or before.text in (")", "%", "!")
         if after_value and (token.sort != "sign" or token.text == "("):
             _require_one_reading(before, token, here, typed, has_symbols)
             written.append("*")
@@ -302,6 +342,8 @@ def _require_one_reading(
     before: Token, token: Token, here: Bracket, typed: str, has_symbols: bool
 ) -> None:
     """Of two values side by side."""
+    if token.sort == "fraction":
+        raise _ambiguous(typed, "Put a sign before the fraction: x^½ or x*½.")
     remark = not has_symbols and token.spaced and token.text == "("  # "0.25 (25%)"
     mixed = before.sort == "number" and MIXED_NUMBER.search(typed)
     if (token.sort == "number" and before.text != ")") or before.text == "%" or remark or mixed:

@@ -379,3 +379,40 @@ def test_a_wrong_number_near_the_right_one_is_a_confusion():
 def test_a_value_that_is_no_number_is_told_what_it_is(value, told):
     with pytest.raises(Unreadable, match=told):
         Number().read(plain(value))
+
+
+@pytest.mark.parametrize(
+    ("meaning", "spellings"),
+    [
+        ("sqrt(n)", ["n^½", "n**½", "n^1⁄2", "n¹/²", "n⁰·⁵", "1/n⁻½", "n*n^-½"]),
+        ("n/2", ["½n", "½(n)", "¹⁄₂n", "n*√¼", "2n*½²"]),
+        ("2*n", ["n/½", "5n/2½", "n*√2¼/¾"]),
+        ("(1+s)^(n-1)", ["(1+s)ⁿ⁻¹", "(1+s)⁽ⁿ⁻¹⁾"]),
+        ("2^n * exp(s)", ["2ⁿeˢ"]),
+    ],
+)
+def test_a_fraction_is_one_value_and_a_superscript_is_a_power(meaning, spellings):
+    assert [typed for typed in spellings if not verdict(ERROR, meaning, typed).right] == []
+
+
+@pytest.mark.parametrize("typed", ["2½", "2 ½", "2 1⁄2", "5-2½", "2½ seeds", "100*2½%", "1¼/½"])
+def test_a_mixed_number_is_a_sum(typed):
+    assert read_number(typed) == pytest.approx(2.5)
+
+
+@pytest.mark.parametrize(
+    ("cause", "spellings"),
+    [
+        ("before the fraction", ["n½", "(n+s)½", "2.5½"]),
+        ("where the power ends", ["n^½s", "n¹/2", "(n+s)²½"]),
+        ("mixed number", ["n^2 ½", "n/2 ½"]),
+        ("which power", ["n²^3", "n² ³"]),
+        ("not a square root", ["∛n", "2³√n"]),
+        ("applies to", ["√½n", "√-n", "log²(n)"]),
+        ("no meaning", ["s_n", "sₙ", "(s)ₙ", "10₂"]),
+    ],
+)
+def test_a_sign_with_no_one_reading_is_sent_back_with_the_cause(cause, spellings):
+    for typed in spellings:
+        with pytest.raises(Unreadable, match=cause):
+            ERROR.read(typed)

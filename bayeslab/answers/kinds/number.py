@@ -8,15 +8,16 @@ from typing import Any, ClassVar
 from bayeslab.answers.expected import ROUNDED, Expected, Verdict
 from bayeslab.answers.expressions import parse, value_at
 from bayeslab.answers.kinds.common import Band, LmsForm, TypedKind
-from bayeslab.answers.notation import Unreadable, split_list
+from bayeslab.answers.notation import FRACTIONS, Unreadable, split_list
 
 # Lets an answer that is exactly at the limit survive rounding.
 SLACK = 1 + 1e-9
 ECHOED_FIGURES = 12  # fewer than a float holds, so that 19.4% doesn't become 0.19399999999999998
 NAMED_ENTRIES = 4
 AMOUNTS = "llion|sand|dred|dozen|th|third|quarter|halve"
-UNIT = re.compile(rf"[$€£¥]|(?<=\d) +(?![a-z]*(?:{AMOUNTS})s)[a-z]{{3,20}}s(?=[. ]*$)", re.I)
-TIMES = re.compile(r"(?<=\d) *[xX×](?=[. ]*$)")
+NUMERAL = rf"[\d{FRACTIONS}⁰¹²³⁴-⁹]"
+UNIT = re.compile(rf"[$€£¥]|(?<={NUMERAL}) +(?![a-z]*(?:{AMOUNTS})s)[a-z]{{3,20}}s(?=[. ]*$)", re.I)
+TIMES = re.compile(rf"(?<={NUMERAL}) *[xX×](?=[. ]*$)")
 
 
 class Number(TypedKind, frozen=True):
