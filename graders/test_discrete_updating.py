@@ -181,7 +181,7 @@ def trajectories(rng):
 @plot(trajectories, points=2, builds_on=["posterior", "sequential_posteriors"])
 def test_plot_trajectories(got, want):
     """Plot the probabilities as evidence builds up"""
-    assert_drawn(got, want, axis_labels="xy", legend=True)
+    assert_drawn(got, want, axis_labels="xy", legend=True, same_axes=True)
 
 
 test_long_run_winner = ask("An endless run of defects", Choice())

@@ -123,7 +123,9 @@ def number_line(rng):
 @plot(number_line, points=2, builds_on=["map_normal"])
 def test_plot_estimates(got, want):
     """Plot the estimates on a number line"""
-    assert_drawn(got, want, axis_labels="x", legend=3, mark_within=0.01, either_axis=True)
+    assert_drawn(
+        got, want, axis_labels="x", legend=3, mark_within=0.01, either_axis=True, same_axes=True
+    )
 
 
 def picture(figure, reading_count, reading_mean, reading_variance, offset_prior_variances):

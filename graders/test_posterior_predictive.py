@@ -70,7 +70,7 @@ def visibly_different(rng):
 @plot(visibly_different, builds_on=["predictive_pmf", "plug_in_pmf"], seconds=10)
 def test_plot_predictive(got, want):
     """Draw the predictive beside the plug-in"""
-    assert_drawn(got, want, axis_labels="xy", legend=True, names=["", "plug"])
+    assert_drawn(got, want, axis_labels="xy", legend=True, names=["", "plug"], same_axes=True)
 
 
 test_full_tray_chance = ask(

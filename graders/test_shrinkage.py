@@ -112,7 +112,7 @@ def two_priors(rng):
 def test_plot_shrinkage(got, want):
     """Plot the prior's fading pull"""
     # At a weight of 0.9, rounding error puts a right formula one trial too high.
-    assert_drawn(got, want, axis_labels="xy", legend=True, mark_within=1.01)
+    assert_drawn(got, want, axis_labels="xy", legend=True, mark_within=1.01, same_axes=True)
 
 
 def picture(figure, seeds_sown, seeds_sprouted, sprout_alpha, sprout_beta):

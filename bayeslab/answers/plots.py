@@ -1,6 +1,8 @@
 """Judging what a figure shows, however it was drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -20,11 +22,22 @@ PLACING_AN_IMAGE = (
 
 
 class LabelFault(Mismatch):
-    """Right data, wrongly labelled. `in_full` may hold a case's values, so it is for examples."""
+    """Right data, wrongly presented. `in_full` may hold a case's values, so it is for examples."""
 
     def __init__(self, fault: str, slip: str | None = None, in_full: str = "") -> None:
         super().__init__(f"The data are right, but {fault}.", minor=True)
         self.slip, self.in_full = slip, f"The data are right, but {in_full or fault}."
+
+
+class CutShort(Mismatch):
+    """The curves are right as far as they go. `slip` holds nothing from the case."""
+
+    def __init__(self, drawn: Array, wanted: Array) -> None:
+        self.slip = "curve_stops_early" if drawn.max() < wanted.max() else "curve_starts_late"
+        super().__init__(
+            f"A curve runs from x = {drawn.min():.5g} to {drawn.max():.5g}, and should run from"
+            f" {wanted.min():.5g} to {wanted.max():.5g}."
+        )
 
 
 class Series(Struct):
@@ -65,6 +78,26 @@ class Drawing(Struct):
     legend_entries: int = 0
     images: int = 0
     has_data: bool = False  # of any kind, even one that is not read
+    # `counts`, after each pair of axes was read.
+    panel_ends: list[tuple[int, int, int, int]] = []
+
+    @property
+    def counts(self) -> tuple[int, int, int, int]:
+        return len(self.series), len(self.verticals), len(self.horizontals), len(self.notes)
+
+    def panels(self) -> Iterator["Drawing"]:
+        """What is on each pair of axes."""
+        for start, end in pairwise([(0, 0, 0, 0), *self.panel_ends, self.counts]):
+            series, verticals, horizontals, notes = map(slice, start, end)
+            panel = Drawing(
+                self.series[series],
+                self.verticals[verticals],
+                self.horizontals[horizontals],
+                self.notes[notes],
+                histograms=self.histograms,
+            )
+            if any(panel.counts):
+                yield panel
 
     @property
     def is_empty(self) -> bool:
@@ -100,8 +133,9 @@ def assert_drawn(
     mark_within: float | None = None,
     either_axis: bool = False,
     names: Sequence[str] = (),
+    same_axes: bool = False,
 ) -> None:
-    """Require the curves, marks and surface of `want`, then the labels and the legend."""
+    """Require the curves, marks and surface of `want`, then the layout, labels and legend."""
     try:
         drawing = msgspec.convert(got, Drawing)
     except msgspec.ValidationError:
@@ -118,8 +152,10 @@ def assert_drawn(
         except Mismatch as mismatch:
             mismatches.append(mismatch)
     else:
-        raise mismatches[0]
+        raise next((m for m in mismatches if isinstance(m, CutShort)), mismatches[0])
 
+    if same_axes:
+        _require_one_panel(drawing, shown, within, either_axis)
     for name in scaled:
         if name not in drawing.in_per_cent:
             fault = f"they are in per cent, and the label of the {name} axis doesn't say so"
@@ -165,13 +201,21 @@ def _require_data(
     for values in want["histograms"]:
         if not any(_counts_these(histogram, values) for histogram in histograms):
             raise Mismatch("No histogram shows the right values.")
+    short = []
     for curve in curves:
         if any(_rebins_to(histogram, curve) for histogram in histograms):
             continue
         shown = _among(curve, everything, curve)
         if not shown.all() and not any(_draws(p, curve, s.joined) for p, s in series):
-            x, y = curve[np.argmin(shown)]
-            raise Mismatch(f"A curve through ({x:.5g}, {y:.5g}) is missing, or strays elsewhere.")
+            stretch = max((_stretch(p, curve, s.joined) for p, s in series), key=len, default=[])
+            if not len(stretch):
+                x, y = curve[np.argmin(shown)]
+                raise Mismatch(
+                    f"A curve through ({x:.5g}, {y:.5g}) is missing, or strays elsewhere."
+                )
+            short.append(CutShort(np.array(stretch), curve[:, 0]))
+    if short:
+        raise short[0]
     if "surface" in want and not any(_shows(s, *want["surface"]) for s in drawing.surfaces):
         raise Mismatch(NO_SURFACE + PLACING_AN_IMAGE * bool(drawing.images))
 
@@ -179,6 +223,24 @@ def _require_data(
     dots = [p for p, s in series if s.marked and not any(_among(c, p, c).all() for c in curves)]
     dotted = np.concatenate([np.array(drawing.notes).reshape(-1, 2), *dots])
     return _marked_axis(drawing, dotted, want["marks"], mark_within, either_axis)
+
+
+def _require_one_panel(
+    drawing: Drawing, want: dict[str, Any], mark_within: float | None, either_axis: bool
+) -> None:
+    """Of the curves, or of the marks where they are all that is asked for."""
+    kind = next((kind for kind in ("curves", "histograms", "marks") if want[kind]), None)
+    if not kind:
+        return
+    together = {"curves": [], "histograms": [], "marks": [], kind: want[kind]}
+    for panel in drawing.panels():
+        with suppress(Mismatch):
+            _require_data(panel, together, mark_within, either_axis)
+            return
+    raise LabelFault(
+        f"the {kind} are in separate figures or subplots, and belong on the same axes",
+        "separate_axes",
+    )
 
 
 def _require_legend(
@@ -246,6 +308,18 @@ def _draws(points: Array, curve: Array, joined: bool = True) -> bool:
         dodge = points[:, 0].min() - curve[:, 0].min()
         points = points - [dodge, 0] if abs(dodge) <= 0.5 + 1e-9 else points
     return bool(_among(curve, points, curve).all()) or (joined and _traces(points, curve))
+
+
+def _stretch(points: Array, curve: Array, joined: bool) -> list[float]:
+    """The x of the curve's points that a series spans, if it is right there and lacks an end."""
+    slack = 1e-6 * np.ptp(curve[:, 0])
+    left, right = points[:, 0].min(initial=np.inf), points[:, 0].max(initial=-np.inf)
+    part = curve[(left - slack <= curve[:, 0]) & (curve[:, 0] <= right + slack)]
+    # A few points, or a level stretch, may fit by chance.
+    if not 3 <= len(part) < len(curve) or np.ptp(part[:, 1]) <= 4 * _height_tolerance(curve):
+        return []
+    is_right = _among(part, points, curve).all() or (joined and _traces(points, part))
+    return list(part[:, 0]) if is_right else []
 
 
 def _height_tolerance(curve: Array) -> float:

@@ -21,6 +21,10 @@ SLIPS = {
     "rounded": "The result is rounded. Return it in full, and round only for display.",
     "input_changed": "The values are right, but the function changes an argument in place, which"
     " spoils the caller's data. Operators such as *= and /= do that to an array.",
+    "curve_stops_early": "A curve is right as far as it goes, but it stops early. Check its last"
+    " x: range and np.arange leave out their end.",
+    "curve_starts_late": "A curve is right as far as it goes, but it starts late. Check its"
+    " first x.",
     "not_simulated": "The result is the same on every call, however many replicates are asked for,"
     " so it does not come from fresh draws. Simulate with the generator that you are given.",
     "fixed_seed": "Every call gives the same draws, as if a seed were fixed inside the function."

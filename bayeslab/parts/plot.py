@@ -6,7 +6,8 @@ from typing import Any
 
 from bayeslab.answers.mismatch import Mismatch
 from bayeslab.answers.plain import plain
-from bayeslab.answers.plots import LabelFault, drawing_of
+from bayeslab.answers.plots import CutShort, LabelFault, drawing_of
+from bayeslab.answers.slips import SLIPS
 from bayeslab.answers.tables import unlabelled
 from bayeslab.parts.base import Grade
 from bayeslab.parts.called import CalledPart, DrawCase, Findings, without_generator
@@ -53,8 +54,8 @@ class PlotPart(CalledPart):
 
     def guidance(self) -> list[str]:
         return [
-            "A plot is judged on what it shows. The right data with a label or the legend missing"
-            " earn half."
+            "A plot is judged on what it shows. The right data earn half if a label or the legend"
+            " is missing, or if what should share its axes is drawn apart."
         ]
 
     def job(self, calls: list[Call]) -> Job:
@@ -93,6 +94,14 @@ class PlotPart(CalledPart):
             return None
         # A figure may hold more than is asked, so the answer that explains most of it fits best.
         return -len(answer.get("marks", [])) - sum(len(xs) for xs, _ in answer.get("curves", []))
+
+    def diagnosis(self, found: Findings, pretence: str | None) -> tuple[str | None, str]:
+        name, why = super().diagnosis(found, pretence)
+        grave = [mismatch for mismatch in found.mismatches if mismatch and not mismatch.minor]
+        slips = [mismatch.slip for mismatch in grave if isinstance(mismatch, CutShort)]
+        if not name and slips and len(slips) == len(grave):
+            return slips[0], SLIPS[slips[0]]
+        return name, why
 
     def grade_of_minor(self, mismatch: Mismatch | None) -> Grade:
         slip = mismatch.slip if isinstance(mismatch, LabelFault) else None

@@ -44,10 +44,13 @@ def histogram_of(values: Any, weights: Any, edges: Any) -> list[Histogram]:
 
 def read_figure(figure: Any, drawing: Drawing) -> None:
     labels = {"x": [figure.get_supxlabel()], "y": [figure.get_supylabel()]}
+    for panel in _panels(figure):
+        for axes in panel:
+            _read_lines(axes, drawing)
+            _read_shapes(axes, drawing)
+            _read_images(axes, drawing)
+        drawing.panel_ends.append(drawing.counts)
     for axes in figure.axes:
-        _read_lines(axes, drawing)
-        _read_shapes(axes, drawing)
-        _read_images(axes, drawing)
         if not is_colour_bar(axes):
             drawing.has_data |= axes.has_data()
             drawing.in_per_cent += "x" * _has_per_cent_ticks(axes.xaxis)
@@ -61,6 +64,14 @@ def read_figure(figure: Any, drawing: Drawing) -> None:
     legends = [*figure.legends, *(axes.get_legend() for axes in figure.axes)]
     legends += [art for axes in figure.axes for art in axes.artists if hasattr(art, "get_texts")]
     drawing.legend_entries += sum(len(legend.get_texts()) for legend in set(legends) if legend)
+
+
+def _panels(figure: Any) -> list[list[Any]]:
+    """Axes that lie on top of each other, as after `twinx`, look like one pair."""
+    places: dict[tuple[Any, ...], list[Any]] = {}
+    for axes in figure.axes:
+        places.setdefault((axes.figure, *axes.get_position(original=True).bounds), []).append(axes)
+    return list(places.values())
 
 
 def _has_per_cent_ticks(axis: Any) -> bool:

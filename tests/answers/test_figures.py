@@ -81,3 +81,25 @@ def test_a_students_label_is_quoted_only_in_an_example():
     fault = part.mismatch(got, CURVES, None)
     assert isinstance(fault, LabelFault) and "731" not in str(fault)
     assert "'Plug-in, 731'" in part.problem(Case("", {}, 0, 0, CURVES), Outcome(got))
+
+
+def test_separate_axes_cost_nothing_unless_the_same_are_asked_for():
+    got = drawn("plt.plot(x, [0.5, 0.7, 0.2]); plt.figure(); plt.plot(x, [0.1, 0.3, 0.9])")
+    part.test(got, CURVES)
+    with pytest.raises(LabelFault, match="curves are in separate"):
+        assert_drawn(got, CURVES, same_axes=True)
+
+
+def test_marks_must_share_their_axes_only_where_there_are_no_curves():
+    got = drawn("plt.plot(x, x); plt.axvline(5); plt.figure(); plt.axvline(7)")
+    assert_drawn(got, {"curves": [[X, X]], "marks": [5, 7]}, "", False, same_axes=True)
+    with pytest.raises(LabelFault, match="marks are in separate"):
+        assert_drawn(got, {"marks": [5, 7]}, same_axes=True)
+
+
+def test_a_curve_in_per_cent_that_lacks_its_first_point_starts_late():
+    got = drawn("plt.plot([1, 2, 3], [10, 40, 90])")
+    assert (
+        part.mismatch(got, {"curves": [[range(4), [0, 0.1, 0.4, 0.9]]]}, None).slip
+        == "curve_starts_late"
+    )

@@ -49,9 +49,12 @@ def plotted(grade):
         "plt.plot(curves.T); dress(plt.gca()); plt.legend(list('abcdefgh'))",
         "fig = Figure(); ax = fig.subplots()\n"
         "for c in curves: ax.plot(n, c, 'o-', label='h')\ndress(ax); return fig",
-        "fig, axes = plt.subplots(len(curves))\n"
-        "for c, ax in zip(curves, axes): ax.plot(n, c, label='h')\n"
+        "fig, axes = plt.subplots(2)\n"
+        "for c in curves: axes[1].plot(n, c, label='h')\n"
         "fig.supxlabel('n'); fig.supylabel('p'); fig.legend()",
+        "plt.figure(); plt.subplots()\n" + LINES + "dress(plt.gca()); plt.subplots()",
+        "for c in curves: plt.plot(n, c); plt.show()\n" + LINES + "dress(plt.gca())",
+        "for c in curves: plt.twinx().plot(n, c, label='h'); dress(plt.gca())",
     ],
 )
 def test_any_way_of_drawing_the_right_thing_passes(plotted, body):
@@ -64,8 +67,16 @@ def test_any_way_of_drawing_the_right_thing_passes(plotted, body):
         (LINES + "plt.xlabel('n'); plt.legend()", 0.5, "y axis has no label"),
         (LINES + "plt.xlabel('n'); plt.ylabel('p')", 0.5, "legend is missing"),
         (PER_CENT + "plt.ylabel('p at 95%')", 0.5, "in per cent"),
+        (
+            "for c in curves: plt.plot(n, c, label='h'); dress(plt.gca()); plt.show()",
+            0.5,
+            "same axes",
+        ),
+        ("for c in curves: plt.figure(); plt.plot(n, c)\ndress(plt.gca())", 0.5, "same axes"),
+        ("for c, ax in zip(curves, plt.subplots(9)[1]): ax.plot(n, c)", 0.5, "same axes"),
         ("pass", 0, "Nothing was drawn"),
         ("for c in curves: plt.plot(c, n, label='h')\ndress(plt.gca())", 0, "curve through"),
+        ("for c in curves: plt.plot(n[:-1], c[1:])", 0, "curve through"),
         ("for c in curves: plt.plot(n + 1, c, label='h')\ndress(plt.gca())", 0, "curve through"),
         ("for c in curves[1:]: plt.plot(n, c, label='h')\ndress(plt.gca())", 0, "curve through"),
         ("plt.scatter(*np.meshgrid(n, np.linspace(0, 1, 900)))\ndress(plt.gca())", 0, "curve"),
@@ -75,6 +86,13 @@ def test_what_is_missing_is_named(plotted, body, credit, words):
     part = plotted(body)
     assert part.points == credit * part.max_points
     assert words in part.example.problem
+
+
+def test_a_curve_that_stops_early_is_told_so_with_no_number_from_the_case(plotted):
+    part = plotted("for c in curves: plt.plot(n[:-2], c[:-2], label='h')\ndress(plt.gca())")
+    assert (part.points, part.mistake) == (0, "curve_stops_early")
+    assert not any(character.isdigit() for character in part.message)
+    assert "should run from 0 to" in part.example.problem
 
 
 def test_a_forged_drawing_cannot_put_numbers_in_the_feedback(plotted):
