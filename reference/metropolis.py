@@ -143,9 +143,12 @@ def _law_of_walk(log_target, start, step_size, n_steps):
     distances = [1e-9, *spacing * (lengths + 0.5)]
     changes = [-0.7, 0.7]
     lower = [before @ (stays * (c > 0) + (moves * (rises <= c)).sum(axis=1)) for c in changes]
+    state, length = "the last state", "the last step's length"
+    if n_steps == 1:
+        state, length = "the state that is returned", "the distance moved from current"
     return [
-        Law.cuts(start + spacing * (cells + 0.5), below, error=1e-3, name="the last state"),
-        Law.cuts(distances, [before @ stays, *shorter], error=1e-3, name="the last step's length"),
+        Law.cuts(start + spacing * (cells + 0.5), below, error=1e-3, name=state),
+        Law.cuts(distances, [before @ stays, *shorter], error=1e-3, name=length),
         Law.cuts(changes, lower, error=5e-3, name="the last change in log density"),
     ]
 
@@ -188,8 +191,66 @@ def only_uphill(log_target, current, step_size, rng):
 
 @mistake(metropolis_step)
 def never_moves(log_target, current, step_size, rng):
-    """Your walker never leaves its place. An accepted proposal must become the new state."""
+    """Your walker hardly ever leaves its place. See that the proposal is drawn around current,
+    and that an accepted one becomes the new state."""
     return current
+
+
+def _accepted_or_current(log_target, current, proposal, draw):
+    chance = acceptance_probability(log_target(current), log_target(proposal))
+    return proposal if draw < chance else current
+
+
+@mistake(metropolis_step)
+def acceptance_reversed(log_target, current, step_size, rng):
+    """Your walker moves when it should stay, and stays when it should move. An event of
+    probability p happens when a uniform draw is below p, not above it."""
+    proposal = rng.normal(current, step_size)
+    chance = acceptance_probability(log_target(current), log_target(proposal))
+    return proposal if rng.random() > chance else current
+
+
+@mistake(metropolis_step)
+def normal_for_uniform(log_target, current, step_size, rng):
+    """Your walker accepts too many poor proposals, as if the chance were compared with a Normal
+    draw. Only a draw that is uniform between 0 and 1 is below p with probability p."""
+    return _accepted_or_current(log_target, current, rng.normal(current, step_size), rng.normal())
+
+
+@mistake(metropolis_step)
+def step_size_as_mean(log_target, current, step_size, rng):
+    """Your moves all go one way, by about step_size. The first argument of rng.normal is the mean,
+    and the second is the standard deviation."""
+    return _accepted_or_current(log_target, current, current + rng.normal(step_size), rng.random())
+
+
+@mistake(metropolis_step)
+def current_added_twice(log_target, current, step_size, rng):
+    """Your proposals are centred on twice current. A draw whose mean is current is the proposal
+    already, and a draw that is added to current needs a mean of 0."""
+    proposal = current + rng.normal(current, step_size)
+    return _accepted_or_current(log_target, current, proposal, rng.random())
+
+
+@mistake(metropolis_step)
+def proposal_around_zero(log_target, current, step_size, rng):
+    """Your proposals are centred on 0, wherever the walker is. Centre them on current."""
+    return _accepted_or_current(log_target, current, rng.normal(0, step_size), rng.random())
+
+
+@mistake(metropolis_step)
+def step_size_squared(log_target, current, step_size, rng):
+    """Your proposals are spread far too widely, as if by the square of step_size. rng.normal takes
+    a standard deviation, not a variance."""
+    proposal = rng.normal(current, step_size**2)
+    return _accepted_or_current(log_target, current, proposal, rng.random())
+
+
+@mistake(metropolis_step)
+def proposal_around_step_size(log_target, current, step_size, rng):
+    """Your proposals lie near step_size, wherever the walker is. The first argument of rng.normal
+    is the mean, and the second is the standard deviation."""
+    return _accepted_or_current(log_target, current, rng.normal(step_size), rng.random())
 
 
 def metropolis_chain(log_target, start, step_size, n_steps, rng):

@@ -144,13 +144,16 @@ def assert_plausible(got: Array, want: Bands) -> None:
     outside = np.flatnonzero((found < want["low"]) | (found > want["high"]))
     if not outside.size:
         return
-    at = outside[0]
+    # Of shares, the one that is furthest off says more than the first, which is in a tail.
+    beyond = np.maximum(want["low"] - found, found - want["high"])
+    at = outside[0] if want["cuts"] is None else beyond.argmax()
     value, low, high = found[at], want["low"][at], want["high"][at]
     if want["cuts"] is None:
         what = f"Entry [{at}]" if found.size > 1 else "It"
         raise Mismatch(f"{what} is {value:.4g}. A right simulation gives {low:.4g} to {high:.4g}.")
     named = zip(want["names"], want["cuts"], strict=True)
-    name, cut = [(name, cut) for name, cuts in named for cut in cuts][at]
+    name, cut, cuts = [(name, cut, cuts) for name, cuts in named for cut in cuts][at]
+    cut = 0 if abs(cut) < 1e-6 * max(np.diff(cuts), default=0) else cut  # a hair off an atom at 0
     raise Mismatch(
         f"In {value:.1%} of {len(got)} draws, {name} is at or below {cut:.4g}."
         f" A right simulation gives {max(low, 0):.1%} to {min(high, 1):.1%}."

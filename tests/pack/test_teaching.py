@@ -89,3 +89,32 @@ def poisson_rate_above(threshold, counts, exposures, shape, rate):
 """
     judged = part_of(grade(code, "conjugate_pairs"), "poisson_rate_above")
     assert judged.mistake == "scale_passed_as_location"
+
+
+STEP = """
+import numpy as np
+def metropolis_step(log_target, current, step_size, rng):
+    proposal = {}
+    p = np.exp(min(0, log_target(proposal) - log_target(current)))
+    return proposal if {} else current
+"""
+
+
+@pytest.mark.parametrize(
+    ("proposal", "test", "mistake"),
+    [
+        ("current + rng.normal(0, step_size)", "rng.random() > p", "acceptance_reversed"),
+        ("current + rng.normal(0, step_size)", "rng.normal() < p", "normal_for_uniform"),
+        ("current + rng.normal(step_size)", "rng.random() < p", "step_size_as_mean"),
+        ("current + rng.normal(current, step_size)", "rng.random() < p", "current_added_twice"),
+    ],
+)
+def test_the_common_slips_in_a_metropolis_step_are_named(grade, proposal, test, mistake):
+    judged = part_of(grade(STEP.format(proposal, test), "metropolis"), "metropolis_step")
+    assert judged.mistake == mistake
+
+
+def test_one_step_is_told_of_its_most_telling_statistic(grade):
+    code = STEP.format("current + rng.normal()", "rng.random() < p")
+    judged = part_of(grade(code, "metropolis"), "metropolis_step")
+    assert "the distance moved from current is at or below" in judged.example.problem
