@@ -21,7 +21,8 @@ GENERATOR = {"generator": True}
 SCALARS = frozenset({bool, int, float, str, type(None)})
 CONTAINERS = (dict, list, set, tuple)
 LONGEST_RANGE = 10**7
-MOST_SHOWN = 24  # numbers of one array, in a call that a student reads
+MOST_SHOWN = 70  # numbers of one array, in a call that a student reads
+QUOTED_OR_NAME = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(?<![\w.])(array|inf|nan)\b""")
 Other = Callable[[Any], Any]
 BY_PIECES: dict[type, Other] = {
     bytes: bytes.hex,
@@ -287,7 +288,7 @@ def as_code(stored: Any) -> str:
     if hasattr(value, "to_dict"):
         return _pandas_code(value)
     if not isinstance(value, np.ndarray):
-        return repr(value).replace("array(", "np.array(")
+        return _code(value)
     if value.ndim == 1 and value.size > 6 and value.dtype.kind == "f" and np.isfinite(value).all():
         even = np.linspace(value[0], value[-1], value.size)
         if np.allclose(value, even, rtol=1e-12, atol=1e-15):
@@ -296,7 +297,7 @@ def as_code(stored: Any) -> str:
         return f"np.zeros({value.shape}, dtype={value.dtype.name.rstrip('3264')})"
     if value.size > MOST_SHOWN:
         return f"<an array of shape {value.shape}>"
-    return f"np.array({value.tolist()!r})".replace("inf", "np.inf").replace("nan", "np.nan")
+    return f"np.array({_code(value.tolist())})"
 
 
 def _pandas_code(value: Any) -> str:
@@ -305,5 +306,10 @@ def _pandas_code(value: Any) -> str:
         return f"<a {kind} of shape {value.shape}>"
     data = value.to_dict("list") if value.ndim == 2 else value.tolist()
     labels = value.index.tolist()
-    index = "" if labels == list(range(len(labels))) else f", index={labels!r}"
-    return f"pd.{kind}({data!r}{index})"
+    index = "" if labels == list(range(len(labels))) else f", index={_code(labels)}"
+    return f"pd.{kind}({_code(data)}{index})"
+
+
+def _code(value: Any) -> str:
+    """Its repr, with the module before each name that Python alone doesn't know."""
+    return QUOTED_OR_NAME.sub(lambda found: f"np.{found[1]}" if found[1] else found[0], repr(value))

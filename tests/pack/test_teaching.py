@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from bayeslab.answers import judge_typed
@@ -118,3 +120,17 @@ def test_one_step_is_told_of_its_most_telling_statistic(grade):
     code = STEP.format("current + rng.normal()", "rng.random() < p")
     judged = part_of(grade(code, "metropolis"), "metropolis_step")
     assert "the distance moved from current is at or below" in judged.example.problem
+
+
+# Their tolerances hold only for chains of hundreds of draws.
+TOO_LONG_TO_SHOW = {"effective_sample_size", "monte_carlo_error", "diagnose_chains"}
+
+
+@pytest.mark.parametrize("name", LIBRARY.exercises)
+def test_the_smallest_call_of_each_kind_can_be_pasted(own_keys, name):
+    for part in LIBRARY.exercises[name].parts.values():
+        if part.form in ("function", "plot", "simulation") and part.id not in TOO_LONG_TO_SHOW:
+            key = own_keys.grading(name).parts[part.id]
+            for kind in {case.kind for case in key.cases}:
+                call = part.call_text(key.cases[key.smallest_first(kind)[0]])
+                eval(call, {"np": np, "pd": pd, part.id: lambda *arguments: None})
