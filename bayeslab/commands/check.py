@@ -89,9 +89,10 @@ def command(
 ) -> None:
     """Judge your work: files, folders or exercises by name, or else all that you fetched here.
 
-    Exits with 0 if everything passed, 1 if something didn't, and 2 on a bad call or file.
+    A part's name means its whole exercise. Exits with 0 if every part is passed or pending, 1 if
+    one is not (even if it is only unattempted), and 2 on a bad call or file.
     """
-    files: list[Path] = paths_meant(paths)
+    files: list[Path] = paths_meant(paths, by_part=True)
     if fresh:
         Workspace.find(files[0].parent).draw_new_cases()
     if watch or in_browser:

@@ -1,7 +1,8 @@
 """Judges a learner's saved files, by the path that grading takes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -50,8 +51,11 @@ class Checked(NamedTuple):
     step: str  # what to do next
 
 
-def paths_meant(given: Sequence[str]) -> list[Path]:
-    """Files, folders and exercises' names as files. With none, everything fetched here."""
+def paths_meant(given: Sequence[str], by_part: bool = False) -> list[Path]:
+    """Files, folders and exercises' names as files. With none, everything fetched here.
+
+    With `by_part`, a part's name means its exercise.
+    """
     paths: list[Path] = []
     for name in given or ["."]:
         path = Path(name)
@@ -61,12 +65,7 @@ def paths_meant(given: Sequence[str]) -> list[Path]:
         workspace = Workspace.find(path if path.is_dir() else None)
         candidates = workspace.candidates()
         if not path.is_dir():
-            if name not in candidates:
-                raise UserError(
-                    f"There is no file {name}, and no fetched exercise of that name. "
-                    + (f"Here are: {', '.join(candidates)}." if candidates else START)
-                )
-            paths += candidates[name]
+            paths += candidates[_item_meant(name, workspace, list(candidates), by_part)]
         elif candidates and workspace.root in (path.resolve(), *path.resolve().parents):
             paths += [found for group in candidates.values() for found in group]
         else:
@@ -74,6 +73,22 @@ def paths_meant(given: Sequence[str]) -> list[Path]:
     if not paths:
         raise UserError(f"There is no work here to check. {START}")
     return list({path.resolve(): path for path in paths}.values())
+
+
+def _item_meant(name: str, workspace: Workspace, here: list[str], by_part: bool) -> str:
+    item = name
+    if by_part and name not in here and not name.endswith(SUFFIXES):
+        with suppress(UserError):
+            item = workspace.topic_of(name)[0].name
+    if item in here:
+        return item
+    if item in workspace.names() and not workspace.assignment_of(item):
+        raise UserError(f"No file here holds {name}. Get it with `bayeslab fetch {item}`.")
+    parts = [part for each in here if by_part for part in workspace.topic(each).part_ids]
+    advice = f"Here are: {', '.join(here)}." if here else START
+    if close := get_close_matches(name.lower(), here + parts, n=1):
+        advice = f"Did you mean {close[0]}?"
+    raise UserError(f"There is no file {name}, and no fetched exercise of that name. {advice}")
 
 
 def _recognisable_in(folder: Path, workspace: Workspace) -> Iterator[Path]:

@@ -31,8 +31,9 @@ def next_step(workspace: Workspace, topic: Topic, in_notebook: bool = False) -> 
     for name in names[place + 1 :] + names[:place]:
         if not progress.is_finished(name):
             fetch = f"bayeslab fetch {name}" + " --format ipynb" * in_notebook
-            how = f"`{name}`" if name in progress.fetched else f"`{fetch}`"
-            steps.append(f"The next exercise is “{workspace.topic(name).title}”: {how}.")
+            file = workspace.files().get(name) if name in progress.fetched else None
+            how = f"Open `{file.name}` to work on it." if file else f"{run} `{fetch}` to get it."
+            steps.append(f"The next exercise is “{workspace.topic(name).title}”. {how}")
             break
     return " ".join(steps)
 

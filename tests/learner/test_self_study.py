@@ -47,6 +47,22 @@ def test_from_stub_to_full_marks(home, run):
     assert "return a + k, b + n - k" in run("solution", cwd=home).stdout
 
 
+def test_check_takes_a_parts_name_and_suggests_a_near_one(cli, coin_pack):
+    cli("fetch", "coin", "--pack", coin_pack)
+    assert "0 of 5 points" in cli("check", "coin_mean")
+    assert "Did you mean coin?" in cli("check", "coim")
+    assert "Did you mean coin_odds?" in cli("check", "coin_ods")
+    assert "`bayeslab fetch shrinkage`" in cli("check", "data_weight")
+
+
+def test_the_next_exercise_is_to_be_fetched_or_opened(cli, here, coin_pack):
+    cli("fetch", "coin", "--pack", coin_pack)
+    append(here / "coin.py", RIGHT)
+    assert "Run `bayeslab fetch discrete_updating` to get it." in cli("check", "coin")
+    cli("fetch", "discrete_updating")
+    assert "Open `discrete_updating.py` to work on it." in cli("check", "coin")
+
+
 def test_fetching_again_keeps_work_and_numbers(home, run):
     append(home / "coin.py", "# mine\n")
     before = (home / "coin.py").read_text("utf-8")
