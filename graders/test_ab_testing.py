@@ -61,7 +61,7 @@ test_checkout_chance_lift = ask(
 )
 
 
-@function(pages, points=2, count=6, seconds=15)
+@function(pages, points=2, count=6, seconds=15, returns=["keep", "switch"])
 def test_ab_expected_losses(got, want):
     """The expected loss of each choice"""
     assert_close(got, want, abs=2e-5)
@@ -136,7 +136,9 @@ def any_test(rng):
     return short_test(rng) if rng.random() < 0.9 else running_test(rng)
 
 
-@simulation(any_test, points=3, count=2, estimates="reps", small=5, seconds=25)
+@simulation(
+    any_test, points=3, count=2, estimates="reps", small=5, seconds=25, returns=["last", "any"]
+)
 def test_simulate_peeking(got, want):
     """One look against many"""
     assert_plausible(got, want)

@@ -34,7 +34,7 @@ def u_shaped_moments(rng):
     return {"mean": round(rng.uniform(0.35, 0.65), 2), "sd": round(rng.uniform(0.33, 0.4), 2)}
 
 
-@function(moments, points=2, edges={"a and b below 1": u_shaped_moments})
+@function(moments, points=2, edges={"a and b below 1": u_shaped_moments}, returns=["a", "b"])
 def test_beta_from_moments(got, want):
     """A Beta from a mean and a standard deviation"""
     assert_close(got, want, rel=1e-3)
@@ -69,6 +69,7 @@ def low_interval(rng):
     count=6,
     edges={"an interval near 1": high_interval, "an interval near 0": low_interval},
     seconds=10,
+    returns=["a", "b"],
 )
 def test_beta_from_quantiles(got, want, case):
     """A Beta from an interval"""

@@ -70,7 +70,7 @@ def empty_spells(rng):
     return case | {"counts": 0 * case["counts"]}
 
 
-@function(spells, points=2, edges={"no events": empty_spells})
+@function(spells, points=2, edges={"no events": empty_spells}, returns=["shape", "rate"])
 def test_gamma_poisson_update(got, want):
     """Update a Gamma prior with counts and exposures"""
     assert_close(got, want)
@@ -103,7 +103,12 @@ def readings(rng, count=None):
     }
 
 
-@function(readings, points=2, edges={"one reading": lambda rng: readings(rng, 1)})
+@function(
+    readings,
+    points=2,
+    edges={"one reading": lambda rng: readings(rng, 1)},
+    returns=["mean", "variance"],
+)
 def test_normal_normal_update(got, want):
     """Update a Normal prior on a mean"""
     assert_close(got, want, abs=1e-9)

@@ -48,7 +48,11 @@ def counts_and_prior(rng):
     return counts(rng) | {"alpha": alpha, "beta": beta}
 
 
-@function(counts_and_prior, edges={"no successes": lambda rng: counts_and_prior(rng) | {"k": 0}})
+@function(
+    counts_and_prior,
+    edges={"no successes": lambda rng: counts_and_prior(rng) | {"k": 0}},
+    returns=["lower", "upper"],
+)
 def test_equal_tailed_interval(got, want):
     """The equal-tailed credible interval"""
     assert_close(got, want, abs=5e-4)
@@ -83,6 +87,7 @@ def mass_and_width(interval, case):
     count=8,
     edges={"the mode at 0": mode_at_zero, "the mode at 1": mode_at_one},
     seconds=20,
+    returns=["lower", "upper"],
 )
 def test_highest_density_interval(got, want, case):
     """The highest-density interval"""
@@ -126,13 +131,21 @@ def one_success(rng):
     return counts(rng) | {"k": 1}
 
 
-@function(middling_counts, edges={"no successes": no_successes, "an end below 0": one_success})
+@function(
+    middling_counts,
+    edges={"no successes": no_successes, "an end below 0": one_success},
+    returns=["lower", "upper"],
+)
 def test_wald_interval(got, want):
     """The Wald interval"""
     assert_close_with_tabled_z(got, want)
 
 
-@function(counts, edges={"no successes": no_successes, "no failures": no_failures})
+@function(
+    counts,
+    edges={"no successes": no_successes, "no failures": no_failures},
+    returns=["lower", "upper"],
+)
 def test_wilson_interval(got, want):
     """The Wilson interval"""
     assert_close_with_tabled_z(got, want)
@@ -143,7 +156,14 @@ def design(rng):
     return {"n": rng.integers(5, 21), "theta": theta, "level": usual_level(rng)}
 
 
-@function(design, points=2, count=10, builds_on=INTERVALS, seconds=5)
+@function(
+    design,
+    points=2,
+    count=10,
+    builds_on=INTERVALS,
+    seconds=5,
+    returns=["credible", "Wald", "Wilson"],
+)
 def test_interval_coverages(got, want):
     """The exact coverage of three intervals"""
     assert_close(got, want)

@@ -95,13 +95,19 @@ def table_and_grids(rng):
     }
 
 
-@function(table_and_grids)
+@function(table_and_grids, returns=["mu", "sigma"])
 def test_grid_joint_mode(got, want):
     """The joint mode"""
     assert_close(got, want)
 
 
-@function(small_grid, points=2, count=8, builds_on=["joint_grid_weights", "grid_marginal"])
+@function(
+    small_grid,
+    points=2,
+    count=8,
+    builds_on=["joint_grid_weights", "grid_marginal"],
+    returns=["mean of mu", "sd of mu", "mean of sigma", "sd of sigma"],
+)
 def test_grid_moments(got, want):
     """Posterior means and standard deviations"""
     assert_close(got, want, abs=1e-9)

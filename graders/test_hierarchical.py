@@ -46,7 +46,11 @@ def groups(rng):
     }
 
 
-@function(lambda rng: groups(rng) | {"tau": round(rng.uniform(2, 12), 1)}, points=2)
+@function(
+    lambda rng: groups(rng) | {"tau": round(rng.uniform(2, 12), 1)},
+    points=2,
+    returns=["means", "sds"],
+)
 def test_theta_conditional(got, want):
     """Each school, given mu and tau"""
     assert_close(got, want)
@@ -66,7 +70,11 @@ def effects(rng):
     return {"theta": rng.normal(7, 4, rng.integers(3, 9)).round(1)}
 
 
-@function(lambda rng: effects(rng) | {"tau": round(rng.uniform(2, 9), 1)}, points=2)
+@function(
+    lambda rng: effects(rng) | {"tau": round(rng.uniform(2, 9), 1)},
+    points=2,
+    returns=["mean", "sd"],
+)
 def test_mu_conditional(got, want):
     """The common mean, given the effects"""
     assert_close(got, want)

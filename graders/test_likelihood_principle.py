@@ -75,6 +75,7 @@ def counts(rng):
         "no successes": lambda rng: counts(rng) | {"k": 0},
         "no failures": lambda rng: no_failures(counts(rng)),
     },
+    returns=["alpha", "beta"],
 )
 def test_beta_posterior(got, want):
     """The posterior"""
@@ -140,6 +141,7 @@ def repeated_runs(rng):
     small=5,
     seconds=20,
     builds_on=["binomial_p_value", "beta_posterior"],
+    returns=["p-value", "posterior"],
 )
 def test_simulate_error_rates(got, want):
     """Simulate both rules' error rates"""

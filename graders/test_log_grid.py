@@ -31,7 +31,9 @@ def waits(rng):
     }
 
 
-@function(waits, edges={"a single wait": lambda rng: waits(rng) | {"n": 1}})
+@function(
+    waits, edges={"a single wait": lambda rng: waits(rng) | {"n": 1}}, returns=["shape", "rate"]
+)
 def test_gamma_exponential_posterior(got, want):
     """The exact posterior"""
     assert_close(got, want)
@@ -173,7 +175,13 @@ def peak_at_an_end(rng):
     return at_some_level(rng, heights[:: rng.choice([1, -1])])
 
 
-@function(skewed, points=2, count=8, edges={"the peak at an end of the grid": peak_at_an_end})
+@function(
+    skewed,
+    points=2,
+    count=8,
+    edges={"the peak at an end of the grid": peak_at_an_end},
+    returns=["mean", "mode", "lower", "upper"],
+)
 def test_grid_summary(got, want, case):
     """Summarize a grid posterior"""
     slack = 1.5 * (case.grid[1] - case.grid[0])

@@ -98,7 +98,15 @@ def repeats(rng):
     }
 
 
-@simulation(repeats, points=3, count=2, estimates="reps", small=5, builds_on=["map_normal"])
+@simulation(
+    repeats,
+    points=3,
+    count=2,
+    estimates="reps",
+    small=5,
+    builds_on=["map_normal"],
+    returns=["MLE", "MAP"],
+)
 def test_simulate_mse(got, want):
     """Simulate both estimators' errors"""
     assert_plausible(got, want)

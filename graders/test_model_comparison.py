@@ -103,7 +103,7 @@ def test_pointwise_lppd(got, want):
     assert_close(got, want)
 
 
-@function(table, points=2, count=8, builds_on=["pointwise_lppd"])
+@function(table, points=2, count=8, builds_on=["pointwise_lppd"], returns=["elpd", "penalty"])
 def test_waic_estimate(got, want):
     """WAIC"""
     assert_close(got, want)
@@ -135,7 +135,7 @@ def two_models(rng):
     return {"first": first.round(2), "second": rng.normal(first - 0.2, 0.4).round(2)}
 
 
-@function(two_models, points=2)
+@function(two_models, points=2, returns=["difference", "standard error"])
 def test_compare_scores(got, want):
     """A difference and its standard error"""
     assert_close(got, want, abs=1e-9)

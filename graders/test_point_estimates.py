@@ -27,7 +27,9 @@ def falling_gamma(rng):
     return gamma(rng) | {"shape": round(rng.uniform(0.7, 0.9), 2)}
 
 
-@function(gamma, points=2, edges={"a shape below 1": falling_gamma})
+@function(
+    gamma, points=2, edges={"a shape below 1": falling_gamma}, returns=["mean", "median", "mode"]
+)
 def test_gamma_point_estimates(got, want):
     """The mean, median and mode of a Gamma"""
     assert_close(got, want, abs=ESTIMATE_TOLERANCE)

@@ -78,7 +78,12 @@ test_full_tray_chance = ask(
 )
 
 
-@function(trials, builds_on=["predictive_pmf", "plug_in_pmf"], seconds=10)
+@function(
+    trials,
+    builds_on=["predictive_pmf", "plug_in_pmf"],
+    seconds=10,
+    returns=["predictive", "plug-in"],
+)
 def test_predictive_variances(got, want):
     """The variances of the two predictions"""
     assert_close(got, want, rel=1e-3)
@@ -132,6 +137,7 @@ def all_succeed(rng):
     },
     builds_on=["predictive_pmf"],
     seconds=10,
+    returns=["lower", "upper"],
 )
 def test_predictive_tails(got, want):
     """The two tails of a predictive check"""

@@ -53,6 +53,7 @@ def with_notes(rng):
         "no tray of compost": lambda rng: {"trays": greenhouse(rng, 5, 1, soils=SOILS[::2])},
         "blanks in another column": with_notes,
     },
+    returns=["X", "y"],
 )
 def test_greenhouse_design(got, want):
     """The design matrix"""
@@ -78,6 +79,7 @@ def small_regression(rng, rows=(5, 9), columns=(2, 4)):
     points=3,
     count=8,
     edges={"more columns than rows": lambda rng: small_regression(rng, (2, 4), (4, 5))},
+    returns=["mean", "covariance"],
 )
 def test_linear_posterior(got, want):
     """The posterior of a linear model"""

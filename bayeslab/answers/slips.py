@@ -1,6 +1,8 @@
 """Slips that can happen in any function, recognised with no help from the author."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,8 @@ SLIPS = {
     "nan_result": "The result holds NaN. That usually comes from 0/0 or inf/inf after numbers"
     " have underflowed or overflowed, or from 0 * log(0).",
     "swapped_pair": "The two values are right, but in the wrong order.",
+    "wrong_order": "The values are right, but in the wrong order. A tuple is read by position, even"
+    " a named one.",
     "per_cent": "The result is in per cent. Return fractions of 1.",
     "log_for_value": "The result is the logarithm of what is asked for.",
     "value_for_log": "A logarithm is asked for, and the result is the value itself.",
@@ -35,6 +39,7 @@ SLIPS = {
     " exactly as many independent replicates as you are asked for.",
 }
 
+FEW = ((3,), (4,))  # the shapes of a tuple that is more than a pair
 DISGUISES: dict[str, Callable[[Array], Any]] = {
     "swapped_pair": lambda want: want[::-1] if want.shape[:1] == (2,) else want,
     "per_cent": lambda want: 100 * want,
@@ -77,6 +82,10 @@ def find_slip(wrong: Sequence[tuple[Any, Any]], printed: bool) -> str | None:
         for name, disguise in DISGUISES.items():
             if (varied or name == "swapped_pair") and explains(disguise):
                 return name
+        if varied and len({want.shape for _, want in pairs}) == 1 and pairs[0][1].shape in FEW:
+            for order in permutations(range(len(pairs[0][1]))):
+                if explains(partial(np.take, indices=order)):
+                    return "wrong_order"
         if len(pairs) > 2 and any(got.any() for got, _ in pairs):
             for places in range(1, 9):
                 if all(np.array_equal(got, want.round(places)) for got, want in pairs):

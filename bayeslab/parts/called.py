@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from bayeslab.answers.arguments import GENERATOR, as_code, restore, store
+from bayeslab.answers.entries import in_order, is_dict
 from bayeslab.answers.mismatch import Mismatch
 from bayeslab.answers.plain import holds_objects, plain, with_objects
 from bayeslab.answers.tables import unlabelled
@@ -74,6 +75,7 @@ class CalledPart(Part):
     """
 
     cases_per_mistake = 1  # on which each known mistake must be far from right
+    returns: Sequence[str] = ()  # what the entries of its tuple are called
     declares_truth = False  # an @expects function says what is right, in the solution's place
 
     def __init__(
@@ -106,6 +108,21 @@ class CalledPart(Part):
 
     # Comparing one call.
 
+    def read(self, got: Any) -> Any:
+        """With a result that names its entries put as the tuple that it stands for."""
+        return in_order(got, self.returns)
+
+    def unread(self, result: Any, want: Any = None) -> str:
+        """Why a dict that was not read is no answer, if that is what is wrong."""
+        if not is_dict(result) or not (self.returns or isinstance(want, list)):
+            return ""
+        if not self.returns:
+            return "The result is a dict. Return its values alone, in the docstring's order."
+        return (
+            "The result is a dict, and its keys don't say for certain which value is which."
+            f" Return the tuple ({', '.join(self.returns)})."
+        )
+
     def observed(self, got: Any, want: Any, case: Case) -> Any:
         """What the test is given as `got`."""
         return with_objects(got) if holds_objects(want) else unlabelled(got)
@@ -116,7 +133,7 @@ class CalledPart(Part):
 
     def mismatch(self, got: Any, want: Any, case: Case) -> Mismatch | None:
         """Run the author's test on one case."""
-        observed = False
+        observed, got = False, self.read(got)
         try:
             values = {"got": self.observed(got, want, case)}
             observed = True
@@ -210,7 +227,7 @@ class CalledPart(Part):
             Mismatch("") if outcome.fault else self.mismatch(outcome.value, case.want, case)
             for outcome, case in zip(outcomes, key.cases, strict=True)
         ]
-        gots = [raised(o.fault.type) if o.fault else o.value for o in outcomes]
+        gots = [raised(o.fault.type) if o.fault else self.read(o.value) for o in outcomes]
         failing = [index for index, mismatch in enumerate(mismatches) if mismatch]
         found = Findings(key, outcomes, gots, mismatches, failing)
         if pretence := self.pretence(found):

@@ -39,9 +39,10 @@ class FunctionPart(CalledPart):
         builds_on: Sequence[str] = (),
         seconds: float = 3,
         in_place: bool = False,
+        returns: Sequence[str] = (),
     ) -> None:
         super().__init__(cases, points, edges, count, builds_on, seconds)
-        self.in_place = in_place
+        self.in_place, self.returns = in_place, returns
 
     def rule(self) -> str:
         return "It may change its arguments. " * self.in_place + super().rule()
@@ -90,6 +91,8 @@ class FunctionPart(CalledPart):
         if any(outcome.fault for outcome in outcomes):
             return None, ON_MOST * (not outcomes[0].fault and _is_right_on_most(found))
         pairs = [(found.gots[index], found.key.cases[index].want) for index in found.failing]
+        if all(unread := [self.unread(got, want) for got, want in pairs]):
+            return "dict_for_tuple", unread[0]
         pairs = [(got if holds_objects(want) else unlabelled(got), want) for got, want in pairs]
         slip = find_slip(pairs, printed=any(outcome.printed for outcome in outcomes))
         return slip, SLIPS[slip] if slip else ON_MOST * _is_right_on_most(found)

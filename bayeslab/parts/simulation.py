@@ -57,11 +57,13 @@ class SimulationPart(CalledPart):
         draws: str | None = None,
         calls: int | None = None,
         observe: Callable[[Any, Any], Any] | None = None,
+        returns: Sequence[str] = (),
     ) -> None:
         if [estimates, draws, calls].count(None) != 2:
             raise TypeError("a simulation takes one of estimates=, draws= and calls=")
         super().__init__(cases, points, None, count, builds_on, seconds)
         self.estimates, self.small, self.draws, self.observe = estimates, small, draws, observe
+        self.returns = returns
         # Draws are asked for twice, which is what shows a fixed seed.
         self.calls = 2 if draws else calls or 1
 
@@ -72,6 +74,9 @@ class SimulationPart(CalledPart):
         ]
 
     # Comparing one call.
+
+    def read(self, got: Any) -> Any:
+        return list(map(super().read, got)) if self.returns and isinstance(got, list) else got
 
     def observed(self, got: Any, want: Any, case: Case) -> Array:
         """A row for each independent sample."""
@@ -185,6 +190,8 @@ class SimulationPart(CalledPart):
         outcomes = [found.outcomes[index] for index in found.failing]
         if any(outcome.fault for outcome in outcomes):
             return None, ""
+        if isinstance(results := found.gots[0], list) and results and self.unread(results[0]):
+            return "dict_for_tuple", self.unread(results[0])
         slip = pretence or ("replicates_ignored" if kinds == {FEW_REPLICATES} else None)
         if found.gots[0] == [None] * found.key.cases[0].times:
             slip = find_slip([(None, None)], any(outcome.printed for outcome in outcomes))

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from bayeslab.answers.slips import find_slip
 from bayeslab.answers.values import Mismatch, assert_close
 from bayeslab.handout import render
 from bayeslab.judge.grader import Grader
@@ -200,3 +201,49 @@ def test_a_solver_that_strays_from_a_rough_start_fails_at_an_edge(grade):
     )
     part = part_of(grade(code, "choosing_priors"), "beta_from_quantiles")
     assert part.points < part.max_points
+
+
+NAMED = """
+import pandas as pd
+from collections import namedtuple
+def gamma_exponential_posterior(n, xbar, shape, rate):
+    a, b = shape + n, rate + n * xbar
+    return {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("result", "mistake"),
+    [
+        ("{'rate': b, 'shape': a}", None),
+        ("{'Posterior shape': a, 'postRate': b}", None),
+        ("pd.Series({'rate': b, 'shape': a})", None),
+        ("pd.Series({'first': a, 'second': b})", None),
+        ("namedtuple('Gamma', 'shape rate')(a, b)", None),
+        ("namedtuple('Gamma', 'rate shape')(b, a)", "swapped_pair"),
+        ("{'rate': a, 'shape': b}", "swapped_pair"),
+        ("{'first': a, 'second': b}", "dict_for_tuple"),
+        ("{'shape': a, 'shape_and_rate': b}", "dict_for_tuple"),
+        ("{'shape': a, 'rate': b, 'old_rate': rate}", "dict_for_tuple"),
+    ],
+)
+def test_keys_are_read_for_a_tuple_where_they_leave_no_doubt(grade, result, mistake):
+    part = part_of(grade(NAMED.format(result), "log_grid"), "gamma_exponential_posterior")
+    assert (part.status, part.mistake) == ("failed" if mistake else "passed", mistake)
+    assert ("(shape, rate)" in part.message) == (mistake == "dict_for_tuple")
+
+
+@pytest.mark.parametrize(("key", "mistake"), [("mse_map", None), ("other", "dict_for_tuple")])
+def test_a_simulation_may_name_its_estimates(grade, key, mistake):
+    code = f"""
+def simulate_mse(true_mu, sigma2, tau2, n, reps, rng):
+    means = rng.normal(true_mu, (sigma2 / n) ** 0.5, reps)
+    errors = [((c * means - true_mu) ** 2).mean() for c in (n / (n + sigma2 / tau2), 1)]
+    return dict(zip([{key!r}, "mse_mle"], errors))
+"""
+    part = part_of(grade(code, "map_ridge"), "simulate_mse")
+    assert (part.status, part.mistake) == ("failed" if mistake else "passed", mistake)
+
+
+def test_three_right_values_in_another_order_are_told_so():
+    assert find_slip([([3, 1, 2], [1, 2, 3]), ([9, 4, 5], [4, 5, 9])], False) == "wrong_order"
