@@ -19,8 +19,7 @@ Use both pages' posteriors with your margin. The classic chance of a lift over t
 ## ab_expected_losses
 $\max(\theta_B - \theta_A, 0)$ is the integral over $t$ of the indicator of
 $\theta_A < t < \theta_B$. Its expectation is, by independence, $\int F_A(t) (1 - F_B(t)) \, dt$,
-and the other loss swaps A and B. Since $\max(x, 0) - \max(-x, 0) = x$, the two differ by exactly
-the difference of the posterior means.
+and the other loss swaps A and B.
 
 ## switching_gain
 Profit is linear in the rate, so the expected gain from switching is

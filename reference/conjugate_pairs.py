@@ -9,7 +9,7 @@ Update your prior with each week in turn, and keep the last row. Beta(2, 2) with
 and 14 of 50 passes through Beta(5, 9) and Beta(11, 23) to Beta(25, 59).
 
 ## pooled_batches_choice
-Batches multiply to $\theta^{\sum k_i} (1 - \theta)^{\sum (n_i - k_i)}$. Only the totals appear, so
+The batches' likelihoods multiply, and powers of one base add. So only the totals appear, and
 neither the order of the batches nor their grouping matters.
 
 ## gamma_poisson_update

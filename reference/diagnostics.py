@@ -11,12 +11,17 @@ With `half = n // 2`, the first `half` draws and the last `half` draws leave out
 exactly when $n$ is odd. A drift that every chain shares now shows as a gap between early halves
 and late ones.
 
-## split_r_hat, half_life_r_hat
+## split_r_hat
 
 The variance of all the draws together is the average variance within a half-chain plus the
 variance of the half-chains' means, and $\text{var}^+$ is that sum. Until every half-chain has
 covered the whole posterior, $W$ is too small and $V$ is large, so
 $\hat R = \sqrt{(n - 1) / n + V / W}$ is above 1.
+
+## half_life_r_hat
+
+The summaries are of half-chains already. $W$ is the average of their variances, $V$ is the sample
+variance of their means, and $n$ is the length of one. Put those into the definition of $\hat R$.
 
 ## geometric_ess_formula
 

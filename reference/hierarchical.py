@@ -1,11 +1,16 @@
 r"""A hierarchical model learns how alike the groups are, and pools them by that much.
 
-## school_weight_formula, theta_conditional
+## school_weight_formula
+
+A Normal update weights each source by its precision. That of $y_j$ is $1 / \sigma_j^2$ and that of
+the prior is $1 / \tau^2$, so the share of $y_j$ is $\tau^2 / (\tau^2 + \sigma_j^2)$. The noisiest
+schools are pulled furthest towards $\mu$.
+
+## theta_conditional
 
 As functions of $\theta_j$, the prior and the likelihood are Normal kernels, so their precisions
 add: $1 / \sigma_j^2 + 1 / \tau^2$. The variance is 1 over that, and the mean weights $y_j$ and
-$\mu$ by their shares of it. The share of $y_j$ is $\tau^2 / (\tau^2 + \sigma_j^2)$, so the noisiest
-schools are pulled furthest towards $\mu$.
+$\mu$ by their shares of it.
 
 ## plot_pooling
 
@@ -35,8 +40,11 @@ sweep whether or not $\tau$ has moved, since the repeats are part of the sample.
 ## coaching_mean, coaching_spread, best_school_effect
 
 Average the draws. To check them, integrate out the $\theta_j$ and then $\mu$, which are all Normal
-given $\tau$, and put a grid on $\tau$ alone. The data can't rule out $\tau = 0$, so the best school
-keeps only a small part of its lead.
+given $\tau$, and put a grid on $\tau$ alone.
+
+## best_school_effect
+
+The data can't rule out $\tau = 0$, so the best school keeps only a small part of its lead.
 
 ## funnel_meaning
 

@@ -20,9 +20,8 @@ absolute values.
 
 ## bakery_penalty
 The negative log posterior is $\text{RSS} / (2 \sigma^2) + \sum_j |\beta_j| / b$. Times $\sigma^2$,
-it is $L$ with $\lambda = \sigma^2 / b$. Beside a whole RSS the penalty would be twice that, and
-beside $\text{RSS} / (2 n)$ it would be $\sigma^2 / (n b)$: a value of $\lambda$ means nothing
-without its objective.
+it is $L$ with $\lambda = \sigma^2 / b$. Beside a whole RSS the penalty would be twice that: a value
+of $\lambda$ means nothing without its objective.
 
 ## lasso_coordinate
 Let $r$ be what the other columns leave unexplained, and $d = X_j \cdot X_j$. Dividing $L$ by $d$

@@ -17,11 +17,11 @@ $(1 + 12 + 66 + 220)/4096 = 0.0730$.
 
 ## fixed_successes_p
 Ben fixed the number of successes, so his is the negative binomial p-value. For 3 of 12 it is
-$(1 + 11 + 55)/2048 = 0.0327$. The textbook prints 0.0730 here, which belongs to the other design.
+$(1 + 11 + 55)/2048 = 0.0327$. The textbook's figure is wrong: it belongs to the other design.
 
 ## beta_posterior
-The likelihood is a constant times $\theta^k (1 - \theta)^{n - k}$. The constant cancels in Bayes'
-rule and the exponents add, which gives Beta$(\alpha + k, \beta + n - k)$.
+As a function of $\theta$, the likelihood is proportional to $\theta^k (1 - \theta)^{n - k}$. Its
+exponents add to the prior's, which gives Beta$(\alpha + k, \beta + n - k)$.
 
 ## lighter_interval
 Update the flat prior, Beta(1, 1), and take the 0.025 and 0.975 quantiles of the result. For 3 of 12
@@ -42,7 +42,7 @@ trials turn the flat prior into Beta(6, 24).
 
 ## capped_p
 Add up the capped design's probabilities from Cara's number of trials to the cap. The classic sum is
-0.000155. It equals the uncapped p-value, but you need the whole design to know that.
+0.000155.
 
 ## why_capped_is_harder
 A p-value ranks every way that the run could have ended. Had it hit the cap, you would also have had
@@ -50,14 +50,13 @@ to rank runs of equal length by their successes. A posterior uses only the run t
 
 ## simulate_error_rates
 Simulate whole runs under $\theta_0$, each to its $r$-th success or to the cap. Apply both rules to
-each run's own successes and trials, and return the two shares of rejections. In the classic design
-at level 0.05 they are 2.45% and 3.84%.
+each run's own successes and trials, and return the two shares of rejections.
 
 ## bayes_error_rate
 A posterior probability is a statement about $\theta$ given the data. An error rate is about the
-data given $\theta_0$, and so it depends on the design. It can be below the level, and it can be far
-above: checking the posterior rule after each of 200 trials, at $\theta_0 = 1/2$ and level 0.05,
-rejects a true claim 31% of the time.
+data given $\theta_0$, and so it depends on the design. At level 0.05 it is 3.84% in the classic
+design, against 2.45% for the p-value rule. It can also be far above the level: checking the
+posterior rule after each of 200 trials, at $\theta_0 = 1/2$, rejects a true claim 31% of the time.
 """
 
 import numpy as np

@@ -78,8 +78,7 @@ variance. The textbook calls [0.1, 1] too narrow, but 1 is over twelve standard 
 mean, and nothing is lost.
 
 ## wide_grid_summary
-Lay 500 points over `wide_range` and summarize as before. The mode and both ends have to be grid
-points, so some of them may coincide.
+Lay 500 points over `wide_range` and summarize as before.
 
 ## wide_grid_effect
 A range that is too wide spreads the points thinly. On [0.001, 10] the classic step is 0.02, half a

@@ -9,8 +9,6 @@ Its derivative is zero when $n (\bar{x} - \mu) / \sigma^2 = \mu / \tau^2$, so th
 
 $$\hat{\mu} = \frac{n \bar{x}}{n + \sigma^2 / \tau^2}$$
 
-The prior acts as $\sigma^2 / \tau^2$ extra readings of zero.
-
 ## tight_prior_limit
 As $\tau^2 \to 0$ the prior becomes certain that $\mu$ is 0, and no amount of data moves the
 estimate from there.
@@ -21,8 +19,7 @@ likelihood, $\bar{x}$.
 
 ## offset_maps
 The MAP depends on the readings only through their count and their mean, so any array with those
-will do. Work it out once for each prior variance. The estimates move away from 0 as the prior
-widens.
+will do. Work it out once for each prior variance.
 
 ## ridge_minimizer_formula
 The derivative of $\sum_i (x_i - \mu)^2 + \lambda \mu^2$ is $-2 n (\bar{x} - \mu) + 2 \lambda \mu$,
@@ -43,13 +40,13 @@ Draw `reps` samples of $n$ readings, with the root of $\sigma^2$ as their standa
 out both estimates for each sample, and average their squared distances from the true $\mu$.
 
 ## offset_map_mses
-The MAP is a multiple $c \bar{x}$ of the sample mean, with $c < 1$. So it has bias $-(1 - c) \mu$
-and variance $c^2 \sigma^2 / n$, and its MSE is
+The MAP is a multiple $c \bar{x}$ of the sample mean. Its error is
+$c (\bar{x} - \mu) - (1 - c) \mu$, and the first term averages to 0, so the mean square is
 
 $$(1 - c)^2 \mu^2 + c^2 \, \frac{\sigma^2}{n}$$
 
 The classic prior variances 0.1, 0.5, 1, 5 and 50 give 1.0222, 0.1157, 0.0658, 0.049897 and
-0.049909, against the MLE's 0.05.
+0.049909.
 
 ## bias_variance_trade
 Shrinking towards 0 adds bias and removes variance. A tight prior in the wrong place is very costly.
@@ -57,8 +54,7 @@ A little shrinkage helps, because the variance falls in proportion to the shrink
 squared bias grows only with its square. The best choice is $\tau^2 = \mu^2$, if only you knew it.
 
 ## plot_estimates
-Put every estimate at height 0, with its value on the x axis and its own entry in the legend. The
-MAPs line up between 0 and the MLE.
+Put every estimate at height 0, with its value on the x axis and its own entry in the legend.
 """
 
 import numpy as np

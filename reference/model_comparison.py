@@ -27,13 +27,18 @@ columns of the draws lets NumPy fill the whole table at once.
 A predictive density is an average of likelihoods over the posterior. On the log scale that is a
 `logsumexp` down each column, less $\log S$. The average of the logs is always lower.
 
-## waic_estimate, tree_waic
+## waic_estimate
 
 Add up the lppd, and subtract the sum of the columns' variances. An observation whose log
 likelihood varies much from draw to draw is one that the fit can bend towards, so its lppd is the
 most flattering and its penalty the largest.
 
-## pointwise_loo, tree_loo
+## tree_waic
+
+Each column of the table is one tree, and each row one draw. Work out WAIC on it, and give the elpd,
+not the penalty.
+
+## pointwise_loo
 
 Write $L_s = p(y_i \mid \theta_s)$. The weights are in proportion to $1 / L_s$, so the weighted
 average of the likelihoods is $\sum_s L_s (1 / L_s) / \sum_s (1 / L_s) = S / \sum_s (1 / L_s)$,
@@ -43,18 +48,26 @@ $m + v / 2$ and this score is $m - v / 2$. They differ by $v$, which is why WAIC
 ## loo_sizes
 
 The target over the proposal is $1 / p(y_i \mid \theta_s)$, so the log ratios are minus column $i$.
-The size of those weights says how many draws the score of $y_i$ really rests on.
+Turn them into weights, and take the size of those.
+
+## tree_loo
+
+Work out the leave-one-out score of each column of the table, and add up the three.
 
 ## small_loo_size_meaning
 
 The weights are uneven when the posterior without the observation is far from the one with it. A
 few draws then decide its score. The cure is to fit the model again without that observation.
 
-## compare_scores, curve_advantage
+## compare_scores
 
 The total difference is a sum of $n$ terms, so its variance is $n$ times theirs. Taking differences
-first removes what the models share, which is most of the variation. A lead of less than about two
-standard errors could well be reversed by another sample.
+first removes what the models share, which is most of the variation.
+
+## curve_advantage
+
+Compare the two curves' scores with A first, and divide the difference by its standard error. A lead
+of less than about two standard errors could well be reversed by another sample.
 """
 
 import numpy as np

@@ -28,11 +28,20 @@ is very near 0 or 1.
 `pm.sample` first tunes its step size, and throws those draws away. It then returns several chains,
 from which the summary works out the R-hat and effective sample sizes of `diagnostics`.
 
-## assay_slope, trial_risk, safe_dose_doubt
+## assay_slope
 
-Each is an average over the draws: of $\beta$, of $p$, and of whether $p$ is above 0.2. The draws of
-$\alpha$ and $\beta$ must stay in their pairs, because they are correlated. With two parameters, a
-grid as in `grid_2d` gives the same answers, and is a good check.
+Average the draws of $\beta$ over all the chains. With two parameters, a grid as in `grid_2d` gives
+the same answer, and is a good check.
+
+## trial_risk
+
+Work out $p$ at the dose for each draw, and average afterwards. The draws of $\alpha$ and $\beta$
+must stay in their pairs, because they are correlated.
+
+## safe_dose_doubt
+
+A posterior probability is a share of the draws: here, of the pairs $(\alpha, \beta)$ that put $p$
+above 0.2 at that dose.
 """
 
 import numpy as np

@@ -1,25 +1,38 @@
 r"""A linear model with a known noise has an exact posterior, and everything else follows from it.
 
-## greenhouse_design, usable_trays
+## greenhouse_design
 
 A tray with no growth says nothing about the coefficients, so its row goes from both $X$ and $y$.
 Three soils need only two columns beside the ones: a third would be the ones minus the other two.
 Naming the two columns yourself keeps $X$ the same when a soil happens to be absent.
 
-## linear_posterior, light_effect
+## usable_trays
+
+Count the rows whose growth is not missing.
+
+## linear_posterior
 
 Multiplying out the log posterior gives
 $-\beta^T (X^T X / \sigma^2 + I / s^2) \beta / 2 + \beta^T X^T y / \sigma^2$ plus a constant. So
 $C = (X^T X / \sigma^2 + I / s^2)^{-1}$ and $m = C X^T y / \sigma^2$. Precisions add, as they did
-for one mean, and $m$ is the ridge estimate. A coefficient's standard deviation is the root of its
-entry on the diagonal of $C$.
+for one mean, and $m$ is the ridge estimate.
 
-## contrast_table, compost_beats_manure
+## light_effect
+
+Fit the model to your trays, and take entry 1 of the posterior mean. A coefficient's standard
+deviation is the root of its entry on the diagonal of the covariance.
+
+## contrast_table
 
 Subtract within each draw, and summarize afterwards. The two soils' coefficients are both measured
 from the same plain trays, so they are positively correlated, and their difference is more certain
-than their separate intervals suggest. Exactly, it is Normal with the mean $m_2 - m_3$ and the
-variance $C_{22} + C_{33} - 2 C_{23}$.
+than their separate intervals suggest.
+
+## compost_beats_manure
+
+Under a posterior with the mean $m$ and the covariance $C$, the difference is Normal with the mean
+$m_2 - m_3$ and the variance $C_{22} + C_{33} - 2 C_{23}$. Take its area above 0, or the share of
+many draws that are above 0.
 
 ## plot_growth_prediction, new_tray_sd
 

@@ -1,8 +1,9 @@
 r"""The worked figures use the classic numbers: 38 of 50 under Beta(2, 2).
 
 ## data_weight_formula, data_weight
-The posterior Beta$(\alpha + k, \beta + n - k)$ has mean $(\alpha + k) / (n + \alpha + \beta)$. Put
-$k = n p$, and $p$ is multiplied by
+The weight is how far the posterior mean moves for each unit of $p$. Turn one failure into a
+success, and $p$ rises by $1 / n$. The posterior's two parameters keep their sum,
+$n + \alpha + \beta$, so its mean rises by 1 over that. The ratio of the two rises is
 
 $$w = \frac{n}{n + \alpha + \beta}$$
 
@@ -13,8 +14,7 @@ $\alpha / (\alpha + \beta)$.
 
 ## posterior_mean
 The mean of a Beta is its first parameter over the sum of both, here
-$(\alpha + k) / (\alpha + \beta + n)$. The weighted average of $k / n$ and the prior mean is the
-same number.
+$(\alpha + k) / (\alpha + \beta + n)$.
 
 ## sprout_data_weight
 Here $n$ is the number of seeds sown. How many sprouted has no effect on the weight. The classic
@@ -25,20 +25,20 @@ Here $k$ is the number that sprouted, and $n$ the number sown. The classic mean 
 a little below the proportion 0.76 because the prior mean is 0.5.
 
 ## prior_size_meaning
-The posterior mean is just what you would get by pooling your trials with $\alpha + \beta$ earlier
-ones, of which $\alpha$ succeeded. When the two samples are equally large they count equally. The
-prior's mean says where it pulls, and $\alpha + \beta$ says how hard.
+Each real trial adds 1 to the sum of the Beta's parameters, and the prior starts that sum at
+$\alpha + \beta$. So it counts as that many earlier trials. The prior's mean says where it pulls,
+and $\alpha + \beta$ says how hard.
 
 ## n_for_weight
-Write $s = \alpha + \beta$. Solving $n / (n + s) \ge w$ gives
+The data weight rises with $n$. Require it to be at least the target $t$, and solve for $n$:
 
-$$n \ge s \, \frac{w}{1 - w}$$
+$$n \ge (\alpha + \beta) \, \frac{t}{1 - t}$$
 
 Round up to get a whole number.
 
 ## n_for_99_formula
-If the data have 99 hundredths of the weight, the prior has one hundredth. The weights are in the
-ratio of the two sample sizes, so $n = 99 (\alpha + \beta)$.
+Set your formula for the data weight equal to 0.99, and collect the terms in $n$. That leaves
+$0.01 \, n = 0.99 (\alpha + \beta)$, so $n = 99 (\alpha + \beta)$.
 
 ## seeds_for_99
 Find the least whole $n$ whose weight reaches 0.99 under your prior, counting from no seeds at all.

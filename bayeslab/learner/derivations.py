@@ -1,4 +1,4 @@
-"""Worked answers. One part's shows its own derivation and code, and nothing of the others."""
+"""Worked answers. One part's shows only its own derivation and code."""
 
 import ast
 import re

@@ -134,3 +134,18 @@ def test_the_smallest_call_of_each_kind_can_be_pasted(own_keys, name):
             for kind in {case.kind for case in key.cases}:
                 call = part.call_text(key.cases[key.smallest_first(kind)[0]])
                 eval(call, {"np": np, "pd": pd, part.id: lambda *arguments: None})
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "anothers"),
+    [
+        ("shrinkage", "data_weight", r"(\alpha + k)"),
+        ("shrinkage", "n_for_weight", "n / (n +"),
+        ("likelihood_principle", "fixed_successes_p", "0.0730"),
+        ("lasso_map", "bakery_penalty", "(n b)"),
+        ("regression", "light_effect", "X^T X"),
+        ("model_comparison", "tree_loo", "harmonic"),
+    ],
+)
+def test_a_derivation_keeps_another_parts_answer_to_itself(name, part, anothers):
+    assert anothers not in derivation(LIBRARY.exercises[name], part)
