@@ -87,7 +87,9 @@ class Drawing(Struct):
 
     def panels(self) -> Iterator["Drawing"]:
         """What is on each pair of axes."""
-        for start, end in pairwise([(0, 0, 0, 0), *self.panel_ends, self.counts]):
+        # Forged ends must not have the same points compared over and over.
+        ends = np.maximum.accumulate([(0, 0, 0, 0), *self.panel_ends, self.counts])
+        for start, end in pairwise(ends.clip(max=self.counts).astype(int).tolist()):
             series, verticals, horizontals, notes = map(slice, start, end)
             panel = Drawing(
                 self.series[series],

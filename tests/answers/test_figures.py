@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bayeslab import plot
-from bayeslab.answers.plots import LabelFault, assert_drawn
+from bayeslab.answers.plots import Drawing, LabelFault, Series, assert_drawn
 from bayeslab.answers.values import Mismatch
 from bayeslab.parts.cases import Case
 from bayeslab.sandbox.figures import capturing
@@ -103,3 +103,9 @@ def test_a_curve_in_per_cent_that_lacks_its_first_point_starts_late():
         part.mismatch(got, {"curves": [[range(4), [0, 0.1, 0.4, 0.9]]]}, None).slip
         == "curve_starts_late"
     )
+
+
+def test_forged_panels_hold_each_series_once():
+    ends = [(1, 0, 0, 0), (-5, 0, 0, 0), (2**64 - 1, 0, 0, 0), (0, 0, 0, 0)] * 9
+    drawing = Drawing([Series([(0, 0)])] * 3, panel_ends=ends)
+    assert [len(panel.series) for panel in drawing.panels()] == [1, 2]
