@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from bayeslab.answers import judge_typed
@@ -89,3 +91,61 @@ def poisson_rate_above(threshold, counts, exposures, shape, rate):
 """
     judged = part_of(grade(code, "conjugate_pairs"), "poisson_rate_above")
     assert judged.mistake == "scale_passed_as_location"
+
+
+STEP = """
+import numpy as np
+def metropolis_step(log_target, current, step_size, rng):
+    proposal = {}
+    p = np.exp(min(0, log_target(proposal) - log_target(current)))
+    return proposal if {} else current
+"""
+
+
+@pytest.mark.parametrize(
+    ("proposal", "test", "mistake"),
+    [
+        ("current + rng.normal(0, step_size)", "rng.random() > p", "acceptance_reversed"),
+        ("current + rng.normal(0, step_size)", "rng.normal() < p", "normal_for_uniform"),
+        ("current + rng.normal(step_size)", "rng.random() < p", "step_size_as_mean"),
+        ("current + rng.normal(current, step_size)", "rng.random() < p", "current_added_twice"),
+    ],
+)
+def test_the_common_slips_in_a_metropolis_step_are_named(grade, proposal, test, mistake):
+    judged = part_of(grade(STEP.format(proposal, test), "metropolis"), "metropolis_step")
+    assert judged.mistake == mistake
+
+
+def test_one_step_is_told_of_its_most_telling_statistic(grade):
+    code = STEP.format("current + rng.normal()", "rng.random() < p")
+    judged = part_of(grade(code, "metropolis"), "metropolis_step")
+    assert "the distance moved from current is at or below" in judged.example.problem
+
+
+# Their tolerances hold only for chains of hundreds of draws.
+TOO_LONG_TO_SHOW = {"effective_sample_size", "monte_carlo_error", "diagnose_chains"}
+
+
+@pytest.mark.parametrize("name", LIBRARY.exercises)
+def test_the_smallest_call_of_each_kind_can_be_pasted(own_keys, name):
+    for part in LIBRARY.exercises[name].parts.values():
+        if part.form in ("function", "plot", "simulation") and part.id not in TOO_LONG_TO_SHOW:
+            key = own_keys.grading(name).parts[part.id]
+            for kind in {case.kind for case in key.cases}:
+                call = part.call_text(key.cases[key.smallest_first(kind)[0]])
+                eval(call, {"np": np, "pd": pd, part.id: lambda *arguments: None})
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "anothers"),
+    [
+        ("shrinkage", "data_weight", r"(\alpha + k)"),
+        ("shrinkage", "n_for_weight", "n / (n +"),
+        ("likelihood_principle", "fixed_successes_p", "0.0730"),
+        ("lasso_map", "bakery_penalty", "(n b)"),
+        ("regression", "light_effect", "X^T X"),
+        ("model_comparison", "tree_loo", "harmonic"),
+    ],
+)
+def test_a_derivation_keeps_another_parts_answer_to_itself(name, part, anothers):
+    assert anothers not in derivation(LIBRARY.exercises[name], part)
