@@ -16,6 +16,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from bayeslab.answers.arguments import restore, store
+from bayeslab.answers.containers import ARRAY, LIST, Container, container_of, put_in
 from bayeslab.judge.phrasing import status_for
 from bayeslab.judge.verdicts import GradingRun, judge_part
 from bayeslab.parts.base import FATAL, Caller, Grade
@@ -62,8 +63,14 @@ def failed_foundations(
 class SecondChances:
     """For one piece of work. Parts that stand on the same mistakes share one load of it."""
 
-    def __init__(self, run: GradingRun, reference: OpenReference, stack: ExitStack) -> None:
+    def __init__(
+        self, run: GradingRun, evidence: Evidence, reference: OpenReference, stack: ExitStack
+    ) -> None:
         self._run = run
+        self._containers = {
+            name: next((outcome.container for outcome in outcomes if outcome.container), ())
+            for name, outcomes in evidence.outcomes.items()
+        }
         self._answers = _Answers(run, lambda answer: stack.enter_context(reference(answer)))
         self._loaded: dict[tuple[Any, ...], Conversation] = {}
         self._processes = stack.enter_context(ExitStack())
@@ -88,28 +95,32 @@ class SecondChances:
         return best
 
     def _attempts(self, sources: list[Source], name: str, earlier: list[str]) -> Iterator[Grade]:
-        """A tuple, a list and an array are one answer, and the later part may count on any."""
+        """Results come in the student's own containers first, though the slip may lie in those."""
         run, answers = self._run, self._answers
+        own = {other: self._containers.get(other, ()) for other in earlier}
+        guesses = [{n: own[n] or guess for n in earlier} for guess in ((), ARRAY, LIST)]
         for source in sources:
-            for form in (None, np.array, list):
-                work = self._load(source, earlier, form)
+            tried: list[dict[str, Container]] = []
+            for containers in (*guesses, dict.fromkeys(earlier, ())):
+                if answers.as_given(containers) in map(answers.as_given, tried):
+                    continue
+                tried.append(containers)
+                work = self._load(source, containers)
                 work.evidence.outcomes[name] = run.grader.run(work, run.parts[name], run.variant)
                 grade = judge_part(run, name, work.evidence)
                 if answers.trouble:
                     raise answers.trouble
                 yield grade
-                if not answers.gave_several or status_for(grade) == "timeout":
+                if status_for(grade) == "timeout":
                     break
 
-    def _load(
-        self, source: Source, earlier: list[str], form: Callable[..., Any] | None
-    ) -> Conversation:
+    def _load(self, source: Source, containers: dict[str, Container]) -> Conversation:
         answers = self._answers
-        if (key := (source, form, *earlier)) not in self._loaded:
+        if (key := (source, *containers.items())) not in self._loaded:
             self._processes.close()
-            answers.gave_several = answers.was_asked = False
-            answers.form, answers.seconds_left = form, MOST_SECONDS
-            standing_in = source.standing_in(earlier, answers.for_work)
+            answers.containers, answers.was_asked = containers, False
+            answers.seconds_left = MOST_SECONDS
+            standing_in = source.standing_in(containers, answers.for_work)
             self._loaded = {key: self._processes.enter_context(standing_in.live())}
         answers.seconds_left = MOST_SECONDS
         return self._loaded[key]
@@ -121,14 +132,19 @@ class _Answers:
     def __init__(self, run: GradingRun, start: Callable[[Answerer], LiveReference]) -> None:
         self._run, self._start, self._seeds = run, start, count()
         self._callers: list[CallBack] = []  # one for each question that is still open
-        self.form: Callable[..., Any] | None = None  # of a result with several values
-        self.gave_several = self.was_asked = False
+        self.containers: dict[str, Container] = {}  # to give each part's results in, if any
+        self._usual: dict[str, Container] = {}  # the reference's, where it gave several values
+        self.was_asked = False
         self.seconds_left: float = MOST_SECONDS
         self.trouble: Exception | None = None  # the sandbox's own, which is no verdict
 
     @cached_property
     def _reference(self) -> LiveReference:
         return self._start(self._for_reference)
+
+    def as_given(self, containers: dict[str, Container]) -> list[Container]:
+        """What they come to, as far as the calls have shown."""
+        return [containers.get(name) or usual for name, usual in self._usual.items()]
 
     def for_work(self, question: Question, call_back: CallBack) -> Result:
         if self.seconds_left <= 0 or self.trouble:
@@ -170,7 +186,7 @@ class _Answers:
         value = restore(outcome.value)
         if not isinstance(value, tuple | list | np.ndarray):
             return Result(outcome.value)
-        self.gave_several = True
+        wanted, self._usual[call.name] = self.containers[call.name], container_of(value)
         with suppress(ValueError, TypeError):  # pieces of different shapes make no array
-            return Result(store(self.form(value)) if self.form else outcome.value)
+            return Result(store(put_in(wanted, value, part.returns)) if wanted else outcome.value)
         return Result(outcome.value)

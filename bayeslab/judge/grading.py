@@ -111,7 +111,7 @@ def grade(
         read_again(source.also_running(statements), doubted, on_a_tie=False)
 
     with ExitStack() as stack:
-        chances = reference and SecondChances(run, reference, stack)
+        chances = reference and SecondChances(run, evidence, reference, stack)
         for name, first in grades.items():
             if chances and (earlier := failed_foundations(run, evidence, grades, name)):
                 readings = list(dict.fromkeys([sources[name], source]))

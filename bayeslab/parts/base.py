@@ -117,6 +117,7 @@ class Part:
     id = ""
     kind: Kind | None = None  # of a typed answer
     edges: Sequence[str] = ()
+    returns: Sequence[str] = ()  # what the entries of a function's tuple are called
     seconds: float = 0
 
     def __init__(self, points: float = 1, builds_on: Sequence[str] = (), title: str = "") -> None:

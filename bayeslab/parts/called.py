@@ -75,7 +75,6 @@ class CalledPart(Part):
     """
 
     cases_per_mistake = 1  # on which each known mistake must be far from right
-    returns: Sequence[str] = ()  # what the entries of its tuple are called
     declares_truth = False  # an @expects function says what is right, in the solution's place
 
     def __init__(

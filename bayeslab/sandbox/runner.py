@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 
 from bayeslab.answers.arguments import GENERATOR, restore, was_changed
+from bayeslab.answers.containers import container_of
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.figures import drawn_by
 from bayeslab.sandbox.loans import Loans
@@ -194,13 +195,16 @@ class Runner:
             elif job.wanted == "stored":
                 outcome.value = self.loans.store(function(*arguments))
             elif call.times:
-                outcome.value = plain(
-                    [plain(function(*restore(call.arguments, rng))) for _ in range(call.times)]
+                first = function(*arguments)
+                values, outcome.container = [plain(first)], container_of(first)
+                values += (
+                    plain(function(*restore(call.arguments, rng))) for _ in range(call.times - 1)
                 )
+                outcome.value = plain(values)
             elif (value := function(*arguments)) is ...:
                 outcome.fault = Fault("unwritten", function=job.function)
             else:
-                outcome.value = plain(value)
+                outcome.value, outcome.container = plain(value), container_of(value)
                 outcome.changed_input = any(map(was_changed, arguments, call.arguments))
         except BaseException as error:
             outcome.fault = self._fault_of(error)

@@ -34,6 +34,7 @@ class Outcome(Struct, omit_defaults=True):
     fault: Fault | None = None
     printed: str = ""
     changed_input: bool = False
+    container: tuple[str, ...] = ()  # that the result came in
 
 
 class Call(Struct, array_like=True):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from bayeslab.answers.containers import container_of, put_in
 from bayeslab.judge.grader import Grader
 from bayeslab.keys import Keyring
 from bayeslab.pack import Library
@@ -50,13 +51,31 @@ def test_an_unforeseen_mistake_costs_only_its_own_part(grade, body):
     [
         ("np.array([a + k + 1, b + n - k])", "(p := coin_update(k, n, a, b))[0] / p.sum()"),
         ("[a + k + 1, b + n - k]", "(p := coin_update(k, n, a, b) + [0])[0] / sum(p)"),
+        ("dict(x=a + k + 1, y=b + n - k)", "(p := coin_update(k, n, a, b))['x'] / sum(p.values())"),
+        ("Pair(a + k + 1, b + n - k)", "(p := coin_update(k, n, a, b)).x / (p.x + p.y)"),
+        ("pd.Series([a, b], ['x', 'y'])", "(p := coin_update(k, n, a, b)).x / p.sum()"),
+        ("np.array([a + kk, b])", "(p := coin_update(k, n, a, b))[0] / p.sum()"),
         ("a + k + 1, b + n - k", "((p := coin_update(k, n))[0] + a - 2) / (sum(p) + a + b - 4)"),
     ],
 )
 def test_a_later_part_may_count_on_the_students_own_container_and_defaults(grade, earlier, mean):
-    code = f"import numpy as np\n{RIGHT}def coin_update(k, n, a=2, b=2):\n    return {earlier}\n"
+    code = (
+        "import collections, numpy as np, pandas as pd\nPair = collections.namedtuple('P', 'x y')\n"
+    )
+    code += f"{RIGHT}def coin_update(k, n, a=2, b=2):\n    return {earlier}\n"
     result = grade(f"{code}def coin_mean(k, n, a, b):\n    return {mean}\n")
     assert list(unpassed(result)) == ["coin_update"]
+
+
+def test_a_later_part_may_count_on_the_container_that_was_asked_for(grade):
+    code = RIGHT + update("return [a + k, b + n - k, 0]")
+    code += "def coin_mean(k, n, a, b):\n    return (p := coin_update(k, n, a, b) + ())[0] / sum(p)"
+    assert list(unpassed(grade(code))) == ["coin_update"]
+
+
+def test_a_stand_in_puts_each_value_under_the_key_that_means_it():
+    found = put_in(container_of({"std": 0, "mean": 0}), (1, 2), ["mean", "sd"])
+    assert list(found.items()) == [("std", 2), ("mean", 1)]
 
 
 def test_a_later_part_may_pass_a_list_where_the_cases_hold_arrays(grade):
