@@ -99,9 +99,10 @@ class SecondChances:
         run, answers = self._run, self._answers
         own = {other: self._containers.get(other, ()) for other in earlier}
         guesses = [{n: own[n] or guess for n in earlier} for guess in ((), ARRAY, LIST)]
+        guesses.append(dict.fromkeys(earlier, ()))
         for source in sources:
             tried: list[dict[str, Container]] = []
-            for containers in (*guesses, dict.fromkeys(earlier, ())):
+            for containers in guesses:
                 if answers.as_given(containers) in map(answers.as_given, tried):
                     continue
                 tried.append(containers)
