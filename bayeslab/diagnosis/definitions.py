@@ -140,6 +140,8 @@ def _definition_of(function: Any, cells: Mapping[int, str]) -> Definition | None
         return None
     code = function.__code__
     numbered = re.fullmatch(r"<cell (\d+)>", code.co_filename)
+    if cells and not (numbered and function.__globals__.get("__name__") == "__main__"):
+        return None  # it is in a module, whose lines are not the file's
     cell = int(numbered[1]) if numbered else 0
     source = cells.get(cell, "") if numbered else "".join(linecache.getlines(code.co_filename))
     for statement in statements_in(source, cell):

@@ -21,7 +21,7 @@ class SharedHelpers:
         for name in self._behind(result.id):
             cell, line, _, _ = self._bindings[name]
             users = [part for part in self._parts.values() if name in self._behind(part.id)]
-            others = [p.id for p in users if p is not result and self._is_unexplained(p)]
+            others = [p.id for p in users if p is not result and p.status == "failed"]
             is_cleared = name in self._parts or any(part.status == "passed" for part in users)
             if self._is_function(name) and others and not is_cleared:
                 said = (

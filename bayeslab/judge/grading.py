@@ -8,9 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bayeslab.answers.values import show
-from bayeslab.judge.carrying import LiveReference, OpenReference, SecondChances, failed_foundations
+from bayeslab.judge.carrying import SecondChances, failed_foundations
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.phrasing import Feedback, status_for
+from bayeslab.judge.relaying import LiveReference, OpenReference
 from bayeslab.judge.verdicts import GradingRun, judge, judge_part
 from bayeslab.parts.base import FATAL, Grade
 from bayeslab.parts.cases import Case
@@ -112,10 +113,11 @@ def grade(
 
     with ExitStack() as stack:
         chances = reference and SecondChances(run, evidence, reference, stack)
-        for name, first in grades.items():
+        # A part comes after those that it uses, so of two that use each other one stays wrong.
+        for name in sorted(grades, key=lambda name: len(evidence.reaches.get(name, ()))):
             if chances and (earlier := failed_foundations(run, evidence, grades, name)):
                 readings = list(dict.fromkeys([sources[name], source]))
-                grades[name] = chances.judge_again(readings, name, earlier, first)
+                grades[name] = chances.judge_again(readings, name, earlier, grades[name])
 
     result = Feedback(run, evidence, grades).result()
     return replace(result, parts=_with_examples(run, result, grades, evidence, probed, sources))

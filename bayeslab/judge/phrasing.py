@@ -91,7 +91,7 @@ class Feedback:
             assert step.fault
             status = "not_attempted" if step.fault.cause == "unwritten" else status_of(step.fault)
             cause, root = self._root_cause(step.fault)
-            return status, self._told(step) + cause, locate(root, work)
+            return status, self._told(step) + cause, None if step.file else locate(root, work)
         pattern = re.compile(rf"^[^\w\n]*(def {name}\(|{name} *=)", re.MULTILINE)
         for cell in work.prose if work else []:
             if pattern.search(cell.source):
@@ -101,13 +101,16 @@ class Feedback:
         return "not_attempted", f"It is not defined. {advice}" * (fault.cause == "missing"), None
 
     def _failure_binding(self, name: str) -> Step | None:
-        step = next((s for s in reversed(self.evidence.failed) if name in s.names), None)
-        if step:
+        failed = [*self.evidence.failed_elsewhere, *self.evidence.failed]
+        step = next((s for s in reversed(failed) if name in s.names), None)
+        if step and not step.file:
             self._blamed.add(step.index)
         return step
 
     def _told(self, step: Step) -> str:
         assert step.fault
+        if step.file:
+            return f"Line {step.line} of {step.file} {describe(step.fault, (), hidden=False)}"
         place = locate(Fault("exception", cell=step.cell, line=step.line), self.run.work)
         subject = (
             place.where.capitalize() if place else "A statement" if self.run.work else "Its cell"
@@ -118,6 +121,8 @@ class Feedback:
         """A name can be missing because the statement that should have made it failed."""
         told, chain, root = set(self._blamed), list[Step](), fault
         while root.name and (step := self._failure_binding(root.name)) and step not in chain:
+            if step.file:
+                return f" The cause: {self._told(step)}", root
             if step.index in told and root.name in self.run.parts:
                 return f" The cause is the error in {root.name}, above.", fault
             assert step.fault
@@ -137,7 +142,8 @@ class Feedback:
         unblamed = [
             (step, step.fault)
             for step in evidence.failed
-            if step.fault and step.fault.cause != "unwritten" and step.fault.function not in told
+            if step.fault and step.fault.cause != "unwritten"
+            if told.isdisjoint({step.fault.function, step.fault.name})
             if step.index not in self._blamed
         ]
         notes = [

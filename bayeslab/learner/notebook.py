@@ -15,9 +15,9 @@ from msgspec.structs import replace
 from bayeslab.errors import UserError
 from bayeslab.handout import own_files
 from bayeslab.handout.bundle import handout_bytes
-from bayeslab.judge.carrying import OpenReference
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import grade
+from bayeslab.judge.relaying import OpenReference
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.learner.cards import card
 from bayeslab.learner.derivations import reveal, unseen_parts

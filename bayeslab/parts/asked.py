@@ -97,6 +97,10 @@ class AskedPart(Part):
 
     # Its verdict.
 
+    @property
+    def has_stand_in(self) -> bool:
+        return self.kind.numeric
+
     def reading(self, variable: Outcome, work: Work | None) -> Outcome:
         if not self.kind.marked_by_hand:
             return variable

@@ -182,7 +182,7 @@ class Part:
 
     @property
     def has_stand_in(self) -> bool:
-        """Whether the reference can answer calls of it, while a later part is judged again."""
+        """Whether the judge can answer for it, while a later part is judged again."""
         return self.replaceable
 
     def stand_in_job(self, call: Call) -> Job:
@@ -192,6 +192,10 @@ class Part:
     def as_its_own(self, arguments: list[Any], key: PartKey) -> list[Any]:
         """A later part's stored arguments, in the forms that the reference expects."""
         return arguments
+
+    def spread(self, arguments: list[Any], key: PartKey) -> list[int]:
+        """Which of them are arrays, where the reference expects one number."""
+        return []
 
     # Its verdict.
 

@@ -218,6 +218,14 @@ class CalledPart(Part):
         usual = restore(list(key.cases[0].arguments.values()))
         return [_in_the_form_of(*pair) for pair in zip(usual, arguments, strict=True)]
 
+    def spread(self, arguments: list[Any], key: PartKey) -> list[int]:
+        pairs = enumerate(zip(key.cases[0].arguments.values(), restore(arguments), strict=True))
+        return [
+            at
+            for at, (usual, given) in pairs
+            if isinstance(usual, int | float) and isinstance(given, np.ndarray | list)
+        ]
+
     # Its verdict.
 
     def judge(self, attempt: Attempt) -> Grade:

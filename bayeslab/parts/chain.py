@@ -65,6 +65,10 @@ class ChainPart(HeadlinedPart):
         self.title, self.ess, self.shapes = title, ess, shapes_in(names)
         self.written_as = "function" if cases else "variable"  # type: ignore[misc]
 
+    @property
+    def has_stand_in(self) -> bool:
+        return self.written_as == "function"
+
     def rule(self) -> str:
         limit = f" Time limit: {self.seconds:g}s." * (self.written_as == "function")
         return f"Needs an effective sample size of {self.ess:,} for {self._listed}.{limit}"

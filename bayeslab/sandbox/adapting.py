@@ -30,6 +30,10 @@ def import_adapted(modules: Iterable[str]) -> None:
         _adapt_numpyro()
     if "numba" in sys.modules:  # its cache needs the file that the code is in
         import_module("numba.core.dispatcher").Dispatcher.enable_caching = lambda _: None
+    if "tqdm" in sys.modules:  # its bars for notebooks need widgets
+        plain = sys.modules["tqdm.notebook"] = import_module("tqdm.std")
+        for module in (plain, sys.modules["tqdm"]):
+            vars(module).update(notebook=plain, tqdm_notebook=plain.tqdm, tnrange=plain.trange)
     if "multiprocessing" in sys.modules or "concurrent" in sys.modules:
         run_pools_in_turn()
 

@@ -1,23 +1,21 @@
 """A learner's own notebook in place of the sandbox: its live names are judged where they are."""
 
-import os
 import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.history import failure_behind
 from bayeslab.sandbox.loans import Loans
-from bayeslab.sandbox.own_code import OwnCode
+from bayeslab.sandbox.own_code import OwnCode, modules_in
 from bayeslab.sandbox.runner import Fatal, OutOfTime, Runner
 from bayeslab.sandbox.session import Answerer, Errand, Evidence
-from bayeslab.sandbox.stand_ins import stand_in
+from bayeslab.sandbox.stand_ins import put_in_place
 from bayeslab.sandbox.wire import Load, Outcome, Step
 
 
@@ -27,7 +25,8 @@ class KernelSource:
     def __init__(self, namespace: dict[str, Any], request: Load) -> None:
         self._namespace, self._request = namespace, request
         self._runner = Runner(namespace, reseed=lambda _: None)  # the generators are theirs
-        self._stand_ins: dict[str, Any] = {}
+        self._stand_ins: list[str] = []
+        self._loans = Loans()
 
     def run(self, errands: Mapping[str, Sequence[Errand]]) -> Evidence:
         with self.live() as kernel:
@@ -37,14 +36,12 @@ class KernelSource:
 
     @contextmanager
     def live(self) -> Iterator["LiveKernel"]:
-        code = OwnCode(self._namespace, _modules_beside())
-        evidence = self._evidence(code)
-        replaced = [each for pair in self._stand_ins.items() for each in code.rebind(*pair)]
-        try:
+        code = OwnCode(self._namespace, modules_in(Path.cwd()))
+        evidence, functions = self._evidence(code), self._request.functions or {}
+        with ExitStack() as stack:
+            for name in self._stand_ins:
+                stack.enter_context(put_in_place(code, name, functions[name] or [], self._loans))
             yield LiveKernel(self._runner, evidence)
-        finally:
-            for scope, name, own in reversed(replaced):
-                scope[name] = own
 
     def as_written(self, name: str) -> "KernelSource":
         return self  # a kernel keeps no past
@@ -54,10 +51,9 @@ class KernelSource:
 
     def standing_in(self, names: Iterable[str], answer: Answerer) -> "KernelSource":
         other = KernelSource(self._namespace, self._request)
-        loans: Loans = Loans(lambda question: answer(question, loans.honour))
-        for name in self._namespace.keys() & names:
-            parameters = (self._request.functions or {}).get(name) or []
-            other._stand_ins[name] = stand_in(name, self._namespace[name], parameters, loans)
+        other._loans.ask = lambda question: answer(question, other._loans.honour)
+        functions = self._request.functions or {}
+        other._stand_ins = [n for n in names if n in self._namespace and n in functions]
         return other
 
     def _evidence(self, code: OwnCode) -> Evidence:
@@ -73,16 +69,6 @@ class KernelSource:
                 evidence.failed.append(Step(len(evidence.failed), [name], 0, 0, fault))
             evidence.reaches[name] = code.reached([name], (n for n in functions if n != name))
         return evidence
-
-
-def _modules_beside() -> list[dict[str, Any]]:
-    """The imported modules that lie in the notebook's folder, or in a package there."""
-    here, found = f"{Path.cwd()}{os.sep}", []
-    for name, module in list(sys.modules.items()):
-        names, top = vars(module) if type(module) is ModuleType else {}, name.partition(".")[0]
-        if str(names.get("__file__")).startswith((f"{here}{top}.py", f"{here}{top}{os.sep}")):
-            found.append(names)
-    return found
 
 
 class LiveKernel:

@@ -10,7 +10,7 @@ PYPLOT = "matplotlib.pyplot"
 LIBRARIES = (*SCIPY, PYPLOT)
 ON_DEMAND = (
     "pandas", "seaborn", "sympy", "emcee", "arviz", "pymc", "jax", "numpyro",
-    "numba", "multiprocessing", "concurrent",  # these are adapted as they are preloaded
+    "numba", "tqdm", "multiprocessing", "concurrent",  # these are adapted as they are preloaded
 )  # fmt: skip
 SAMPLERS = frozenset({"pymc", "numpyro", "jax", "emcee"})
 PYMC_SAMPLING = "pymc.sampling"  # warming this up takes seconds, which a model alone can skip

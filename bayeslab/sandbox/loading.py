@@ -4,7 +4,9 @@ import ast
 import builtins
 import inspect
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
@@ -14,11 +16,11 @@ from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.libraries import is_preloaded
 from bayeslab.sandbox.magics import RunAmongNames, placed_at
-from bayeslab.sandbox.own_code import OwnCode
+from bayeslab.sandbox.own_code import OwnCode, modules_in
 from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.safety_net import Suspects
 from bayeslab.sandbox.slicing import Plan, Slicer
-from bayeslab.sandbox.stand_ins import stand_in
+from bayeslab.sandbox.stand_ins import put_in_place
 from bayeslab.sandbox.statements import (
     Statement,
     as_last_output,
@@ -30,12 +32,13 @@ from bayeslab.sandbox.statements import (
     words_of_imports,
 )
 from bayeslab.sandbox.tidy import tidy_plan
-from bayeslab.sandbox.wire import Fault, Load, Loaded, Step
+from bayeslab.sandbox.wire import Fault, Load, Loaded, StandInCall, Step
 from bayeslab.work import read_work
 
 LAST_OUTPUT = re.compile(r"=[^=\n]{0,200}?(?<![\w.'\"$])_(?![\w,]| in\b)")
 MOST_FAILURES = 200
 MOST_NAMES = 50
+DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 STARTER = -1  # in place of a cell's number
 
 
@@ -57,13 +60,15 @@ def _statements_of(request: Load) -> list[Statement]:
 
 
 def _lost_imports(statements: list[Statement], request: Load) -> Iterator[Statement]:
-    """The starter's, where the file uses the name and never binds it."""
-    bound = {name for statement in statements for name in statement.names}
+    """The starter's, where the file uses the name without it, or may do so before it."""
     for name, line in request.starter_imports.items():
-        if bound.isdisjoint({name, "*"}) and any(name in source for source, _ in request.cells):
-            trees = (each.node for each in statements if isinstance(each.node, ast.stmt))
-            if any(type(n) is ast.Name and n.id == name for tree in trees for n in ast.walk(tree)):
-                yield from statements_in(line, STARTER)
+        binders = (at for at, s in enumerate(statements) if name in s.names or "*" in s.names)
+        first = next(binders, None)
+        trees = [each.node for each in statements[:first] if isinstance(each.node, ast.stmt)]
+        is_late = first is None or not all(map(only_defines, trees))
+        if is_late and any(name in source for source, _ in request.cells):
+            words = (getattr(node, "id", "") for tree in trees for node in ast.walk(tree))
+            yield from statements_in(line, STARTER) if name in words else ()
 
 
 def _spelt_out(statement: Statement, unread: set[str]) -> Iterator[Statement]:
@@ -84,7 +89,9 @@ def _spelt_out(statement: Statement, unread: set[str]) -> Iterator[Statement]:
 class FileLoader:
     def __init__(self, runner: Runner, request: Load, announce: Callable[[Step], None]) -> None:
         self._runner, self._request, self._announce = runner, request, announce
-        self._names = runner.namespace
+        self._names, self._folder, self._imported = runner.namespace, Path.cwd(), len(sys.modules)
+        self._lent = [name for name in request.stand_ins if name in request.variables]
+        self._replaced = [name for name in request.stand_ins if name not in self._lent]
         self._statements = _statements_of(request)
         self._slicer = Slicer(self._statements, request)
         self._edited = _edited_numbers(self._statements, request.numbers)
@@ -119,6 +126,11 @@ class FileLoader:
             failed = self._run(plan)
         variables = {name: self._runner.read(name) for name in self._request.variables}
         self._restore_names(plan)
+        own = self._own_code()
+        is_indirect = len(own.scopes) > 1 or any(
+            getattr(function, "__qualname__", "") != name
+            for name, (_, function) in self._judged.items()
+        )
         suspects = Suspects(self._statements, plan.statements)
         failed += self._syntax_errors()
         # Failures that bind a name can explain a missing answer, so they are the ones to keep.
@@ -127,7 +139,7 @@ class FileLoader:
             sorted(kept, key=lambda step: step.index),
             variables,
             {name: value for name, (_, value) in self._edited.items()},
-            self._reaches(plan),
+            self._reaches(plan, own) if is_indirect else plan.reaches,
             self._other_readings(plan),
             self._runner.failed_elsewhere[:MOST_FAILURES],
             {
@@ -136,6 +148,7 @@ class FileLoader:
                 if (found := suspects.of(read, self._names))
             },
             [s.names[0] for i in plan.statements if (s := self._statements[i]).cell == STARTER],
+            is_indirect,
         )
 
     def _run(self, plan: Plan) -> list[Step]:
@@ -143,7 +156,8 @@ class FileLoader:
         self._judged: dict[str, tuple[int, Any]] = {}  # the last definition that fits
         self._tools: dict[str, Any] = {}
         names.update({name: restore(value) for name, value in request.numbers.items()})
-        self._note_definitions(-1, request.stand_ins)
+        self._note_definitions(-1, self._replaced)
+        self._put_right(self._lent)
         replaced = {index: name for name, (index, _) in self._edited.items()}
         late_from = request.definitions_only_from
         failed = []
@@ -167,7 +181,8 @@ class FileLoader:
                 failed.append(step)
                 if asks_for_text(node) and bound[0] not in request.variables:
                     names[bound[0]] = ""  # such as the student's name, for a title
-            self._note_definitions(index, [*self._slicer.functions, *request.stand_ins])
+            self._note_definitions(index, [*self._slicer.functions, *self._replaced])
+            self._put_right(name for name in self._lent if name in bound)
             for name in plan.tools & names.keys():
                 if callable(names[name]) or isinstance(names[name], ModuleType):
                     self._tools[name] = names[name]
@@ -185,8 +200,7 @@ class FileLoader:
             fits = callable(value) and _takes(value, self._slicer.functions.get(name))
             if name in self._request.stand_ins and (fits or index < 0):
                 parameters = (self._request.functions or {}).get(name) or []
-                other = stand_in(name, value, parameters, self._runner.loans)
-                OwnCode(self._names, self._runner.modules).rebind(name, other)
+                put_in_place(self._own_code(), name, parameters, self._runner.loans)
                 self._judged[name] = index, self._names[name]
             elif fits:
                 self._judged[name] = index, value
@@ -197,20 +211,27 @@ class FileLoader:
             if name in self._tools or hasattr(builtins, name):
                 self._names[name] = self._tools.get(name) or getattr(builtins, name)
 
-    def _reaches(self, plan: Plan) -> dict[str, list[str]]:
-        """The plan knows only this file, so calls are followed on through the student's modules."""
-        if not self._runner.modules:
-            return plan.reaches
-        own, graded = OwnCode(self._names, self._runner.modules), list(plan.reaches)
+    def _own_code(self) -> OwnCode:
+        return OwnCode(self._names, modules_in(self._folder, since=self._imported))
+
+    def _put_right(self, answers: Iterable[str]) -> None:
+        loans = self._runner.loans
+        self._names.update({n: loans.value_of(loans.ask(StandInCall(n, []))) for n in answers})
+
+    def _reaches(self, plan: Plan, own: OwnCode) -> dict[str, list[str]]:
+        """The plan can't see into modules and objects, so the live functions are followed."""
+        sources: dict[str, set[str]] = defaultdict(set)  # the words that each variable comes from
+        for _, _, bound, node in (self._statements[index] for index in plan.statements):
+            if isinstance(node, ast.stmt) and not isinstance(node, DEFINITIONS):
+                used = {getattr(n, "id", getattr(n, "attr", "")) for n in ast.walk(node)}
+                for name in bound:
+                    sources[name] |= used.difference(bound)
         reaches = {}
-        for name, known in plan.reaches.items():
-            words = {name, *plan.reads.get(name, ())}
-            for index in plan.statements:
-                _, _, bound, node = self._statements[index]
-                if not isinstance(node, SyntaxError) and not words.isdisjoint(bound):
-                    words |= {each.attr for each in ast.walk(node) if type(each) is ast.Attribute}
-            found = {*known, *own.reached(words, graded)} - {name}
-            reaches[name] = [other for other in graded if other in found]
+        for name in plan.reaches:
+            words = [name]
+            for word in words:
+                words += () if callable(self._names.get(word)) else sources[word].difference(words)
+            reaches[name] = own.reached(words, (other for other in plan.reaches if other != name))
         return reaches
 
     def _other_readings(self, plan: Plan) -> dict[str, int]:

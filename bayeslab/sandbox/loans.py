@@ -1,6 +1,7 @@
 """A function can't cross between processes, so it is lent: each call goes back to its owner."""
 
 import builtins
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -10,11 +11,22 @@ from bayeslab.answers.arguments import restore, store
 from bayeslab.sandbox.wire import LentCall, Question, Result
 
 Ask = Callable[[Question], Result]
+OLDER_GENERATORS = (np.random.RandomState, random.Random)
 
 
 def builtin_error(name: object) -> type[Exception]:
     found = getattr(builtins, str(name), None)
     return found if isinstance(found, type) and issubclass(found, Exception) else Exception
+
+
+def _even_on_arrays(function: Callable[..., Any], given: list[Any], named: dict[str, Any]) -> Any:
+    """The student's own code may have called it on one number at a time."""
+    try:
+        return function(*given, **named)
+    except (TypeError, ValueError):
+        if not any(isinstance(each, np.ndarray) for each in given):
+            raise
+    return np.vectorize(function, otypes=[float])(*given, **named)
 
 
 def _nobody(_: Question) -> Result:
@@ -46,11 +58,13 @@ class Loans:
     def honour(self, call: LentCall) -> Result:
         try:
             given, named = self.restore(call.given), dict(self.restore(call.named))
-            return Result(self.store(self._lent[call.loan](*given, **named)))
+            return Result(self.store(_even_on_arrays(self._lent[call.loan], given, named)))
         except Exception as error:
             return Result(error=type(error).__name__)
 
     def _lend(self, value: Any) -> Any:
+        if value is np.random or value is random or isinstance(value, OLDER_GENERATORS):
+            return store(np.random.default_rng(int(value.random() * 2**53)))
         if not callable(value):
             raise TypeError(f"a {type(value).__name__} has no plain form")
         self._lent[id(value)] = value

@@ -15,6 +15,8 @@ from pathlib import Path, PureWindowsPath
 from types import ModuleType
 from typing import Any
 
+from msgspec.structs import replace
+
 from bayeslab.sandbox.loading import load
 from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.wire import Load
@@ -84,8 +86,15 @@ class ForgivingImporter(MetaPathFinder, Loader):
         wanted = dict.fromkeys(words & (self._words | {"__all__"}))
         self._words |= words
         cells = [(cell.source, cell.number) for cell in work.cells]
-        request = Load(cells, {}, [], functions=wanted, files=self._request.files, as_module=True)
-        runner = self._runner.for_module(vars(module))
-        self._runner.failed_elsewhere += load(runner, request, lambda _: None).failed
+        graded = self._request.functions or {}
+        stand_ins = [
+            n for n in self._request.stand_ins if re.search(rf"(?m)^def +{n}\b", work.code)
+        ]
+        request = Load(
+            cells, {}, [], files=self._request.files, stand_ins=stand_ins, as_module=True
+        )
+        request.functions = wanted | {name: graded.get(name) for name in stand_ins}
+        failed = load(self._runner.for_module(vars(module)), request, lambda _: None).failed
+        self._runner.failed_elsewhere += [replace(step, file=path.name) for step in failed]
         if self._is_run:  # which, unlike `import *`, also takes names such as `_total`
             vars(module)["__all__"] = [name for name in vars(module) if not name.startswith("__")]

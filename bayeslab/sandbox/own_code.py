@@ -1,11 +1,17 @@
 """Follows a student's live functions through their file and the modules that lie beside it."""
 
+import gc
+import os
+import sys
 from collections.abc import Iterable
-from inspect import getattr_static
+from itertools import islice
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 Scope = dict[str, Any]
+MOST_OBJECTS = 3000
+CALLED_UNNAMED = {"__init__", "__call__"}
 
 
 def words_in(code: CodeType) -> set[str]:
@@ -16,47 +22,67 @@ def words_in(code: CodeType) -> set[str]:
     return words
 
 
+def modules_in(folder: Path, since: int = 0) -> list[Scope]:
+    """The names in each module from there. The first `since` that were imported are passed over."""
+    found = []
+    for module in list(islice(reversed(sys.modules.values()), max(len(sys.modules) - since, 0))):
+        file = str(vars(module).get("__file__")) if type(module) is ModuleType else ""
+        is_installed = "-packages" in file or file.startswith(f"{sys.base_prefix}{os.sep}lib")
+        if file.startswith(f"{folder}{os.sep}") and not is_installed:
+            found.append(vars(module))
+    return found
+
+
 class OwnCode:
     def __init__(self, namespace: Scope, modules: Iterable[Scope]) -> None:
-        self._namespace = namespace
-        self._scopes = {id(scope): scope for scope in (namespace, *modules)}
+        self.namespace = namespace
+        self.scopes = list({id(scope): scope for scope in (namespace, *modules)}.values())
+
+    def is_own(self, value: Any) -> bool:
+        return type(value) is FunctionType and any(value.__globals__ is s for s in self.scopes)
+
+    def bodies_of(self, name: str) -> list[FunctionType]:
+        """The function of that name, and any namesake that it hands its work to."""
+        value = self.namespace.get(name)
+        return [f for f in self._behind({name}) if f is value or f.__name__ == name]
 
     def reached(self, words: Iterable[str], among: Iterable[str]) -> list[str]:
         """The file's functions that code with these words may call, under whatever name."""
-        found: set[int] = set()
+        functions = self._behind(named := set(words))
+        for function in functions:
+            named |= (
+                words_in(function.__code__) if function.__globals__ is self.namespace else set()
+            )
+        return [n for n in among if n in named or not set(self.bodies_of(n)).isdisjoint(functions)]
+
+    def _behind(self, words: set[str]) -> list[FunctionType]:
+        """A module or a class gives up only the members that the code at hand names."""
+        found: dict[FunctionType, None] = {}
         seen: set[tuple[int, frozenset[str]]] = set()
-        waiting = [(id(self._namespace), frozenset(words))]
-        for place in waiting:
-            if place in seen or place[0] not in self._scopes:
+        homes = {scope.get("__name__") for scope in self.scopes}
+        waiting: list[tuple[Any, frozenset[str]]] = []
+
+        def look_up(scope: Any, used: frozenset[str]) -> None:
+            waiting.extend((scope[word], used) for word in used | CALLED_UNNAMED if word in scope)
+
+        look_up(self.namespace, frozenset(words))
+        for value, used in islice(waiting, MOST_OBJECTS):
+            if value in found if type(value) is FunctionType else (id(value), used) in seen:
                 continue
-            seen.add(place)
-            scope, used = self._scopes[place[0]], place[1]
-            for value in [scope[word] for word in used if word in scope]:
-                waiting += [(id(vars(value)), used)] if type(value) is ModuleType else []
-                for function in self._functions_in(value):
-                    found.add(id(value))
-                    waiting.append(
-                        (id(function.__globals__), frozenset(words_in(function.__code__)))
-                    )
-        named = set[str]().union(*(used for scope, used in seen if scope == id(self._namespace)))
-        return [name for name in among if name in named or id(self._namespace.get(name)) in found]
-
-    def rebind(self, name: str, new: Any) -> list[tuple[Scope, str, Any]]:
-        """A function of the student's own loses its other names too. Gives what was where."""
-        old = self._namespace.get(name)
-        scopes = self._scopes.values() if self._functions_in(old) else ()
-        places = [(scope, word) for scope in scopes for word in scope if scope[word] is old]
-        places = places or [(self._namespace, name)]
-        for scope, word in places:
-            scope[word] = new
-        return [(scope, word, old) for scope, word in places]
-
-    def _functions_in(self, value: Any) -> list[FunctionType]:
-        """Itself, what it wraps and its methods, as far as the student wrote them."""
-        members = vars(value if isinstance(value, type) else type(value)).values()
-        wrapped = [getattr_static(value, name, None) for name in ("__wrapped__", "pyfunc")]
-        return [
-            each
-            for each in (value, *wrapped, *members)
-            if type(each) is FunctionType and id(each.__globals__) in self._scopes
-        ]
+            seen.add((id(value), used))
+            if type(value) is FunctionType:
+                if self.is_own(value):
+                    found[value], used = None, frozenset(words_in(value.__code__))
+                    look_up(value.__globals__, used)
+                    owner = value.__globals__.get(value.__qualname__.partition(".")[0])
+                    waiting.append((owner, used))  # for `self.method()`
+                held = value.__closure__, value.__defaults__, value.__kwdefaults__
+                waiting += [(each, used) for each in held if each]
+            elif type(value) is ModuleType or issubclass(type(value), type):
+                names = vars(value)
+                if names.get("__module__", names.get("__name__")) in homes:
+                    look_up(names, used)
+            else:
+                inside = filter(gc.is_tracked, gc.get_referents(value))
+                waiting += [(each, used) for each in islice(inside, 50)]
+        return list(found)

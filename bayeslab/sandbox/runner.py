@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import dis
 import inspect
 import io
 import linecache
@@ -16,7 +17,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,10 @@ from bayeslab.answers.containers import container_of
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.figures import drawn_by
 from bayeslab.sandbox.loans import Loans
+from bayeslab.sandbox.stand_ins import DIVERTED
 from bayeslab.sandbox.wire import Call, Cause, Fault, Job, Outcome, Step
 
+DOING_NOTHING = ("RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
 KEPT_PRINT = 400
 KEPT_TEXT = 300
 LEAST_RECURSION_LIMIT = 1000
@@ -100,7 +103,6 @@ class Runner:
         self, namespace: dict[str, Any], reseed: Callable[[int], None], loans: Loans | None = None
     ) -> None:
         self.namespace, self.loans = namespace, loans or Loans()
-        self.modules: list[dict[str, Any]] = []  # the names in each of the student's own
         self._reseed = reseed
         self._codes: dict[ast.stmt, CodeType] = {}
         self.executed: list[tuple[int, ast.stmt]] = []  # each with its cell
@@ -112,8 +114,7 @@ class Runner:
         )
 
     def for_module(self, namespace: dict[str, Any]) -> "Runner":
-        self.modules.append(namespace)
-        return Runner(namespace, self._reseed)
+        return Runner(namespace, self._reseed, self.loans)
 
     @contextmanager
     def quiet(self) -> Iterator[None]:
@@ -163,7 +164,8 @@ class Runner:
         if self.namespace[name] is ...:
             return Outcome(fault=Fault("unwritten", function=name))
         try:
-            return Outcome(plain(self.namespace[name]))
+            value = self.namespace[name]
+            return Outcome(plain(value), container=container_of(value))
         except BaseException as error:
             return Outcome(fault=self._fault_of(error))
 
@@ -174,6 +176,9 @@ class Runner:
             return [Outcome(fault=Fault(cause))] * len(job.calls)
         # Finding a stub untouched shouldn't cost an import of Matplotlib.
         names = getattr(getattr(function, "__code__", None), "co_names", ())
+        is_called = not job.reader or job.options.get("call")  # a plain test has its own rule
+        if is_called and not names and _does_nothing(function):
+            return [Outcome(fault=Fault("unwritten", function=job.function))] * len(job.calls)
         draws = job.wanted in ("drawing", "sketch") and names != ("NotImplementedError",)
         with self.quiet():
             self._reseed(job.calls[0].seed)
@@ -233,7 +238,7 @@ class Runner:
         """A fault at the innermost of the frames that is the student's."""
         fault = Fault(cause)
         for frame, line in frames:
-            if frame.f_globals is self.namespace:
+            if frame.f_globals is self.namespace and frame.f_code.co_filename != DIVERTED:
                 source = frame.f_code.co_filename
                 cell = re.fullmatch(r"<cell (\d+)>", source)
                 fault.cell, fault.line = int(cell[1]) if cell else 0, line or 0
@@ -241,6 +246,17 @@ class Runner:
                 if not frame.f_code.co_name.startswith("<"):
                     fault.function = frame.f_code.co_name
         return fault
+
+
+def _does_nothing(function: Any) -> bool:
+    """Its body is `pass` or `...`."""
+    if type(function) is not FunctionType or len(function.__code__.co_code) > 20:
+        return False
+    steps = dis.get_instructions(function)
+    return all(
+        s.opname in DOING_NOTHING and not ("CONST" in s.opname and s.argval is not None)
+        for s in steps
+    )
 
 
 def _not_found(error: BaseException) -> tuple[str, str]:

@@ -60,8 +60,10 @@ class Evidence:
     outcomes: dict[str, list[Outcome]] = field(default_factory=dict)  # for each call, in order
     variables: dict[str, Outcome] = field(default_factory=dict)
     failed: list[Step] = field(default_factory=list)
+    failed_elsewhere: list[Step] = field(default_factory=list)  # in files that it imports
     other_numbers: dict[str, Any] = field(default_factory=dict)
     reaches: dict[str, list[str]] = field(default_factory=dict)  # among the graded names
+    is_indirect: bool = False  # so a name may reach more than is listed
     rereadable: list[str] = field(default_factory=list)  # functions that `as_written` may change
     suspects: dict[str, list[int]] = field(default_factory=dict)  # statements that were left out
     missing_libraries: list[str] = field(default_factory=list)  # that a graded name needed
@@ -162,7 +164,6 @@ class LiveProcess:
         self._shortages = Shortages(self._request)
         self._alive = False
         self._death: Died | None = None  # kept for the calls that were waiting on it
-        self._elsewhere: list[Step] = []
         self.evidence = self._evidence_of(self._start() or Loaded([], {}, {}))
 
     def run(self, errand: Errand) -> list[Outcome]:
@@ -254,8 +255,9 @@ class LiveProcess:
     def _evidence_of(self, loaded: Loaded) -> Evidence:
         request, shortages = self._request, self._shortages
         self.evidence = evidence = Evidence(failed=self._budget.failures_with(loaded.failed))
-        self._elsewhere = loaded.failed_elsewhere
-        for step in (*evidence.failed, *self._elsewhere):
+        evidence.failed_elsewhere = [s for s in loaded.failed_elsewhere if s.file in request.files]
+        evidence.is_indirect = loaded.is_indirect
+        for step in (*evidence.failed, *evidence.failed_elsewhere):
             if step.fault:
                 shortages.classify(step.fault)
         lost = Outcome(fault=self._budget.unloadable or Fault("missing"))
@@ -278,7 +280,8 @@ class LiveProcess:
         if outcome.fault:
             outcome = replace(outcome, fault=(fault := replace(outcome.fault)))
             self._shortages.classify(fault)
-            self._shortages.charge(fault, name, [*self._elsewhere, *self.evidence.failed])
+            failed = [*self.evidence.failed_elsewhere, *self.evidence.failed]
+            self._shortages.charge(fault, name, failed)
         return outcome if _is_plain(outcome.value) else Outcome(fault=Fault("oversize"))
 
 

@@ -71,7 +71,7 @@ class Load(Struct, tag=True):
     memory_mb: int | None = None
     exercises: list[str] = []  # an import of one of these names means the student's own file
     starter_imports: dict[str, str] = {}  # by the name that each binds, in case the file lost one
-    stand_ins: list[str] = []  # functions whose calls the judge answers
+    stand_ins: list[str] = []  # functions and variables that the judge answers for
     as_written: tuple[str, int] | None = None  # a function, and the statement that defines it
     libraries: list[str] = []  # that the template can import, if the file turns out to need them
     suspects: list[int] = []  # statements to run although nothing is known to need them
@@ -93,6 +93,7 @@ class Step(Struct, tag=True):
     fault: Fault | None = None
     calls: list[str] = []
     doubtful: bool = False  # a hurried load would leave it out
+    file: str = ""  # if it is in one that the work imports
 
 
 class Loaded(Struct, tag=True):
@@ -104,6 +105,7 @@ class Loaded(Struct, tag=True):
     failed_elsewhere: list[Step] = []  # in files that this one imports
     suspects: dict[str, list[int]] = {}  # for each graded name, what might have changed its data
     lost_imports: list[str] = []  # the starter's, by name, that it needed and lacked
+    is_indirect: bool = False  # it has modules or other names for its parts, so `reaches` may miss
 
 
 class Unprepared(Struct, tag=True):
@@ -116,7 +118,7 @@ class StandInCall(Struct, tag=True):
     """A call of a stand-in, with stored arguments."""
 
     name: str
-    arguments: list[Any]
+    arguments: list[Any] | None  # None only tells that a call could not be sent
     lends: bool = False  # the reference may have to call back
 
 

@@ -51,6 +51,7 @@ def verdict(kind, right, typed, **wrong):
         "~1/4",
         "0.250...",
         "25 per cent",
+        "np.float64(0.25)",
         "2.5×10⁻¹",
         "€0.25",
         "0.25 seeds.",
@@ -416,3 +417,10 @@ def test_a_sign_with_no_one_reading_is_sent_back_with_the_cause(cause, spellings
     for typed in spellings:
         with pytest.raises(Unreadable, match=cause):
             ERROR.read(typed)
+
+
+def test_a_choice_may_be_copied_with_the_start_of_its_own_option():
+    options = ["It falls towards 0, since it spreads.", "It rises."]
+    assert Choice().read("a) It falls towards 0", options) == [0]
+    with pytest.raises(Unreadable):
+        Choice().read("b) It falls towards 0", options)

@@ -105,6 +105,18 @@ def test_with_no_time_left_only_what_the_code_shows_is_said(explained, monkeypat
     assert "`flips`" in unread.message
 
 
+def test_a_modules_line_is_not_shown_as_the_files(keyring, sandbox):
+    grader = Grader.for_grading(keyring, "coin")
+    code = "from lib.own import *" + "\nx = 1" * 20
+    files = {"lib/own.py": SLIP.partition("coin_estimate")[0].encode()}
+    verdict = judge_text(sandbox, grader, code, files=files)
+    result = explain_file(sandbox, grader, read_work("w", code.encode()), 1, files, verdict)
+    assert (part_of(result, "coin_odds").status, part_of(result, "coin_odds").location) == (
+        "failed",
+        None,
+    )
+
+
 def test_a_return_at_the_margin_is_named(explained):
     part = part_of(
         explained(RIGHT + "def coin_odds(k, n, a, b):\n    x = k\n\nreturn x"), "coin_odds"

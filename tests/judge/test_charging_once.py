@@ -110,6 +110,80 @@ def test_a_mistake_is_charged_once_inside_the_students_own_module(grade, code):
     assert {part.carried_from for part in result.parts[1:]} == {"coin_update"}
 
 
+WRONG_UPDATE = update("return a + k + 1, b")
+ESTIMATED = "\ncoin_estimate = coin_mean(heads, flips, 2, 2)\n"
+MINE = IN_A_MODULE["mine.py"].decode()
+ARRANGEMENTS = {
+    "package": ("from lib.core import *" + ESTIMATED, {"lib/core.py": MINE}),
+    "written by the file": (
+        f"open('made.py', 'w').write({MINE!r})\nfrom made import *" + ESTIMATED,
+        {},
+    ),
+    "wrapper": (
+        "import mine\nfrom mine import coin_mean, coin_odds\n"
+        + update("return mine.coin_update(k, n, a, b)")
+        + ESTIMATED,
+        {"mine.py": MINE},
+    ),
+    "default argument": (
+        "from mine import *" + ESTIMATED,
+        {
+            "mine.py": MINE.replace(
+                "b):\n    a, b = coin_update", "b, f=coin_update):\n    a, b = f"
+            )
+        },
+    ),
+    "worked out on import": (
+        "from mine import *\ncoin_estimate = (FIRST + heads) / (flips + 4)",
+        {"mine.py": MINE + "FIRST = coin_update(0, 0, 2, 2)[0]"},
+    ),
+    "syntax error": ("from mine import *" + ESTIMATED, {"mine.py": MINE.replace("+ 1, b", "+ (1")}),
+    "other name": (MINE.replace("coin_update", "up") + "coin_update = up" + ESTIMATED, {}),
+    "closure": (
+        "def make(extra):\n    return lambda k, n, a, b: (a + k + extra, b)\n"
+        f"table = [make(1)]\ncoin_update = table[0]\n{LATER.replace('coin_update', 'table[0]')}",
+        {},
+    ),
+    "cached": (f"import functools\n@functools.cache\n{WRONG_UPDATE}{LATER}", {}),
+    "raise left in": (update("raise NotImplementedError\n    return a + k, b + n - k") + LATER, {}),
+}
+
+
+@pytest.mark.parametrize(("code", "files"), ARRANGEMENTS.values(), ids=ARRANGEMENTS)
+def test_a_mistake_is_charged_once_however_the_work_is_arranged(grade, code, files):
+    result = grade(code, files={name: text.encode() for name, text in files.items()})
+    assert list(unpassed(result)) == ["coin_update"]
+    assert "It uses" not in result.parts[0].message
+    assert not result.notes
+
+
+def test_a_part_may_rest_on_one_further_down_but_two_cannot_rest_on_each_other(grade):
+    mean = "def coin_mean(k, n, a, b):\n    return 1 / (1 + 1 / coin_odds(k, n, a, b))\n"
+    assert list(unpassed(grade(odds("return k + 1") + mean))) == ["coin_odds"]
+    circle = odds("return 1 / (1 / coin_mean(k, n, a, b) - 1)") + mean
+    assert len(unpassed(grade(circle))) == 1
+
+
+@pytest.mark.parametrize(("first", "status"), [("7.5", "passed"), ("...", "error")])
+def test_a_number_is_worked_out_again_from_the_right_earlier_number(grade, first, status):
+    code = f"sprout_data_weight = {first}\nsprout_estimate = sprout_data_weight * seeds_sprouted"
+    code += " / seeds_sown + (1 - sprout_data_weight) * sprout_alpha / (sprout_alpha + sprout_beta)"
+    assert part_of(grade(code, "shrinkage"), "sprout_estimate").status == status
+
+
+def test_a_call_on_an_array_is_answered_entry_by_entry(grade):
+    code = "import numpy as np\ndef soft_threshold(z, t):\n    return z - t\n"
+    code += "def laplace_map_mean(x, sigma2, b):\n"
+    code += "    return soft_threshold(np.array([0, np.mean(x)]), sigma2 / len(x) / b)[1]"
+    assert part_of(grade(code, "lasso_map"), "laplace_map_mean").carried_from == "soft_threshold"
+
+
+def test_an_answer_from_a_wrong_sampler_is_worked_out_from_right_draws(grade):
+    code = "import numpy as np\ndef sample_schools(y, sigma, draws, rng):\n    return 1 / 0\n"
+    code += "coaching_mean = sample_schools(school_y, school_sigma, 20_000, np.random)['mu'].mean()"
+    assert part_of(grade(code, "hierarchical"), "coaching_mean").carried_from == "sample_schools"
+
+
 def test_a_modules_function_is_known_by_what_it_is_and_not_by_its_name(grade):
     other = b"def coin_update(x):\n    return x\n"
     mine = update("return 1, 2") + "def coin_mean(k, n, a, b):\n    return other.coin_update(k)\n"
@@ -210,8 +284,9 @@ def test_a_call_that_the_reference_could_not_answer_is_not_said_to_be_wrong_in_i
     assert "Put that right first" in part_of(grade(code), "coin_mean").message
 
 
-def test_an_untouched_part_carries_nothing(grade):
-    assert grade(update("raise NotImplementedError") + LATER).score == 0
+@pytest.mark.parametrize("body", ["raise NotImplementedError", "pass", '"To do."\n    ...'])
+def test_an_untouched_part_carries_nothing(grade, body):
+    assert grade(update(body) + LATER).score == 0
 
 
 def test_a_carried_answer_does_not_show_what_the_reference_gave(grade, keyring):
@@ -235,7 +310,7 @@ def test_work_that_is_wrong_in_the_same_way_has_the_same_behaviour(grade):
 
 @pytest.mark.parametrize(
     ("body", "status"),
-    [("return (a + k) / (b + n - k) + 1e-9", "grader_error"), ("return None", "failed")],
+    [("return (a + k) / (b + n - k) + 1e-9", "grader_error"), ("return print(k)", "failed")],
 )
 def test_a_typo_on_a_graders_other_branch_is_ours(coin_pack, sandbox, tmp_path, body, status):
     pack = shutil.copytree(coin_pack, tmp_path / "pack")

@@ -1,7 +1,9 @@
 """Live conversations, stand-ins, files and limits, as the judge uses them."""
 
+import math
 import sys
 
+import numpy as np
 import pytest
 
 from bayeslab.sandbox.kernel import KernelSource
@@ -35,7 +37,7 @@ def test_a_conversation_keeps_its_state_until_the_process_dies(sandbox):
 
 def test_a_stand_in_answers_at_load_and_in_jobs(sandbox):
     session = session_of(sandbox, CHAINED, ["answer"], functions=FUNCTIONS)
-    mended = session.standing_in(["inner"], lambda call, _: Result(10 * sum(call.arguments)))
+    mended = session.standing_in(["inner"], lambda call, _: Result(10 * sum(call.arguments or [])))
     evidence = mended.run({"outer": [errand("outer", 5)]})
     assert (evidence.variables["answer"].value, evidence.outcomes["outer"][0].value) == (29, 69)
     assert evidence.reaches == {"inner": [], "outer": ["inner"], "answer": ["inner", "outer"]}
@@ -75,6 +77,17 @@ def test_lent_functions_are_called_where_they_live_in_either_direction():
     assert twice(lambda x: 3 * x, by=1)(2) == 19
     with pytest.raises(ZeroDivisionError):
         twice(lambda x: 1 / x)(0)
+
+
+def test_a_lent_function_of_one_number_is_called_on_each_entry_of_an_array():
+    ours, theirs = Loans(), Loans()
+    theirs.ask = ours.honour
+    assert theirs.restore(ours.store(math.sqrt))(np.array([1.0, 4.0])).tolist() == [1, 2]
+
+
+def test_a_notebooks_progress_bar_needs_no_widgets(sandbox):
+    code = "from tqdm.notebook import tqdm, trange\ntotal = sum(tqdm([1, 2])) + sum(trange(3))"
+    assert session_of(sandbox, code, ["total"], functions={}).run({}).variables["total"].value == 6
 
 
 def test_a_heavy_library_is_preloaded_only_if_graded_code_uses_it(sandbox, monkeypatch):

@@ -40,7 +40,9 @@ class Choice(TypedKind, frozen=True):
                 chosen.update(map(letters.index, marks))
             elif text in texts:
                 chosen.add(texts.index(text))
-            elif copied and (copied[1], copied[2]) in self.choices(texts):
+            elif copied and dict(self.choices(texts)).get(copied[1], "").startswith(
+                copied[2].rstrip(".")
+            ):
                 chosen.add(letters.index(copied[1]))
             else:
                 raise Unreadable(f"Give {self.rule()} from {', '.join(letters)}.")

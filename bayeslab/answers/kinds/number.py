@@ -210,7 +210,7 @@ def _cause_of_pair(given: Sequence[Any]) -> str:
 
 def _without_words(text: str) -> str:
     """As in "about 0.25.", "0.333...", "25 per cent", "€5", "3x", "9 seeds", but not "2 thirds"."""
-    text = TIMES.sub("", UNIT.sub("", text))
+    text = TIMES.sub("", UNIT.sub("", re.sub(r"np\.(?:float|int)64\(([^()]*)\)", r"\1", text)))
     text = re.sub(r"(?i)^ *(?:~|about|around|roughly|approx(?:imately|\.)?)", "", text.rstrip())
     text = re.sub(r"(?i)per ?cent\b", "%", text)
     return re.sub(r"(\.\d+|%)\.$|(\.\d{3,})(?:\.\.\.|…)$", r"\1\2", text)
