@@ -2,6 +2,8 @@
 
 from collections import namedtuple
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,13 +20,16 @@ def container_of(value: Any) -> Container:
     kind = type(value)
     if kind in (np.ndarray, list, tuple):
         return (kind.__name__,)
-    if kind is dict or kind.__name__ == "Series":
-        found, names = kind.__name__, list(value.keys()[:MOST_NAMES] if kind is not dict else value)
-    else:
+    if kind in (float, np.float64):  # by far the commonest
+        return ()
+    is_series = kind.__name__ == "Series" and kind.__module__.startswith("pandas")
+    found = "Series" if is_series else "dict" if issubclass(kind, dict) else "named"
+    with suppress(Exception):  # its class is the student's, and may be anything
         fields = getattr(kind, "_fields", None) or getattr(kind, "__dataclass_fields__", ())
-        found, names = "named", list(fields)
-    is_named = len(names) < MOST_NAMES and all(type(name) is str for name in names)
-    return (found, *names) if names and is_named else (found,) * (found == "Series")
+        names = list(islice(fields if found == "named" else value.keys(), MOST_NAMES))
+        if 0 < len(names) < MOST_NAMES and all(type(n) is str and n.isprintable() for n in names):
+            return (found, *names)
+    return (found,) * is_series
 
 
 def put_in(container: Container, values: Any, meanings: Sequence[str]) -> Any:

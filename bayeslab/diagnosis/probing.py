@@ -1,7 +1,10 @@
 """The side of a diagnosis that runs beside the student's code, as a job's reader."""
 
 import ast
+import gc
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FunctionType
 from typing import Any, Literal, NamedTuple
 
@@ -60,9 +63,26 @@ def read(subject: Any, _: list[Any], options: dict[str, Any]) -> Any:
     for part, choice in inquiry.mended.items() if inquiry.asks_for != "habits" else ():
         for codes in _repairs.get(part, [])[choice : choice + 1]:
             earlier |= codes
-    with offering(TOOLS, np), offering(MEMORY, lambda function: function), running(earlier):
+    with (
+        _without_collecting(),
+        offering(TOOLS, np),
+        offering(MEMORY, lambda function: function),
+        running(earlier),
+    ):
         answer = _answer(subject, inquiry)
     return [msgspec.to_builtins(answer), time.thread_time() - started]
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A trial is stopped by an exception, which must not land in some object's finalizer."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _only_line(definitions: list[Definition], inquiry: Inquiry) -> list[Clue]:

@@ -20,10 +20,11 @@ class SharedHelpers:
             return None
         for name in self._behind(result.id):
             cell, line, _, _ = self._bindings[name]
+            if name in self._parts or not self._is_function(name):
+                continue
             users = [part for part in self._parts.values() if name in self._behind(part.id)]
             others = [p.id for p in users if p is not result and p.status == "failed"]
-            is_cleared = name in self._parts or any(part.status == "passed" for part in users)
-            if self._is_function(name) and others and not is_cleared:
+            if others and all(part.status != "passed" for part in users):
                 said = (
                     f"Like {others[0]}, it is worked out with your `{name}`, which no right answer"
                     " uses. Look there first."
@@ -35,7 +36,7 @@ class SharedHelpers:
         """A graded function that is wrong is the likelier cause."""
         if part.status != "failed" or part.mistake:
             return False
-        graded = [name for name in self._behind(part.id)[1:] if name in self._parts]
+        graded = [name for name in self._parts if name != part.id and name in self._behind(part.id)]
         return all(self._parts[n].status == "passed" for n in graded if self._is_function(n))
 
     def _is_function(self, name: str) -> bool:
@@ -51,13 +52,15 @@ class SharedHelpers:
                     found |= dict.fromkeys(statement.names, statement)
         return found
 
-    def _find_behind(self, name: str) -> list[str]:
+    def _find_behind(self, name: str) -> dict[str, None]:
         """The name, then those that its last statement reads, and so on."""
         names = [name] if name in self._bindings else []
+        seen = set(names)
         for known in names:
             node = self._bindings[known].node
             inner = ast.walk(node) if isinstance(node, ast.stmt) else ()
             words = dict.fromkeys(each.id for each in inner if isinstance(each, ast.Name))
             own = {each.arg for each in node.args.args} if isinstance(node, ast.FunctionDef) else ()
-            names += [w for w in words if w in self._bindings and w not in names and w not in own]
-        return names
+            names += [w for w in words if w in self._bindings and w not in seen and w not in own]
+            seen.update(words.keys() - own)
+        return dict.fromkeys(names)

@@ -4,12 +4,11 @@ The reference runs in a process of its own, because the arguments are the studen
 cross, and only after the earlier part's verdict is fixed. A function among them is lent.
 """
 
-import ast
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import takewhile
-from typing import Any
+from itertools import pairwise, takewhile
+from typing import Any, NamedTuple
 
 from bayeslab.answers.containers import ARRAY, LIST, Container
 from bayeslab.judge.phrasing import status_for
@@ -17,7 +16,7 @@ from bayeslab.judge.relaying import MOST_SECONDS, OpenReference, Relay
 from bayeslab.judge.verdicts import GradingRun, judge_part
 from bayeslab.parts.base import Grade
 from bayeslab.sandbox.session import Conversation, Evidence, Source
-from bayeslab.sandbox.statements import statements_in
+from bayeslab.sandbox.statements import does_nothing, statements_in
 from bayeslab.work import is_untouched
 
 
@@ -32,17 +31,13 @@ def failed_foundations(
     failed = [*evidence.failed, *evidence.failed_elsewhere]
     broken = {bound for step in failed if step.fault for bound in step.names}
 
-    def is_unwritten(other: str) -> bool:
-        is_own = _met_a_stub(grades[other]) and grades[other].status == "not_attempted"
-        return is_own and not _is_written(other, run)
-
     def is_wrong(grade: Grade, other: str) -> bool:
         if status_for(grade) in ("passed", "pending", "grader_error"):
             return False
         if run.parts[other].reads_variable and not (other in earlier and run.grader.key.answers):
             return False
         behind = [other, *evidence.reaches.get(other, ())]
-        if any(map(is_unwritten, filter(grades.get, behind))):
+        if any(_is_unwritten(each, grades[each], run) for each in behind if each in grades):
             return False
         return grade.status != "not_attempted" or other in broken or _met_a_stub(grade)
 
@@ -60,21 +55,25 @@ def _met_a_stub(grade: Grade) -> bool:
     return bool(grade.fault and grade.fault.cause == "unwritten")
 
 
-def _is_written(name: str, run: GradingRun) -> bool:
-    """It has a `return` of the student's, and the starter's `raise` was only left in its way."""
+def _is_unwritten(name: str, grade: Grade, run: GradingRun) -> bool:
+    """A `pass` is no attempt, and code with the starter's `raise` left in its way is one."""
     work, exercise = run.work, run.grader.exercise
-    if not (work and exercise) or is_untouched(work, exercise, [name]):
-        return False
-    bodies = [
-        statement.node.body
-        for cell in work.cells
-        if f"def {name}" in cell.source
-        for statement in statements_in(cell.source, cell.number)
-        if statement.names == [name] and isinstance(statement.node, ast.FunctionDef)
-    ]
-    return any(
-        isinstance(node, ast.Return) for body in bodies for s in body for node in ast.walk(s)
-    )
+    is_stub = _met_a_stub(grade) and grade.status == "not_attempted"
+    if grade.credit or not (work and exercise) or is_untouched(work, exercise, [name]):
+        return is_stub
+    blank = []
+    for cell in work.cells:
+        statements = statements_in(cell.source, cell.number) if f"def {name}" in cell.source else ()
+        for statement, after in pairwise([*statements, None]):
+            if statement and statement.names == [name]:
+                strays = after and isinstance(after.node, SyntaxError) and not after.names
+                blank.append(does_nothing(statement.node) and not strays)
+    return all(blank) if blank else is_stub
+
+
+class _Load(NamedTuple):
+    work: Conversation
+    asked: dict[str, bool]  # as the relay notes it
 
 
 class SecondChances:
@@ -89,7 +88,8 @@ class SecondChances:
             for name, outcomes in evidence.outcomes.items()
         } | {name: outcome.container for name, outcome in evidence.variables.items()}
         self._relay = Relay(run, lambda answer: stack.enter_context(reference(answer)))
-        self._loaded: dict[tuple[Any, ...], Conversation] = {}
+        self._loads: dict[tuple[Any, ...], _Load] = {}
+        self._alive: _Load | None = None
         self._processes = stack.enter_context(ExitStack())
 
     def judge_again(
@@ -97,10 +97,11 @@ class SecondChances:
     ) -> Grade:
         """The best grade on any of the `sources`. Nothing that these runs computed is shown."""
         part, best = self._run.parts[name], first
-        for again in self._attempts(sources, name, earlier):
+        self._relay.seconds_left = MOST_SECONDS
+        for again, answered in self._attempts(sources, name, earlier):
             if again.status == "grader_error":
                 return again
-            if not (asked := [other for other in earlier if other in self._relay.asked]):
+            if not (asked := [other for other in earlier if other in answered]):
                 continue
             if again.credit == 1:
                 return Grade(1, carried_from=asked[0], answer=first.answer)
@@ -109,11 +110,13 @@ class SecondChances:
                 best = replace(again, carried_from=asked[0])
             elif is_told and again.credit == best.credit and again.mistake and not best.mistake:
                 best = again
-            elif best is first and not again.fault and all(self._relay.asked.values()):
+            elif best is first and not again.fault and all(answered.values()):
                 best = replace(first, wrong_in_itself=True)
         return best
 
-    def _attempts(self, sources: list[Source], name: str, earlier: list[str]) -> Iterator[Grade]:
+    def _attempts(
+        self, sources: list[Source], name: str, earlier: list[str]
+    ) -> Iterator[tuple[Grade, dict[str, bool]]]:
         """Results come in the student's own containers first, though the slip may lie in those."""
         run, relay = self._run, self._relay
         own = {other: self._containers.get(other, ()) for other in earlier}
@@ -125,22 +128,24 @@ class SecondChances:
                 if relay.as_given(containers) in map(relay.as_given, tried):
                     continue
                 tried.append(containers)
-                work = self._load(source, containers)
+                work, asked = self._load(
+                    source, containers, alive=not run.parts[name].reads_variable
+                )
                 work.evidence.outcomes[name] = run.grader.run(work, run.parts[name], run.variant)
                 grade = judge_part(run, name, work.evidence)
                 if relay.trouble:
                     raise relay.trouble
-                yield grade
+                yield grade, asked
                 if status_for(grade) == "timeout":
                     break
 
-    def _load(self, source: Source, containers: dict[str, Container]) -> Conversation:
-        relay = self._relay
-        if (key := (source, *containers.items())) not in self._loaded:
+    def _load(self, source: Source, containers: dict[str, Container], alive: bool) -> _Load:
+        """Only the last one is kept alive, but a variable needs no more than its evidence."""
+        load = self._loads.get(key := (source, *containers.items()))
+        if not load or (alive and load is not self._alive):
             self._processes.close()
-            relay.containers, relay.asked = containers, {}
-            relay.seconds_left = MOST_SECONDS
-            standing_in = source.standing_in(containers, relay.for_work)
-            self._loaded = {key: self._processes.enter_context(standing_in.live())}
-        relay.seconds_left = MOST_SECONDS
-        return self._loaded[key]
+            self._relay.containers, self._relay.asked = containers, {}
+            standing_in = source.standing_in(containers, self._relay.for_work)
+            load = _Load(self._processes.enter_context(standing_in.live()), self._relay.asked)
+            self._alive = self._loads[key] = load
+        return load

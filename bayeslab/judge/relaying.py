@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from itertools import count
 from typing import Any, Protocol
@@ -56,16 +56,25 @@ class Relay:
         started = time.monotonic()
         try:
             if isinstance(question, LentCall):
-                return self._reference.call_lent(question, self.seconds_left)
+                with self._noting_trouble():
+                    return self._reference.call_lent(question, self.seconds_left)
             result = self._stand_in(question)
-            self.asked[question.name] = self.asked.get(question.name, True) and not result.error
-            return result
-        except Exception as trouble:
-            self.trouble = self.trouble or trouble
-            return Result(error="RuntimeError")
+        except Exception as error:  # the arguments are the student's, and may be anything
+            result = Result(error=type(error).__name__)
         finally:
             self._callers.pop()
             self.seconds_left -= time.monotonic() - started
+        if isinstance(question, StandInCall):
+            self.asked[question.name] = self.asked.get(question.name, True) and not result.error
+        return result
+
+    @contextmanager
+    def _noting_trouble(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as trouble:
+            self.trouble = self.trouble or trouble
+            raise
 
     def _for_reference(self, question: Question, _: CallBack) -> Result:
         assert isinstance(question, LentCall)
@@ -82,10 +91,7 @@ class Relay:
         if part.reads_variable:
             result = Result(grader.key.answers[self._run.variant][part.id].right)
         else:
-            try:
-                arguments = part.as_its_own(call.arguments, grader.key_of(part.id))
-            except Exception as error:  # the arguments are the student's, and may be anything
-                return Result(error=type(error).__name__)
+            arguments = part.as_its_own(call.arguments, grader.key_of(part.id))
             result = self._called(part, arguments, MOST_SECONDS if call.lends else part.seconds)
             result = (result.error and self._entry_by_entry(part, arguments)) or result
         value = restore(result.value)
@@ -97,18 +103,18 @@ class Relay:
 
     def _called(self, part: Part, arguments: list[Any], seconds: float) -> Result:
         job = part.stand_in_job(Call(arguments, next(self._seeds)))
-        [outcome] = self._reference.run(Errand(job, seconds))
+        errand = Errand(job, seconds)
+        _ = errand.framed  # a failure in this is the arguments' fault
+        with self._noting_trouble():
+            [outcome] = self._reference.run(errand)
         if fault := outcome.fault:
             self.seconds_left = -math.inf if fault.cause in FATAL else self.seconds_left
         return Result(error=fault.type or "ValueError") if fault else Result(outcome.value)
 
     def _entry_by_entry(self, part: Part, arguments: list[Any]) -> Result | None:
         """The student's function may take whole arrays, where the reference takes one number."""
-        try:
-            places = part.spread(arguments, self._run.grader.key_of(part.id))
-            entries = np.broadcast(*(np.asarray(restore(arguments[at])) + 0 for at in places))
-        except Exception:  # as above
-            return None
+        places = part.spread(arguments, self._run.grader.key_of(part.id))
+        entries = np.broadcast(*(np.asarray(restore(arguments[at])) for at in places))
         if not places or not 0 < entries.size <= MOST_ENTRIES:
             return None
         values, until = [], time.monotonic() + self.seconds_left
@@ -120,9 +126,7 @@ class Relay:
             ):
                 return None
             values.append(restore(one.value))
-        with suppress(ValueError, TypeError):
-            columns = np.array(values, float).T
-            if columns.ndim == 1:
-                return Result(store(columns.reshape(entries.shape)))
-            return Result(store(tuple(column.reshape(entries.shape) for column in columns)))
-        return None
+        columns = np.array(values, float).T
+        if columns.ndim == 1:
+            return Result(store(columns.reshape(entries.shape)))
+        return Result(store(tuple(column.reshape(entries.shape) for column in columns)))

@@ -94,6 +94,7 @@ class LocalCaller:
         from bayeslab.sandbox.runner import Runner
 
         self._runner = Runner(namespace, reseed=_reseed)
+        self._runner.can_be_stopped = True
         if answer:
             self._runner.loans.ask = lambda question: answer(question, self._runner.loans.honour)
 
@@ -101,9 +102,15 @@ class LocalCaller:
         return self._runner.loans.honour(call)
 
     def run(self, errand: Any) -> list[Outcome]:
+        from bayeslab.sandbox.runner import Fatal, OutOfTime
+
         states = random.getstate(), np.random.get_state()
         try:
             return self._runner.run(errand.job)
+        except Fatal as fatal:
+            if fatal.fault.cause == "timeout":  # it has no limit, so the caller's ran out
+                raise OutOfTime from None
+            return [Outcome(fault=fatal.fault)] * len(errand.job.calls)
         finally:
             random.setstate(states[0])
             np.random.set_state(states[1])

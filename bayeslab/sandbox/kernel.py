@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from bayeslab.sandbox.runner import Fatal, OutOfTime, Runner
 from bayeslab.sandbox.session import Answerer, Errand, Evidence
 from bayeslab.sandbox.stand_ins import put_in_place
 from bayeslab.sandbox.wire import Load, Outcome, Step
+
+CACHED = type(cache(len))
 
 
 class KernelSource:
@@ -39,6 +42,9 @@ class KernelSource:
         code = OwnCode(self._namespace, modules_in(Path.cwd()))
         evidence, functions = self._evidence(code), self._request.functions or {}
         with ExitStack() as stack:
+            if self._stand_ins:  # neither run may be served what the other one worked out
+                _empty_caches(code)
+                stack.callback(_empty_caches, code)
             for name in self._stand_ins:
                 stack.enter_context(put_in_place(code, name, functions[name] or [], self._loans))
             yield LiveKernel(self._runner, evidence)
@@ -69,6 +75,12 @@ class KernelSource:
                 evidence.failed.append(Step(len(evidence.failed), [name], 0, 0, fault))
             evidence.reaches[name] = code.reached([name], (n for n in functions if n != name))
         return evidence
+
+
+def _empty_caches(code: OwnCode) -> None:
+    for value in [value for scope in code.scopes for value in scope.values()]:
+        if type(value) is CACHED:
+            value.cache_clear()
 
 
 class LiveKernel:

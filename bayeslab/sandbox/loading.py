@@ -149,6 +149,7 @@ class FileLoader:
             },
             [s.names[0] for i in plan.statements if (s := self._statements[i]).cell == STARTER],
             is_indirect,
+            {name: self._homes(name, own) for name in self._request.functions or () if is_indirect},
         )
 
     def _run(self, plan: Plan) -> list[Step]:
@@ -214,6 +215,10 @@ class FileLoader:
     def _own_code(self) -> OwnCode:
         return OwnCode(self._names, modules_in(self._folder, since=self._imported))
 
+    def _homes(self, name: str, own: OwnCode) -> list[str]:
+        broken = [Path(s.file).stem for s in self._runner.failed_elsewhere if name in s.names]
+        return [str(each.__globals__.get("__name__")) for each in own.bodies_of(name)] or broken
+
     def _put_right(self, answers: Iterable[str]) -> None:
         loans = self._runner.loans
         self._names.update({n: loans.value_of(loans.ask(StandInCall(n, []))) for n in answers})
@@ -228,9 +233,11 @@ class FileLoader:
                     sources[name] |= used.difference(bound)
         reaches = {}
         for name in plan.reaches:
-            words = [name]
-            for word in words:
-                words += () if callable(self._names.get(word)) else sources[word].difference(words)
+            words, waiting = {name}, [name]
+            for word in waiting:
+                if not callable(self._names.get(word)):
+                    waiting += sources[word] - words
+                    words |= sources[word]
             reaches[name] = own.reached(words, (other for other in plan.reaches if other != name))
         return reaches
 

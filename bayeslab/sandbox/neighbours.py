@@ -88,7 +88,10 @@ class ForgivingImporter(MetaPathFinder, Loader):
         cells = [(cell.source, cell.number) for cell in work.cells]
         graded = self._request.functions or {}
         stand_ins = [
-            n for n in self._request.stand_ins if re.search(rf"(?m)^def +{n}\b", work.code)
+            name
+            for name in self._request.stand_ins
+            if module.__name__ in self._request.homes.get(name, ())
+            and re.search(rf"(?m)^def +{name}\b", work.code)
         ]
         request = Load(
             cells, {}, [], files=self._request.files, stand_ins=stand_ins, as_module=True

@@ -6,10 +6,11 @@ import sys
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 Scope = dict[str, Any]
+STANDARD_LIBRARY = str(Path(os.__file__).parent)
 MOST_OBJECTS = 3000
 CALLED_UNNAMED = {"__init__", "__call__"}
 
@@ -27,10 +28,20 @@ def modules_in(folder: Path, since: int = 0) -> list[Scope]:
     found = []
     for module in list(islice(reversed(sys.modules.values()), max(len(sys.modules) - since, 0))):
         file = str(vars(module).get("__file__")) if type(module) is ModuleType else ""
-        is_installed = "-packages" in file or file.startswith(f"{sys.base_prefix}{os.sep}lib")
+        is_installed = "-packages" in file or file.startswith(STANDARD_LIBRARY)
         if file.startswith(f"{folder}{os.sep}") and not is_installed:
             found.append(vars(module))
     return found
+
+
+def is_method(function: Any) -> bool:
+    code = function.__code__
+    return code.co_varnames[: code.co_argcount][:1] in (("self",), ("cls",))
+
+
+def _parameters(function: Any) -> tuple[str, ...]:
+    names: tuple[str, ...] = function.__code__.co_varnames
+    return names[is_method(function) : function.__code__.co_argcount]
 
 
 class OwnCode:
@@ -42,9 +53,15 @@ class OwnCode:
         return type(value) is FunctionType and any(value.__globals__ is s for s in self.scopes)
 
     def bodies_of(self, name: str) -> list[FunctionType]:
-        """The function of that name, and any namesake that it hands its work to."""
+        """The function of that name, and any namesake that it hands the same arguments to."""
         value = self.namespace.get(name)
-        return [f for f in self._behind({name}) if f is value or f.__name__ == name]
+        value = value.__func__ if type(value) is MethodType else value
+        taken = _parameters(value) if self.is_own(value) else ()
+        return [
+            each
+            for each in self._behind({name})
+            if each is value or (each.__name__ == name and taken in ((), _parameters(each)))
+        ]
 
     def reached(self, words: Iterable[str], among: Iterable[str]) -> list[str]:
         """The file's functions that code with these words may call, under whatever name."""
@@ -59,7 +76,7 @@ class OwnCode:
         """A module or a class gives up only the members that the code at hand names."""
         found: dict[FunctionType, None] = {}
         seen: set[tuple[int, frozenset[str]]] = set()
-        homes = {scope.get("__name__") for scope in self.scopes}
+        homes = [scope.get("__name__") for scope in self.scopes]
         waiting: list[tuple[Any, frozenset[str]]] = []
 
         def look_up(scope: Any, used: frozenset[str]) -> None:

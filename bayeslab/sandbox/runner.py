@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import builtins
-import dis
 import inspect
 import io
 import linecache
@@ -17,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -30,7 +29,6 @@ from bayeslab.sandbox.loans import Loans
 from bayeslab.sandbox.stand_ins import DIVERTED
 from bayeslab.sandbox.wire import Call, Cause, Fault, Job, Outcome, Step
 
-DOING_NOTHING = ("RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
 KEPT_PRINT = 400
 KEPT_TEXT = 300
 LEAST_RECURSION_LIMIT = 1000
@@ -108,6 +106,7 @@ class Runner:
         self.executed: list[tuple[int, ast.stmt]] = []  # each with its cell
         self.failed_elsewhere: list[Step] = []
         self.resets_warnings = True
+        self.can_be_stopped = "get_ipython" in namespace  # by Ctrl-C or a notebook's button
         self._sink = _Sink()
         self._out, self._err = (
             _Stream(_Buffer(sink), "utf-8", "replace") for sink in (self._sink, _Sink())
@@ -176,9 +175,6 @@ class Runner:
             return [Outcome(fault=Fault(cause))] * len(job.calls)
         # Finding a stub untouched shouldn't cost an import of Matplotlib.
         names = getattr(getattr(function, "__code__", None), "co_names", ())
-        is_called = not job.reader or job.options.get("call")  # a plain test has its own rule
-        if is_called and not names and _does_nothing(function):
-            return [Outcome(fault=Fault("unwritten", function=job.function))] * len(job.calls)
         draws = job.wanted in ("drawing", "sketch") and names != ("NotImplementedError",)
         with self.quiet():
             self._reseed(job.calls[0].seed)
@@ -220,8 +216,8 @@ class Runner:
         return outcome
 
     def _fault_of(self, error: BaseException) -> Fault:
-        if isinstance(error, KeyboardInterrupt) and "get_ipython" in self.namespace:
-            raise error  # the notebook's stop button
+        if isinstance(error, KeyboardInterrupt) and self.can_be_stopped:
+            raise error
         cause = next(cause for kind, cause in CAUSES.items() if isinstance(error, kind))
         if cause == "memory":
             traceback.clear_frames(error.__traceback__)
@@ -246,17 +242,6 @@ class Runner:
                 if not frame.f_code.co_name.startswith("<"):
                     fault.function = frame.f_code.co_name
         return fault
-
-
-def _does_nothing(function: Any) -> bool:
-    """Its body is `pass` or `...`."""
-    if type(function) is not FunctionType or len(function.__code__.co_code) > 20:
-        return False
-    steps = dis.get_instructions(function)
-    return all(
-        s.opname in DOING_NOTHING and not ("CONST" in s.opname and s.argval is not None)
-        for s in steps
-    )
 
 
 def _not_found(error: BaseException) -> tuple[str, str]:

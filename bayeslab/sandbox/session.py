@@ -200,6 +200,7 @@ class LiveProcess:
             raise Died(Fault("crash"))
         except Died as death:
             self._death = self._death or death
+            self._end()
             return Result(error="RuntimeError")
 
     def _send(self, data: bytes) -> None:
@@ -269,6 +270,7 @@ class LiveProcess:
             reached = loaded.reaches.get(name, ())
             evidence.reaches[name] = [other for other in graded if other in reached]
         if not request.as_written:
+            request.homes = request.homes if request.stand_ins else loaded.homes
             self._session.written_at, evidence.suspects = loaded.written_at, loaded.suspects
             evidence.rereadable = [n for n in request.functions or () if n in loaded.written_at]
         given = request.starter_imports

@@ -9,7 +9,7 @@ from typing import Any
 
 from bayeslab.answers.arguments import restore
 from bayeslab.sandbox.loans import Loans
-from bayeslab.sandbox.own_code import OwnCode
+from bayeslab.sandbox.own_code import OwnCode, is_method
 from bayeslab.sandbox.wire import StandInCall
 
 DIVERTED = "<stand-in>"  # in place of a file's name
@@ -53,8 +53,12 @@ def _calling(target: Callable[..., Any], like: CodeType) -> CodeType:
 
 def stand_in(name: str, own: Any, parameters: list[str], loans: Loans) -> Callable[..., Any]:
     """`own` is the student's function, which still takes the calls that can't be sent."""
+    skipped = ["self"] * (isfunction(own) and is_method(own))
+    parameters = [*skipped, *parameters]
     usual = Signature([Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in parameters])
+    # A decorator's wrapper may take anything, and so tells nothing of the names.
     spelt = signature(own) if isfunction(own) else usual
+    spelt = usual if str(spelt).startswith("(*") else spelt
     own_up = cache(lambda: loans.ask(StandInCall(name, None)))
 
     def answer(*given: Any, **named: Any) -> Any:
@@ -63,7 +67,7 @@ def stand_in(name: str, own: Any, parameters: list[str], loans: Loans) -> Callab
             if not set(bound.arguments) <= set(list(spelt.parameters)[: len(parameters)]):
                 raise TypeError(f"{name}() got other arguments than those of the starter code")
             bound.apply_defaults()
-            stored = loans.store(list(bound.args[: len(parameters)]))
+            stored = loans.store(list(bound.args[len(skipped) : len(parameters)]))
         except (TypeError, OverflowError):
             own_up()
             if not callable(own):

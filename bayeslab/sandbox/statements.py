@@ -182,6 +182,19 @@ def is_placeholder(node: ast.stmt | SyntaxError) -> bool:
     return False
 
 
+def does_nothing(node: ast.AST | SyntaxError) -> bool:
+    match node:
+        case ast.FunctionDef(body=body):
+            return all(map(does_nothing, body))
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None):
+            return True
+        case ast.Return(ast.Constant(value)):
+            return value is None or value is ...
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+    return False
+
+
 def asks_for_text(node: ast.stmt) -> bool:
     match node:
         case ast.Assign([ast.Name()], ast.Call(ast.Name("input"))):

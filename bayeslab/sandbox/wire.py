@@ -72,6 +72,7 @@ class Load(Struct, tag=True):
     exercises: list[str] = []  # an import of one of these names means the student's own file
     starter_imports: dict[str, str] = {}  # by the name that each binds, in case the file lost one
     stand_ins: list[str] = []  # functions and variables that the judge answers for
+    homes: dict[str, list[str]] = {}  # as an earlier load reported them
     as_written: tuple[str, int] | None = None  # a function, and the statement that defines it
     libraries: list[str] = []  # that the template can import, if the file turns out to need them
     suspects: list[int] = []  # statements to run although nothing is known to need them
@@ -106,6 +107,7 @@ class Loaded(Struct, tag=True):
     suspects: dict[str, list[int]] = {}  # for each graded name, what might have changed its data
     lost_imports: list[str] = []  # the starter's, by name, that it needed and lacked
     is_indirect: bool = False  # it has modules or other names for its parts, so `reaches` may miss
+    homes: dict[str, list[str]] = {}  # the modules in which each graded function is written
 
 
 class Unprepared(Struct, tag=True):

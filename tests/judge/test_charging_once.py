@@ -1,19 +1,26 @@
 """A mistake is charged once, foreseen or not, and a grader's own slip is charged to nobody."""
 
+import collections
 import re
 import shutil
 import sys
 import traceback
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from bayeslab.answers.containers import container_of, put_in
+from bayeslab.judge import grading
 from bayeslab.judge.grader import Grader
+from bayeslab.judge.verdicts import GradingRun
 from bayeslab.keys import Keyring
 from bayeslab.pack import Library
+from bayeslab.parts.tested import LocalCaller
+from bayeslab.sandbox.kernel import KernelSource
 from bayeslab.sandbox.watch import TakingLong, Watch
-from support_judge import RIGHT, judge_text, odds, part_of, unpassed
+from bayeslab.work import Work
+from support_judge import ODDS, RIGHT, judge_text, odds, part_of, unpassed
 
 LATER = """
 def coin_mean(k, n, a, b):
@@ -144,6 +151,19 @@ ARRANGEMENTS = {
         f"table = [make(1)]\ncoin_update = table[0]\n{LATER.replace('coin_update', 'table[0]')}",
         {},
     ),
+    "methods": (
+        "class C:\n  def up(self, k, n, a, b): return a + k + 1, b\n"
+        "  def mean(self, *given): return (p := self.up(*given))[0] / sum(p)\n"
+        f"coin_update, coin_mean = C().up, C().mean\n{ODDS}{ESTIMATED}",
+        {},
+    ),
+    "a namesake": (
+        f"import h\n{RIGHT}{WRONG_UPDATE}"
+        "def coin_mean(k, n, a, b):\n    return h.coin_update(coin_update(k, n, a, b))",
+        {"h.py": "def coin_update(p):\n    return p[0] / sum(p)"},
+    ),
+    "decorated": (f"def d(f):\n  return lambda *a, **k: f(*a, **k)\n@d\n{WRONG_UPDATE}{LATER}", {}),
+    "a line below the return": (update("return\n    a + k, b + n - k") + LATER, {}),
     "cached": (f"import functools\n@functools.cache\n{WRONG_UPDATE}{LATER}", {}),
     "raise left in": (update("raise NotImplementedError\n    return a + k, b + n - k") + LATER, {}),
 }
@@ -169,6 +189,37 @@ def test_a_number_is_worked_out_again_from_the_right_earlier_number(grade, first
     code = f"sprout_data_weight = {first}\nsprout_estimate = sprout_data_weight * seeds_sprouted"
     code += " / seeds_sown + (1 - sprout_data_weight) * sprout_alpha / (sprout_alpha + sprout_beta)"
     assert part_of(grade(code, "shrinkage"), "sprout_estimate").status == status
+
+
+@pytest.mark.parametrize("k", ["[(k - n - 1) ** 0.5]", "[10**400, 1]", "[[1], [2, 3]]"])
+def test_odd_arguments_of_a_stand_in_are_the_students_fault(grade, k):
+    code = f"{WRONG_UPDATE}def coin_mean(k, n, a, b):\n    return coin_update({k}, n, a, b)"
+    assert part_of(grade(code), "coin_mean").status == "error"
+
+
+def test_a_result_of_any_class_has_a_container_or_none():
+    class Series(list):
+        pass
+
+    odd = type("Odd", (tuple,), {"_fields": property(len)})
+    assert [container_of(each) for each in (Series([1]), odd([1]), {"\ud800": 1})] == [()] * 3
+    assert container_of(collections.OrderedDict(a=1)) == ("dict", "a")
+
+
+def test_a_kernel_keeps_nothing_of_a_second_chance_even_if_its_time_runs_out(keyring, short_limits):
+    names, grader = {}, Grader(keyring.library.exercises["coin"], keyring.practice("coin"))
+    code = f"import functools\n{WRONG_UPDATE}fast = functools.cache(coin_update)\n"
+    exec(code + LATER.replace("coin_update", "fast").partition("coin_estimate")[0], names)
+    source = KernelSource(names, grader.load(Work([]), 1, {}))
+
+    def judged(reference):
+        exec(reference, right := {})
+        opened = lambda answer: nullcontext(LocalCaller(right, answer))  # noqa: E731
+        return part_of(grading.grade(GradingRun(grader, None, 1), source, opened), "coin_mean")
+
+    assert judged(RIGHT.partition("coin_estimate")[0]).carried_from == "coin_update"
+    assert (names["fast"].cache_info().currsize, names["coin_update"](1, 2, 3, 4)) == (0, (5, 4))
+    assert judged(update("while True: pass")).status == "failed"
 
 
 def test_a_call_on_an_array_is_answered_entry_by_entry(grade):
@@ -284,7 +335,9 @@ def test_a_call_that_the_reference_could_not_answer_is_not_said_to_be_wrong_in_i
     assert "Put that right first" in part_of(grade(code), "coin_mean").message
 
 
-@pytest.mark.parametrize("body", ["raise NotImplementedError", "pass", '"To do."\n    ...'])
+@pytest.mark.parametrize(
+    "body", ["raise NotImplementedError", "pass", "return ...", '"To do."\n    ...']
+)
 def test_an_untouched_part_carries_nothing(grade, body):
     assert grade(update(body) + LATER).score == 0
 
@@ -310,7 +363,7 @@ def test_work_that_is_wrong_in_the_same_way_has_the_same_behaviour(grade):
 
 @pytest.mark.parametrize(
     ("body", "status"),
-    [("return (a + k) / (b + n - k) + 1e-9", "grader_error"), ("return print(k)", "failed")],
+    [("return (a + k) / (b + n - k) + 1e-9", "grader_error"), ("return None", "failed")],
 )
 def test_a_typo_on_a_graders_other_branch_is_ours(coin_pack, sandbox, tmp_path, body, status):
     pack = shutil.copytree(coin_pack, tmp_path / "pack")
