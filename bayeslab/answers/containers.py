@@ -7,48 +7,62 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from bayeslab.answers.entries import in_order
 
-Container = tuple[str, ...]  # its kind, then any names of its entries
-ARRAY, LIST = ("ndarray",), ("list",)
-MOST_NAMES = 20
+MOST_NAMES, MOST_MEMBERS = 20, 4
+IN_PANDAS = ("Series", "DataFrame")
 
 
-def container_of(value: Any) -> Container:
-    """Empty for a single value."""
+class Container(Struct, frozen=True, array_like=True):
+    kind: str
+    names: tuple[str, ...] = ()  # of its entries or columns
+    members: "tuple[Container | None, ...]" = ()  # of a short tuple that holds pandas' objects
+
+
+ARRAY, LIST, TUPLE = map(Container, ("ndarray", "list", "tuple"))
+
+
+def container_of(value: Any) -> Container | None:
+    """None for a single value."""
     kind = type(value)
-    if kind in (np.ndarray, list, tuple):
-        return (kind.__name__,)
-    if kind in (float, np.float64):  # by far the commonest
-        return ()
-    is_series = kind.__name__ == "Series" and kind.__module__.startswith("pandas")
-    found = "Series" if is_series else "dict" if issubclass(kind, dict) else "named"
+    if kind in (float, np.float64, np.ndarray):  # by far the commonest
+        return ARRAY if kind is np.ndarray else None
+    if kind in (list, tuple):
+        if len(value) <= MOST_MEMBERS and any(type(each).__name__ in IN_PANDAS for each in value):
+            flat = (None if type(each) in (list, tuple) else each for each in value)
+            return Container(kind.__name__, (), tuple(map(container_of, flat)))
+        return LIST if kind is list else TUPLE
+    is_pandas = kind.__name__ in IN_PANDAS and kind.__module__.startswith("pandas")
+    found = kind.__name__ if is_pandas else "dict" if issubclass(kind, dict) else "named"
     with suppress(Exception):  # its class is the student's, and may be anything
         fields = getattr(kind, "_fields", None) or getattr(kind, "__dataclass_fields__", ())
-        names = list(islice(fields if found == "named" else value.keys(), MOST_NAMES))
+        names = tuple(islice(fields if found == "named" else value.keys(), MOST_NAMES))
         if 0 < len(names) < MOST_NAMES and all(type(n) is str and n.isprintable() for n in names):
-            return (found, *names)
-    return (found,) * is_series
+            return Container(found, names)
+    return Container(found) if is_pandas else None
 
 
-def put_in(container: Container, values: Any, meanings: Sequence[str]) -> Any:
+def put_in(container: Container | None, values: Any, meanings: Sequence[str] = ()) -> Any:
     """`meanings` say which value is which. Raises ValueError or TypeError if they don't fit."""
-    kind, *names = container
-    labelled = {"type": "dict", "labels": names, "values": names}
-    ordered = found if isinstance(found := in_order(labelled, meanings), list) else names
-    if names:
-        by_name = dict(zip(ordered, values, strict=True))
+    if not container:
+        return values
+    kind, names = container.kind, list(container.names)
+    if container.members:
+        values = [put_in(*pair) for pair in zip(container.members, values, strict=True)]
+    elif names and kind != "DataFrame":
+        ordered = in_order({"type": "dict", "labels": names, "values": names}, meanings)
+        by_name = dict(zip(ordered if isinstance(ordered, list) else names, values, strict=True))
         values = [by_name[name] for name in names]
-    match kind:
-        case "named":
-            return namedtuple("Named", names)(*values)
-        case "dict":
-            return dict(zip(names, values, strict=True))
-        case "Series":
-            import pandas as pd
+    if kind in IN_PANDAS:
+        import pandas as pd
 
+        if kind == "Series":
             return pd.Series(values, names or None)
-        case "ndarray":
-            return np.array(values)
-    return list(values) if kind == "list" else tuple(values)
+        return pd.DataFrame(np.array(values), columns=names or None)
+    if kind == "named":
+        return namedtuple("Named", names)(*values)
+    if kind == "dict":
+        return dict(zip(names, values, strict=True))
+    return np.array(values) if kind == "ndarray" else list(values) if kind == "list" else (*values,)

@@ -153,6 +153,8 @@ class Examination:
                 shared.mended[self._part.id] = number
                 on_all = all(map(self._is_right, repair.values, cases))
                 if remark := self._told(repair.clues, on_all):
+                    caveat, _ = self._first_of(self._habits, sentences.CAVEATS) or ("", None)
+                    remark = f"{remark[0]} {caveat}".strip(), remark[1]
                     shared.mends.append((repair.clues[0], remark))
                 return remark
         return None

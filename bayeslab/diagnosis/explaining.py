@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from bayeslab.diagnosis.answer_sources import AnswerSources
 from bayeslab.diagnosis.examining import WRONG, Examination, Shared
 from bayeslab.diagnosis.outside_functions import TopLevel
 from bayeslab.diagnosis.probing import Inquiry
-from bayeslab.diagnosis.shared_helpers import SharedHelpers
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import sandboxed
 from bayeslab.judge.verdicts import GradingRun
@@ -88,7 +88,7 @@ class Diagnosis:
         given = " ".join([*run.numbers, exercise.starter_code if exercise else ""])
         files = [*exercise.files, *run.grader.key.variants[run.variant].files] if exercise else []
         self._top_level = TopLevel(code, list(run.parts), given, files)
-        self._helpers = SharedHelpers(code, result)
+        self._sources = AnswerSources(code, result)
         wrong = (
             run.parts.get(part.id)
             for part in result.parts
@@ -103,7 +103,8 @@ class Diagnosis:
             return result
         remark = next(self._top_level.remarks(part, result), None)
         if not remark and part.kind and part.kind.numeric:
-            remark = self._helpers.remark(result)
+            stale = None if self._run.work else self._sources.staleness(result)
+            remark = stale or self._sources.shared_helper(result)
         if remark and not self._run.work:  # a kernel doesn't know where its cells stand
             remark = remark[0], None
         if not remark and part.written_as == "function" and self._is_begun(part, result):

@@ -59,8 +59,13 @@ class Narrowing:
             [(function, line)] = self._solved
             [definition] = (each for each in self._definitions if each.function is function)
             return [definition.clue_on("solved", line)]
-        if not self._definitions or any(value in NO_RESULT for value in self._trials.unedited):
+        trials = self._trials
+        if not self._definitions or any(value in NO_RESULT for value in trials.unedited):
             return []
+        several = (case for case, wanted in enumerate(trials.entries) if wanted.size > 1)
+        results = dict(enumerate(trials.unedited))
+        if any(trials.entries_in(n, results[n]) is None for n in several if n in results):
+            return []  # an entry too few or too many may come from any line
         own, *helpers = self._definitions
         code: list[Any] = self._behind_entries or suspects.statements_of(own)
         if self._relied_on(code) & {*self._doubtful, *(helper.node.name for helper in helpers)}:

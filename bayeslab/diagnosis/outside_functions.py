@@ -147,7 +147,12 @@ def _is_unquoted(value: str, message: str) -> bool:
     looks_typed = bool(re.fullmatch(r"[^'\"]+", value)) and not re.search(
         r"[a-z_]\.\w+\(|\[", value
     )
-    return looks_typed and ("The cause:" not in message) and (" needs " not in message)
+    return (
+        looks_typed
+        and not value.isdigit()
+        and ("The cause:" not in message)
+        and (" needs " not in message)
+    )
 
 
 def _has_caret(code: str) -> bool:

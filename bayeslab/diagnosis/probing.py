@@ -5,7 +5,8 @@ import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FunctionType
+from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -20,6 +21,7 @@ from bayeslab.diagnosis.remembering import Memory
 from bayeslab.diagnosis.search import Search, Searched
 from bayeslab.diagnosis.syntax_trees import MEMORY, TOOLS
 from bayeslab.diagnosis.trials import Codes, Trials, offering, recompiled, running
+from bayeslab.sandbox.own_code import modules_in
 from bayeslab.sandbox.wire import Fault
 
 READER = f"from {__name__} import read"
@@ -106,6 +108,19 @@ def _helpers_lines(definitions: list[Definition]) -> list[Clue]:
     ]
 
 
+def _calls_of_modules(definitions: list[Definition], inquiry: Inquiry) -> Iterator[Clue]:
+    modules = set(map(id, modules_in(Path.cwd())))
+    for definition in definitions if modules else ():
+        names = definition.function.__globals__
+        for read in definition.reads:
+            value = names.get(read.id) if read.id not in inquiry.passed else None
+            home = (
+                vars(value) if type(value) is ModuleType else getattr(value, "__globals__", names)
+            )
+            if home is not names and id(home) in modules:
+                yield definition.clue("module", read, read.id)
+
+
 def _may_run_away(definition: Definition) -> bool:
     return any(isinstance(node, ast.While | ast.For) for node in definition.nodes)
 
@@ -120,7 +135,8 @@ def _answer(subject: Any, inquiry: Inquiry) -> Any:
         code = "\n".join(source for source, _ in inquiry.cells)
         habits = habits_in(definitions, inquiry.fault, code)
         ends = open_end_of(definitions[0]) if definitions and inquiry.gave_none else []
-        return [*habits, *ends, *_only_line(definitions, inquiry), *_helpers_lines(definitions)]
+        places = [*_only_line(definitions, inquiry), *_helpers_lines(definitions)]
+        return [*habits, *ends, *places, *_calls_of_modules(definitions, inquiry)]
     trials = Trials(subject, inquiry.cases, inquiry.wants, inquiry.in_place)
     trials.stop_at = stop_at
     memory = Memory(every := definitions + trusted)

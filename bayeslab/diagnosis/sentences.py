@@ -72,6 +72,10 @@ LIKELY = {
     "overwritten": "On {where}, the parameter `{quoted}` gets a new value before it is ever used,"
     " so what the caller gave is lost.",
 }
+CAVEATS = {
+    "module": "But `{quoted}` comes from a module, which was not searched. If you wrote it, look"
+    " there first, and restart any notebook after changing it."
+}
 NARROWED = {
     "only_line": "The whole calculation is on {where}.",
     "only_calculation": "Look at {where}: the function's other lines only hand values on.",

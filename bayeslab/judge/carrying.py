@@ -10,9 +10,9 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
-from bayeslab.answers.containers import ARRAY, LIST, Container
+from bayeslab.answers.containers import ARRAY, LIST
 from bayeslab.judge.phrasing import status_for
-from bayeslab.judge.relaying import MOST_SECONDS, OpenReference, Relay
+from bayeslab.judge.relaying import MOST_SECONDS, Containers, OpenReference, Relay
 from bayeslab.judge.verdicts import GradingRun, judge_part
 from bayeslab.parts.base import Grade
 from bayeslab.sandbox.session import Conversation, Evidence, Source
@@ -56,7 +56,7 @@ def _met_a_stub(grade: Grade) -> bool:
 
 
 def _is_unwritten(name: str, grade: Grade, run: GradingRun) -> bool:
-    """A `pass` is no attempt, and code with the starter's `raise` left in its way is one."""
+    """A constant is no attempt, and code with the starter's `raise` left in its way is one."""
     work, exercise = run.work, run.grader.exercise
     is_stub = _met_a_stub(grade) and grade.status == "not_attempted"
     if grade.credit or not (work and exercise) or is_untouched(work, exercise, [name]):
@@ -84,7 +84,7 @@ class SecondChances:
     ) -> None:
         self._run = run
         self._containers = {
-            name: next((outcome.container for outcome in outcomes if outcome.container), ())
+            name: next((outcome.container for outcome in outcomes if outcome.container), None)
             for name, outcomes in evidence.outcomes.items()
         } | {name: outcome.container for name, outcome in evidence.variables.items()}
         self._relay = Relay(run, lambda answer: stack.enter_context(reference(answer)))
@@ -119,11 +119,11 @@ class SecondChances:
     ) -> Iterator[tuple[Grade, dict[str, bool]]]:
         """Results come in the student's own containers first, though the slip may lie in those."""
         run, relay = self._run, self._relay
-        own = {other: self._containers.get(other, ()) for other in earlier}
-        guesses = [{n: own[n] or guess for n in earlier} for guess in ((), ARRAY, LIST)]
-        guesses.append(dict.fromkeys(earlier, ()))
+        own = {other: self._containers.get(other) for other in earlier}
+        guesses = [{n: own[n] or guess for n in earlier} for guess in (None, ARRAY, LIST)]
+        guesses.append(dict.fromkeys(earlier))
         for source in sources:
-            tried: list[dict[str, Container]] = []
+            tried: list[Containers] = []
             for containers in guesses:
                 if relay.as_given(containers) in map(relay.as_given, tried):
                     continue
@@ -139,7 +139,7 @@ class SecondChances:
                 if status_for(grade) == "timeout":
                     break
 
-    def _load(self, source: Source, containers: dict[str, Container], alive: bool) -> _Load:
+    def _load(self, source: Source, containers: Containers, alive: bool) -> _Load:
         """Only the last one is kept alive, but a variable needs no more than its evidence."""
         load = self._loads.get(key := (source, *containers.items()))
         if not load or (alive and load is not self._alive):

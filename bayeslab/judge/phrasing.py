@@ -12,6 +12,7 @@ from bayeslab.sandbox.wire import Fault, Step
 
 MOST_NOTES = 3
 CARRIED = "Right, given your {source}. The cause is the mistake there, which is not charged twice."
+CHANGED = "You changed"
 JUDGED_LATER = "Hidden cases, and the answers marked pending, are judged at grading."
 
 
@@ -156,7 +157,7 @@ class Feedback:
         ]
         edited = [name for name in self.run.numbers if name in evidence.other_numbers]
         if edited and not self.run.on_other_numbers(evidence):
-            notes.append(
-                f"You changed {', '.join(edited)}. Answers are judged on the given numbers."
-            )
+            advice = "" if self.run.work else " Run their cell again."
+            given = f"Answers are judged on the given numbers.{advice}"
+            notes.append(f"{CHANGED} {', '.join(edited)}. {given}")
         return notes + [JUDGED_LATER] * (not key.answers)

@@ -21,6 +21,8 @@ MOST_SECONDS = 120  # of waiting for the reference, for one part
 MOST_DEPTH = 10  # of calls that go back and forth
 MOST_ENTRIES = 10_000  # of an array that is answered one entry at a time
 
+Containers = dict[str, Container | None]  # for each part
+
 
 class LiveReference(Caller, Protocol):
     def call_lent(self, call: LentCall, seconds: float) -> Result: ...
@@ -33,8 +35,8 @@ class Relay:
     def __init__(self, run: GradingRun, start: Callable[[Answerer], LiveReference]) -> None:
         self._run, self._start, self._seeds = run, start, count()
         self._callers: list[CallBack] = []  # one for each question that is still open
-        self.containers: dict[str, Container] = {}  # to give each part's results in, if any
-        self._usual: dict[str, Container] = {}  # the reference's, where it gave several values
+        self.containers: Containers = {}  # to give each part's results in, if any
+        self._usual: Containers = {}  # the reference's, where it gave several values
         self.asked: dict[str, bool] = {}  # for each part, whether every call got an answer
         self.seconds_left: float = MOST_SECONDS
         self.trouble: Exception | None = None  # the sandbox's own, which is no verdict
@@ -43,7 +45,7 @@ class Relay:
     def _reference(self) -> LiveReference:
         return self._start(self._for_reference)
 
-    def as_given(self, containers: dict[str, Container]) -> list[Container]:
+    def as_given(self, containers: Containers) -> list[Container | None]:
         """What they come to, as far as the calls have shown."""
         return [containers.get(name) or usual for name, usual in self._usual.items()]
 
@@ -89,7 +91,7 @@ class Relay:
         if call.arguments is None:
             return Result(error="TypeError")
         if part.reads_variable:
-            result = Result(grader.key.answers[self._run.variant][part.id].right)
+            result = Result(_with_integers(grader.key.answers[self._run.variant][part.id].right))
         else:
             arguments = part.as_its_own(call.arguments, grader.key_of(part.id))
             result = self._called(part, arguments, MOST_SECONDS if call.lends else part.seconds)
@@ -130,3 +132,10 @@ class Relay:
         if columns.ndim == 1:
             return Result(store(columns.reshape(entries.shape)))
         return Result(store(tuple(column.reshape(entries.shape) for column in columns)))
+
+
+def _with_integers(value: Any) -> Any:
+    """A count may be used as a size or an index."""
+    if isinstance(value, list):
+        return list(map(_with_integers, value))
+    return store(int(value)) if isinstance(value, float) and value.is_integer() else value

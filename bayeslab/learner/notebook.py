@@ -17,6 +17,7 @@ from bayeslab.handout import own_files
 from bayeslab.handout.bundle import handout_bytes
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import grade
+from bayeslab.judge.phrasing import CHANGED
 from bayeslab.judge.relaying import OpenReference
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.learner.cards import card
@@ -207,8 +208,9 @@ def _forms(
         so_far = workspace.progress.checked[topic.name]
         total = f"{points(so_far['score'])} of {points(so_far['max_score'])} points so far"
         total *= verdict.status != "not_attempted"
-        plain = "\n".join(filter(None, [part_text(verdict), total, step]))
-        result = replace(result, notes=[])
+        notes = [n for n in result.notes if n.startswith(CHANGED) and verdict.status in WRONG]
+        plain = "\n".join(filter(None, [part_text(verdict), *notes, total, step]))
+        result = replace(result, notes=notes)
     else:
         raise UserError(f"{part} is judged at grading.")
     html = card(result, grader.key, step, part, total)

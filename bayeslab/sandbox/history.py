@@ -3,9 +3,11 @@
 import ast
 import builtins
 import re
+from functools import lru_cache
 from typing import Any
 
-from bayeslab.sandbox.statements import is_placeholder, statements_in
+from bayeslab.sandbox.origins import Origins
+from bayeslab.sandbox.statements import Statement, is_placeholder, statements_in
 from bayeslab.sandbox.wire import Fault
 
 
@@ -14,11 +16,20 @@ def cells_run(namespace: dict[str, Any]) -> list[str]:
     return [cell for cell in history if type(cell) is str] if type(history) is list else []
 
 
+def origins_in(namespace: dict[str, Any]) -> Origins:
+    return Origins(each for cell in cells_run(namespace) for each in _statements_in(cell))
+
+
+@lru_cache(maxsize=1000)
+def _statements_in(cell: str) -> list[Statement]:
+    return list(statements_in(cell, 1))
+
+
 def failure_behind(name: str, namespace: dict[str, Any]) -> Fault | None:
     """Why `name` has no value although a cell that gives it one was run."""
     binds = re.compile(rf"^(def +{name}\b|{name} *=(?!=))", re.MULTILINE)
     cell = next((cell for cell in reversed(cells_run(namespace)) if binds.search(cell)), "")
-    statements, lines = list(statements_in(cell, 1)), cell.split("\n")
+    statements, lines = _statements_in(cell), cell.split("\n")
     own = [statement for statement in statements if name in statement.names]
     if not own or is_placeholder(own[-1].node):
         return None
@@ -30,7 +41,7 @@ def failure_behind(name: str, namespace: dict[str, Any]) -> Fault | None:
         inner = {each.id for each in names if isinstance(each.ctx, ast.Store)}
         inner |= {each.arg for each in ast.walk(node.value) if isinstance(each, ast.arg)}
         made = {*inner, *(word for statement in statements for word in statement.names)}
-        for word, line in ((each.id, each.lineno) for each in names):
+        for line, _, word in sorted((each.lineno, each.col_offset, each.id) for each in names):
             if not (word in made or word in namespace or hasattr(builtins, word)):
                 text = f"name '{word}' is not defined"
                 return Fault("exception", "NameError", text, line=line, code=lines[line - 1])

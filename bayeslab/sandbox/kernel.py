@@ -11,7 +11,7 @@ from typing import Any
 
 from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
-from bayeslab.sandbox.history import failure_behind
+from bayeslab.sandbox.history import failure_behind, origins_in
 from bayeslab.sandbox.loans import Loans
 from bayeslab.sandbox.own_code import OwnCode, modules_in
 from bayeslab.sandbox.runner import Fatal, OutOfTime, Runner
@@ -68,12 +68,14 @@ class KernelSource:
         for name, given in self._request.numbers.items():
             if not (found := read(name)).fault and found.value != plain(restore(given)):
                 evidence.other_numbers[name] = found.value
+        origins = origins_in(self._namespace)
         for name in (*functions, *self._request.variables):
             if self._namespace.get(name, ...) is ... and (
                 fault := failure_behind(name, self._namespace)
             ):
                 evidence.failed.append(Step(len(evidence.failed), [name], 0, 0, fault))
-            evidence.reaches[name] = code.reached([name], (n for n in functions if n != name))
+            words = [name] if name in functions else origins.words_behind(name)
+            evidence.reaches[name] = code.reached(words, (n for n in functions if n != name))
         return evidence
 
 

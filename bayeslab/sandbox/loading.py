@@ -5,7 +5,6 @@ import builtins
 import inspect
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from bayeslab.answers.arguments import restore
 from bayeslab.answers.plain import plain
 from bayeslab.sandbox.libraries import is_preloaded
 from bayeslab.sandbox.magics import RunAmongNames, placed_at
+from bayeslab.sandbox.origins import Origins
 from bayeslab.sandbox.own_code import OwnCode, modules_in
 from bayeslab.sandbox.runner import Runner
 from bayeslab.sandbox.safety_net import Suspects
@@ -38,7 +38,6 @@ from bayeslab.work import read_work
 LAST_OUTPUT = re.compile(r"=[^=\n]{0,200}?(?<![\w.'\"$])_(?![\w,]| in\b)")
 MOST_FAILURES = 200
 MOST_NAMES = 50
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 STARTER = -1  # in place of a cell's number
 
 
@@ -225,19 +224,10 @@ class FileLoader:
 
     def _reaches(self, plan: Plan, own: OwnCode) -> dict[str, list[str]]:
         """The plan can't see into modules and objects, so the live functions are followed."""
-        sources: dict[str, set[str]] = defaultdict(set)  # the words that each variable comes from
-        for _, _, bound, node in (self._statements[index] for index in plan.statements):
-            if isinstance(node, ast.stmt) and not isinstance(node, DEFINITIONS):
-                used = {getattr(n, "id", getattr(n, "attr", "")) for n in ast.walk(node)}
-                for name in bound:
-                    sources[name] |= used.difference(bound)
+        origins = Origins(self._statements[index] for index in sorted(plan.statements))
         reaches = {}
         for name in plan.reaches:
-            words, waiting = {name}, [name]
-            for word in waiting:
-                if not callable(self._names.get(word)):
-                    waiting += sources[word] - words
-                    words |= sources[word]
+            words = [name] if callable(self._names.get(name)) else origins.words_behind(name)
             reaches[name] = own.reached(words, (other for other in plan.reaches if other != name))
         return reaches
 

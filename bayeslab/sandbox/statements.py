@@ -1,6 +1,7 @@
 """Splits a cell into top-level statements, so that a broken one takes no other with it."""
 
 import ast
+import builtins
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
@@ -182,17 +183,14 @@ def is_placeholder(node: ast.stmt | SyntaxError) -> bool:
     return False
 
 
-def does_nothing(node: ast.AST | SyntaxError) -> bool:
-    match node:
-        case ast.FunctionDef(body=body):
-            return all(map(does_nothing, body))
-        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None):
-            return True
-        case ast.Return(ast.Constant(value)):
-            return value is None or value is ...
-        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
-            return True
-    return False
+def does_nothing(node: ast.stmt | SyntaxError) -> bool:
+    """A function that reads nothing, such as `pass` or `return 0`."""
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    names = [each for line in node.body for each in ast.walk(line) if isinstance(each, ast.Name)]
+    own = {each.id for each in names if isinstance(each.ctx, ast.Store)} | vars(builtins).keys()
+    own -= {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+    return all(each.id in own for each in names)
 
 
 def asks_for_text(node: ast.stmt) -> bool:

@@ -5,6 +5,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from bayeslab.answers.containers import Container
+
 MAX_FRAME = 16_000_000
 PREFIX = 4
 
@@ -34,7 +36,7 @@ class Outcome(Struct, omit_defaults=True):
     fault: Fault | None = None
     printed: str = ""
     changed_input: bool = False
-    container: tuple[str, ...] = ()  # that the result came in
+    container: Container | None = None  # that the result came in
 
 
 class Call(Struct, array_like=True):

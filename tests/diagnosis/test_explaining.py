@@ -117,6 +117,28 @@ def test_a_modules_line_is_not_shown_as_the_files(keyring, sandbox):
     )
 
 
+@pytest.mark.parametrize(("last", "words"), [([], "It uses coin_mean"), ([MEAN], "cell again")])
+def test_a_kernels_wrong_number_is_traced_to_its_function(keyring, last, words):
+    grader = Grader(keyring.library.exercises["coin"], keyring.grading("coin"))
+    cells = [MEAN.replace("a + k", "a - k"), "m = coin_mean(heads, flips, 2, 2)"]
+    cells += ["coin_estimate = m", *last]
+    exec("\n".join(cells), names := {"In": cells, **grader.numbers(1)})
+    source, run = KernelSource(names, grader.load(Work([]), 1, {})), GradingRun(grader, None, 1)
+    result = explain(run, source, grade(run, source), Work([Cell(each, 1) for each in cells]))
+    assert words in part_of(result, "coin_estimate").message
+
+
+def test_a_slip_that_may_lie_in_a_module_is_not_blamed_on_its_caller_alone(keyring, sandbox):
+    grader, files = (
+        Grader.for_grading(keyring, "coin"),
+        {"own.py": b"def top(a, k): return a + k + 1"},
+    )
+    code = "from own import top\n" + odds("x = top(a, k)\nreturn x / (b + n - k)")
+    verdict = judge_text(sandbox, grader, code, files=files)
+    result = explain_file(sandbox, grader, read_work("w", code.encode()), 1, files, verdict)
+    assert "`top` comes from a module" in part_of(result, "coin_odds").message
+
+
 def test_a_return_at_the_margin_is_named(explained):
     part = part_of(
         explained(RIGHT + "def coin_odds(k, n, a, b):\n    x = k\n\nreturn x"), "coin_odds"

@@ -8,11 +8,13 @@ import traceback
 from contextlib import nullcontext
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from bayeslab.answers.containers import container_of, put_in
+from bayeslab.answers.containers import Container, container_of, put_in
 from bayeslab.judge import grading
 from bayeslab.judge.grader import Grader
+from bayeslab.judge.relaying import _with_integers
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.keys import Keyring
 from bayeslab.pack import Library
@@ -61,6 +63,7 @@ def test_an_unforeseen_mistake_costs_only_its_own_part(grade, body):
         ("dict(x=a + k + 1, y=b + n - k)", "(p := coin_update(k, n, a, b))['x'] / sum(p.values())"),
         ("Pair(a + k + 1, b + n - k)", "(p := coin_update(k, n, a, b)).x / (p.x + p.y)"),
         ("pd.Series([a, b], ['x', 'y'])", "(p := coin_update(k, n, a, b)).x / p.sum()"),
+        ("pd.Series([a + k + 1]), b", "(p := coin_update(k, n, a, b))[0].iloc[0] / (a + b + n)"),
         ("np.array([a + kk, b])", "(p := coin_update(k, n, a, b))[0] / p.sum()"),
         ("a + k + 1, b + n - k", "((p := coin_update(k, n))[0] + a - 2) / (sum(p) + a + b - 4)"),
     ],
@@ -202,8 +205,8 @@ def test_a_result_of_any_class_has_a_container_or_none():
         pass
 
     odd = type("Odd", (tuple,), {"_fields": property(len)})
-    assert [container_of(each) for each in (Series([1]), odd([1]), {"\ud800": 1})] == [()] * 3
-    assert container_of(collections.OrderedDict(a=1)) == ("dict", "a")
+    assert [container_of(each) for each in (Series([1]), odd([1]), {"\ud800": 1})] == [None] * 3
+    assert container_of(collections.OrderedDict(a=1)) == Container("dict", ("a",))
 
 
 def test_a_kernel_keeps_nothing_of_a_second_chance_even_if_its_time_runs_out(keyring, short_limits):
@@ -222,6 +225,15 @@ def test_a_kernel_keeps_nothing_of_a_second_chance_even_if_its_time_runs_out(key
     assert judged(update("while True: pass")).status == "failed"
 
 
+def test_a_count_that_is_put_right_can_be_used_as_a_size():
+    assert [type(each) for each in _with_integers([3.0, 0.5])] == [int, float]
+
+
+def test_a_table_gets_the_students_own_columns():
+    own = container_of(pd.DataFrame({"a": [0], "b": [0]}))
+    assert put_in(own, [(1, 2), (3, 4)]).b.tolist() == [2, 4]
+
+
 def test_a_call_on_an_array_is_answered_entry_by_entry(grade):
     code = "import numpy as np\ndef soft_threshold(z, t):\n    return z - t\n"
     code += "def laplace_map_mean(x, sigma2, b):\n"
@@ -230,7 +242,7 @@ def test_a_call_on_an_array_is_answered_entry_by_entry(grade):
 
 
 def test_an_answer_from_a_wrong_sampler_is_worked_out_from_right_draws(grade):
-    code = "import numpy as np\ndef sample_schools(y, sigma, draws, rng):\n    return 1 / 0\n"
+    code = "import numpy as np\ndef sample_schools(y, sigma, draws, rng):\n    return y.draws\n"
     code += "coaching_mean = sample_schools(school_y, school_sigma, 20_000, np.random)['mu'].mean()"
     assert part_of(grade(code, "hierarchical"), "coaching_mean").carried_from == "sample_schools"
 
@@ -330,13 +342,20 @@ def test_an_import_of_the_starters_that_was_lost_costs_nothing(grade, head, note
 
 
 def test_a_call_that_the_reference_could_not_answer_is_not_said_to_be_wrong_in_itself(grade):
-    code = "def coin_update(k, n, a, b, extra=0):\n    return 1, 2\n"
+    code = "def coin_update(k, n, a, b, extra=0):\n    return k, 2\n"
     code += "def coin_mean(k, n, a, b):\n    return coin_update(k, n, a, b, extra=1)[0]"
     assert "Put that right first" in part_of(grade(code), "coin_mean").message
 
 
 @pytest.mark.parametrize(
-    "body", ["raise NotImplementedError", "pass", "return ...", '"To do."\n    ...']
+    "body",
+    [
+        "raise NotImplementedError",
+        "pass",
+        "return 1, 2",
+        "p = ...\n    return p",
+        '"To do."\n    ...',
+    ],
 )
 def test_an_untouched_part_carries_nothing(grade, body):
     assert grade(update(body) + LATER).score == 0
