@@ -26,7 +26,7 @@ from bayeslab.sandbox.wire import Call, Fault, Job
 
 T = TypeVar("T")
 
-ALL_SECONDS = 0.75  # of CPU time, for all the parts of one result
+ALL_SECONDS = 0.7  # of CPU time, for all the parts of one result
 GRACE_SECONDS = 0.04  # to finish what was begun, and as much again to report it
 SURVEY_SECONDS = 0.06
 PATIENCE = 0.35  # the share of the time left that a slow function's first call may take
