@@ -108,6 +108,8 @@ def split_list(text: str, size: int) -> list[str]:
     for _ in range(2):  # as in array([...])
         if _is_bracketed(text):
             text = text[1:-1].strip()
+    if size == 2:  # an interval
+        text = re.sub(r"(?i)^(from|between) ", "", text).replace(" to ", ", ")
     text = re.sub(r",? and ", ", ", text).rstrip(",; ")
     depths = _depths(text)
     splits = []

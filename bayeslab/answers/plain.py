@@ -3,6 +3,7 @@
 Only this data is compared, so an object that claims to equal everything is just an object.
 """
 
+import inspect
 import math
 import numbers
 import sys
@@ -102,7 +103,8 @@ def plain(value: Any) -> Any:
             return float(value.real)
         if hasattr(value, "__float__") and not isinstance(value, type | complex):
             return float(value)
-        return described(f"a {type(value).__name__[:60]} object")
+        kind = "function" if inspect.isroutine(value) else type(value).__name__[:60]
+        return described(f"a {kind} object")
 
     try:
         return convert(value, 0)

@@ -5,6 +5,7 @@ import builtins
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -146,6 +147,8 @@ def _signs_in(definition: Definition) -> Iterator[Clue]:
                 yield definition.clue("set_not_called", node.targets[0])
             case ast.Expr(ast.BinOp()):
                 yield definition.clue("discarded", node)
+            case ast.Expr() if _labels_after_showing(parent or definition.node, node):
+                yield definition.clue("shown_too_early", node)
             case ast.Compare(
                 ops=[ast.Eq() | ast.NotEq()], comparators=[ast.Constant("True" | "False")]
             ):
@@ -159,6 +162,13 @@ def _signs_in(definition: Definition) -> Iterator[Clue]:
                     yield definition.clue("return_in_loop", leaving)
                 yield from _changes_while_looping(definition, node)
                 yield from _last_pass_only(definition, node)
+
+
+def _labels_after_showing(block: ast.AST, statement: ast.Expr) -> bool:
+    if ast.unparse(statement) != "plt.show()":
+        return False
+    following = dict(pairwise(ast.iter_child_nodes(block))).get(statement)
+    return bool(following and re.match(r"plt\.([xy]label|legend)\(", ast.unparse(following)))
 
 
 def open_end_of(definition: Definition) -> list[Clue]:

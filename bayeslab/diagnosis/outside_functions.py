@@ -84,13 +84,12 @@ class TopLevel:
         )
 
     def remarks(self, part: Part, result: PartResult) -> Iterator[Remark]:
-        if part.id not in self._bindings and result.status == "not_attempted":
+        is_bound = part.id in self._bindings
+        if result.status != "not_attempted":
+            yield from self._of_answer(part, result) if is_bound and part.kind else ()
+        elif not (is_bound and result.message):
             yield from self._of_absent(part)
-        elif part.id in self._bindings and part.kind and result.status != "not_attempted":
-            yield from self._of_answer(part, result)
-        elif part.id in self._bindings and (bound := self._binding(part.id))[0].startswith(
-            "print("
-        ):
+        elif (bound := self._binding(part.id))[0].startswith("print("):
             yield "`print` only shows a value, and gives None. Leave it out of this line.", bound[1]
         if "syntax error" in result.message:
             for pattern, sentence in SYNTAX.items():

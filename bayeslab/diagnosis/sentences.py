@@ -13,7 +13,8 @@ CERTAIN = {
     " Delete {where}.",
     "raise_left": "The starter's `raise NotImplementedError` is still there, on {where}. Put a"
     " `return` with your result in its place.",
-    "not_imported": "`{quoted}` has not been imported. Add `{other}` at the top.",
+    "not_imported": "`{quoted}` has not been imported. Add `{other}` at the top. In a notebook,"
+    " its cell must have been run.",
     "needs_prefix": "Python has no `{quoted}` of its own. NumPy's is `np.{quoted}`.",
     "misspelt": "Is `{quoted}`, on {where}, a misspelling of `{other}`?",
     "local_elsewhere": "`{quoted}` exists only inside another function. A function sees its own"
@@ -31,7 +32,9 @@ CERTAIN = {
     "returns_nothing": "`.{quoted}()`, on {where}, changes the list itself and returns None, so"
     " None is what the line keeps.",
     "set_not_called": "`{quoted}`, on {where}, is a function. Call it with brackets, since `=`"
-    " replaces it.",
+    " replaces it. If you have run this line in a notebook, restart its kernel too.",
+    "shown_too_early": "`plt.show()`, on {where}, finishes the figure, so what follows goes on a"
+    " new, empty one. Make it the last step.",
     "compares": "`==`, on {where}, compares and stores nothing. Assigning takes one `=`.",
     "quoted_truth": "{quoted}, on {where}, is text because of its quotes, and not a truth value.",
 }

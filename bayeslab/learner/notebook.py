@@ -31,7 +31,7 @@ from bayeslab.learner.workspace import Topic, Workspace
 from bayeslab.markup import to_text
 from bayeslab.parts.tested import LocalCaller
 from bayeslab.results import ExerciseResult
-from bayeslab.sandbox.history import cells_run, is_left_over, note_failures
+from bayeslab.sandbox.history import cells_run, follow
 from bayeslab.sandbox.kernel import KernelSource
 from bayeslab.sandbox.session import Answerer
 from bayeslab.terminal import closer_look, part_text, points, result_text, total_of
@@ -39,7 +39,6 @@ from bayeslab.work import Cell, Work
 
 P = ParamSpec("P")
 SAVE_FIRST = "Grading runs the saved notebook from the top. Restart, run all, and save."
-LEFT_OVER = "The cell of `{}` stopped at an error, so this judged an older version. Mend that cell."
 
 
 @dataclass
@@ -101,6 +100,9 @@ class _Kernel:
 
 
 _kernel = _Kernel()
+_shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+if _shell:
+    follow(_shell)
 
 
 def _without_traceback(function: Callable[P, None]) -> Callable[P, None]:
@@ -118,8 +120,6 @@ def _without_traceback(function: Callable[P, None]) -> Callable[P, None]:
 def start(exercise: str, variant: int | None = None, handout: str | None = None) -> None:
     """Say which exercise and numbers this notebook has, and put the exercise's files beside it."""
     _kernel.exercise, _kernel.own_variant, _kernel.handout = exercise, variant, handout
-    if shell := _shell():
-        note_failures(shell)
     workspace = _kernel.workspace()
     topic = _kernel.own_topic(workspace)
     grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
@@ -147,11 +147,10 @@ def check(
     grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
     source = KernelSource(frame.f_globals, grader.load(Work([]), variant, {}))
     typed = Work([Cell(cell, 1) for cell in cells_run(frame.f_globals)])
-    asked, output = [part] if part else topic.part_ids, _Output()
-    notes = [LEFT_OVER.format(name) for name in asked if is_left_over(name, frame.f_globals)]
+    notes, output = [], _Output()
     if topic.assignment and not part:
         handed_out = own_files(topic.exercise, grader.key, variant)
-        notes += [*Gathered(Path.cwd(), "", typed.code, topic, handed_out).notes(), SAVE_FIRST]
+        notes = [*Gathered(Path.cwd(), "", typed.code, topic, handed_out).notes(), SAVE_FIRST]
 
     def judged(later: list[str]) -> tuple[GradingRun, ExerciseResult]:
         run = GradingRun(grader, None, variant, later)
@@ -213,7 +212,6 @@ def _forms(
         total = f"{points(so_far['score'])} of {points(so_far['max_score'])} points so far"
         total *= verdict.status != "not_attempted"
         notes = [n for n in result.notes if n.startswith(CHANGED) and verdict.status in WRONG]
-        notes += [n for n in result.notes if n == LEFT_OVER.format(part)]
         plain = "\n".join(filter(None, [part_text(verdict), *notes, total, step]))
         result = replace(result, notes=notes)
     else:
@@ -253,16 +251,11 @@ def solution(name: str | None = None) -> None:
     _Output().show({"text/plain": to_text(text), "text/markdown": folded if unseen else text})
 
 
-def _shell() -> Any:
-    ipython = sys.modules.get("IPython")
-    return ipython and ipython.get_ipython()
-
-
 class _Output:
     """One place in a cell's output. In a plain script, its text is printed."""
 
     def __init__(self) -> None:
-        self.can_change = hasattr(_shell(), "kernel")
+        self.can_change = hasattr(_shell, "kernel")
         self._handle: Any = None
 
     def show(self, forms: dict[str, str]) -> None:

@@ -21,7 +21,7 @@ PLAIN_WORDS = {
     "disk": f"writes more than the limit of {limits.SCRATCH_BYTES >> 20} MB"
     f" or {limits.SCRATCH_FILES} files to disk.",
     "oversize": "returns more data than can be judged.",
-    "not_a_function": "is not a function: its name is given to something else further down.",
+    "not_a_function": "is gone: its name was later given to something that is no function.",
     "signature": "does not take the arguments of the starter code. Restore its def line.",
     "missing": "is not defined.",
     "stopped": "stopped at an error when it was last run. Mend that, and run it again.",

@@ -1,30 +1,17 @@
 """What a notebook's kernel remembers of the cells that it was given."""
 
 import ast
-import builtins
-import re
 import traceback
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from bayeslab.sandbox.origins import Origins
+from bayeslab.sandbox.runner import Fatal, Runner
 from bayeslab.sandbox.statements import Statement, is_placeholder, statements_in
 from bayeslab.sandbox.wire import Fault
 
-_stopped_at: dict[int, int] = {}  # each failed cell's place in the history, and the line reached
-
-
-@cache  # the set-up cell may be run again
-def note_failures(shell: Any) -> None:
-    """IPython's history keeps a cell's text, but not whether it ran to its end."""
-
-    def note(result: Any) -> None:
-        if result and not result.success:
-            frames = traceback.walk_tb(getattr(result.error_in_exec, "__traceback__", None))
-            lines = (line for frame, line in frames if frame.f_globals is shell.user_ns)
-            _stopped_at[len(cells_run(shell.user_ns)) - 1] = next(lines, 0)
-
-    shell.events.register("post_run_cell", note)
+# Among the live names: for each that a failed cell did not get to, the value it kept, and why.
+UNRENEWED = "_bayeslab_unrenewed"
 
 
 def cells_run(namespace: dict[str, Any]) -> list[str]:
@@ -41,40 +28,51 @@ def _statements_in(cell: str) -> list[Statement]:
     return list(statements_in(cell, 1))
 
 
-def _last_cell_binding(name: str, namespace: dict[str, Any]) -> tuple[int, str]:
-    binds = re.compile(rf"^(def +{name}\b|{name} *=(?!=))", re.MULTILINE)
-    cells = reversed([*enumerate(cells_run(namespace))])
-    return next(((place, cell) for place, cell in cells if binds.search(cell)), (-1, ""))
+def follow(shell: Any) -> None:
+    """IPython's history keeps a cell's text, but not how far the cell got."""
+
+    def note(result: Any) -> None:
+        if result and result.info.store_history:
+            error = result.error_before_exec or result.error_in_exec
+            _note_cell(shell.user_ns, result.info.raw_cell, error)
+
+    shell.events.register("post_run_cell", note)
 
 
-def is_left_over(name: str, namespace: dict[str, Any]) -> bool:
-    """Whether `name` keeps an older value, because the cell that would renew it failed first."""
-    place, cell = _last_cell_binding(name, namespace)
-    if place not in _stopped_at or namespace.get(name, ...) is ...:
-        return False
-    return any(
-        name in statement.names and _stopped_at[place] <= getattr(statement.node, "end_lineno", 0)
-        for statement in _statements_in(cell)
-    )
+def _note_cell(namespace: dict[str, Any], cell: str, error: BaseException | None) -> None:
+    unrenewed = namespace.setdefault(UNRENEWED, {})
+    if not (error or unrenewed):
+        return
+    line, fault = _stop_of(error, namespace, cell) if error else (0, None)
+    for statement in _statements_in(cell):
+        node = statement.node
+        for name in statement.names:
+            kept = namespace.get(name, ...)
+            if not fault or is_placeholder(node) or getattr(node, "end_lineno", line) < line:
+                unrenewed.pop(name, None)
+            elif not (callable(kept) and isinstance(node, ast.Assign)):  # a namesake, in a trial
+                unrenewed[name] = kept, fault
+
+
+def _stop_of(error: BaseException, namespace: dict[str, Any], cell: str) -> tuple[int, Fault]:
+    """The line of the cell that was reached, which is 0 if none was, and what went wrong."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_globals is namespace]
+    # Under %%time, the outermost frame is the magic's, and the next counts from the line below.
+    reached = sum(lines[: 2 if cell.startswith("%%") else 1])
+    nodes = (statement.node for statement in _statements_in(cell))
+    if not reached:  # IPython may say no more than "incomplete input"
+        error = next((node for node in nodes if isinstance(node, SyntaxError)), error)
+    try:
+        fault = Runner(namespace, reseed=lambda _: None).fault_of(error)
+    except (Fatal, KeyboardInterrupt):
+        fault = Fault("stopped")
+    fault.line = reached or getattr(error, "lineno", None) or 0
+    fault.code = "".join(cell.split("\n")[fault.line - 1 : fault.line])
+    return reached, fault
 
 
 def failure_behind(name: str, namespace: dict[str, Any]) -> Fault | None:
-    """Why `name` has no value although a cell that gives it one was run."""
-    _, cell = _last_cell_binding(name, namespace)
-    statements, lines = _statements_in(cell), cell.split("\n")
-    own = [statement for statement in statements if name in statement.names]
-    if not own or is_placeholder(own[-1].node):
-        return None
-    for _, line, _, node in statements:  # one syntax error keeps the whole cell from running
-        if isinstance(node, SyntaxError):
-            return Fault("syntax", text=node.msg, line=line, code="".join(lines[line - 1 : line]))
-    if isinstance(node := own[-1].node, ast.Assign):
-        names = [each for each in ast.walk(node.value) if isinstance(each, ast.Name)]
-        inner = {each.id for each in names if isinstance(each.ctx, ast.Store)}
-        inner |= {each.arg for each in ast.walk(node.value) if isinstance(each, ast.arg)}
-        made = {*inner, *(word for statement in statements for word in statement.names)}
-        for line, _, word in sorted((each.lineno, each.col_offset, each.id) for each in names):
-            if not (word in made or word in namespace or hasattr(builtins, word)):
-                text = f"name '{word}' is not defined"
-                return Fault("exception", "NameError", text, line=line, code=lines[line - 1])
-    return Fault("stopped")
+    """Why `name` has an older value, or none, although a cell that gives it one was run."""
+    kept, fault = namespace.get(UNRENEWED, {}).get(name, (None, None))
+    return fault if namespace.get(name, ...) is kept else None

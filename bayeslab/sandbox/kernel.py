@@ -17,9 +17,10 @@ from bayeslab.sandbox.own_code import OwnCode, modules_in
 from bayeslab.sandbox.runner import Fatal, OutOfTime, Runner
 from bayeslab.sandbox.session import Answerer, Errand, Evidence
 from bayeslab.sandbox.stand_ins import put_in_place
-from bayeslab.sandbox.wire import Load, Outcome, Step
+from bayeslab.sandbox.wire import Fault, Load, Outcome, Step
 
 CACHED = type(cache(len))
+MISSING = Outcome(fault=Fault("missing"))  # in place of an older version that a failed cell left
 
 
 class KernelSource:
@@ -42,6 +43,7 @@ class KernelSource:
         code = OwnCode(self._namespace, modules_in(Path.cwd()))
         evidence, functions = self._evidence(code), self._request.functions or {}
         with ExitStack() as stack:
+            stack.enter_context(_pyplot_left_as_found())
             if self._stand_ins:  # neither run may be served what the other one worked out
                 _empty_caches(code)
                 stack.callback(_empty_caches, code)
@@ -70,13 +72,29 @@ class KernelSource:
                 evidence.other_numbers[name] = found.value
         origins = origins_in(self._namespace)
         for name in (*functions, *self._request.variables):
-            if self._namespace.get(name, ...) is ... and (
-                fault := failure_behind(name, self._namespace)
-            ):
+            if fault := failure_behind(name, self._namespace):
                 evidence.failed.append(Step(len(evidence.failed), [name], 0, 0, fault))
+                if name in evidence.variables:
+                    evidence.variables[name] = MISSING
             words = [name] if name in functions else origins.words_behind(name)
             evidence.reaches[name] = code.reached(words, (n for n in functions if n != name))
         return evidence
+
+
+@contextmanager
+def _pyplot_left_as_found() -> Iterator[None]:
+    """Our calls must leave no figure to show, nor the effect of a `plt.xlabel = "n"`."""
+    if not (plt := sys.modules.get("matplotlib.pyplot")):
+        yield
+        return
+    functions = {name: value for name, value in vars(plt).items() if callable(value)}
+    figures = plt.get_fignums()
+    try:
+        yield
+    finally:
+        vars(plt).update(functions)
+        for number in {*plt.get_fignums()}.difference(figures):
+            plt.close(number)
 
 
 def _empty_caches(code: OwnCode) -> None:
@@ -96,6 +114,9 @@ class LiveKernel:
         outcomes: list[Outcome] = []
         try:
             for errand in errands:
+                if any(errand.job.function in step.names for step in self.evidence.failed):
+                    outcomes += [MISSING] * len(errand.job.calls)
+                    continue
                 with _time_limit(errand.seconds):
                     outcomes += self._runner.run(errand.job)
         except Fatal as fatal:

@@ -151,7 +151,7 @@ class Runner:
             finally:
                 sys.setrecursionlimit(max(sys.getrecursionlimit(), LEAST_RECURSION_LIMIT))
         except BaseException as error:
-            fault = self._fault_of(error)
+            fault = self.fault_of(error)
             if not fault.line:
                 fault.cell, fault.line = cell, getattr(error, "lineno", None) or node.lineno
             return fault
@@ -166,7 +166,7 @@ class Runner:
             value = self.namespace[name]
             return Outcome(plain(value), container=container_of(value))
         except BaseException as error:
-            return Outcome(fault=self._fault_of(error))
+            return Outcome(fault=self.fault_of(error))
 
     def run(self, job: Job) -> list[Outcome]:
         function = self.namespace.get(job.function)
@@ -208,14 +208,14 @@ class Runner:
                 outcome.value, outcome.container = plain(value), container_of(value)
                 outcome.changed_input = any(map(was_changed, arguments, call.arguments))
         except BaseException as error:
-            outcome.fault = self._fault_of(error)
+            outcome.fault = self.fault_of(error)
             if type(error) is TypeError and not job.reader and not _accepts(function, arguments):
                 outcome.fault = Fault("signature")
         self._out.flush()
         outcome.printed = self._sink.kept.decode(errors="replace")
         return outcome
 
-    def _fault_of(self, error: BaseException) -> Fault:
+    def fault_of(self, error: BaseException) -> Fault:
         if isinstance(error, KeyboardInterrupt) and self.can_be_stopped:
             raise error
         cause = next(cause for kind, cause in CAUSES.items() if isinstance(error, kind))

@@ -3,6 +3,8 @@
 import math
 
 import msgspec
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -285,6 +287,18 @@ def test_a_wrong_number_is_echoed_and_its_wrong_entry_named():
     assert verdict(Number(size=3), right, [0.029, 0.470, 0.501]).ask_again
     assert Number().echo(Number().read("19.4%")) == "0.194"
     assert "1 decimal place " in Number(places=1).rule()
+
+
+def test_a_wrong_sign_and_an_uncalled_method_are_named():
+    assert verdict(Number(), 0.189, -0.189).message == "-0.189 has the wrong sign."
+    for method in (np.ones(2).mean, pd.Series([1]).mean, np.mean):
+        with pytest.raises(Unreadable, match="call it"):
+            Number().read(plain(method))
+
+
+@pytest.mark.parametrize("typed", ["0.1 to 0.2", "From 10% to 20%", "between 0.1 and 0.2"])
+def test_an_interval_may_be_typed_in_words(typed):
+    assert Number(size=2).read(typed) == [0.1, 0.2]
 
 
 def test_kinds_are_stored_as_they_were_in_the_first_release():

@@ -165,24 +165,6 @@ def test_a_chain_of_errors_is_traced_to_a_misspelt_file(explained):
     assert part.message.endswith("meant to be `greenhouse.csv`?")
 
 
-@pytest.mark.parametrize(
-    ("cell", "words"),
-    [
-        ("data_weight_formula = n / (n + alpha)", "needs quotes"),
-        ("data_weight_formula = 'n'\nx = (1", "never closed"),
-        ("x = 1 / 0\ndata_weight_formula = 'n'", "stopped at an error"),
-        ("other = 1", "Run its cell"),
-    ],
-)
-def test_a_kernel_is_told_why_a_cell_that_was_run_gave_no_answer(keyring, cell, words):
-    grader = Grader(keyring.library.exercises["shrinkage"], keyring.practice("shrinkage"))
-    cells = ["data_weight_formula = ...", cell]
-    source = KernelSource({"In": cells}, grader.load(Work([]), 1, {}))
-    run = GradingRun(grader, None, 1)
-    result = explain(run, source, grade(run, source), Work([Cell(each, 1) for each in cells]))
-    assert words in part_of(result, "data_weight_formula").message
-
-
 def test_a_slip_in_a_helper_is_found_in_its_cell(explained):
     helper = "def ratio(x, y):\n    return y / x"
     using = "def coin_odds(k, n, a, b):\n    top = a + k\n    return ratio(top, b + n - k) - 0"

@@ -8,8 +8,6 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
-from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell, new_notebook
 
 from bayeslab.commands import program
 from bayeslab.commands.check import show_afresh
@@ -99,23 +97,6 @@ def test_a_cell_charges_an_unforeseen_mistake_once(cell):
     mean = "def posterior_mean(k, n, alpha, beta):\n    w = data_weight(n, alpha, beta)\n"
     mean += "    return w * k / n + (1 - w) * alpha / (alpha + beta)\n"
     assert "passed" in cell(wrong + mean + "bayeslab.check(posterior_mean)")[0]
-
-
-def test_a_real_kernel_says_when_a_failed_cell_left_an_older_version(script, here):
-    left_over = {
-        WEIGHT: False,
-        WEIGHT.replace("):", ")"): True,
-        WEIGHT + "1 / 0": False,
-        "def fails():\n    1 / 0\nfails()\n" + WEIGHT: True,
-        "%matplotlib inline\n" + WEIGHT: False,
-        "data_weight = misspelt": True,
-    }
-    start, check = "import bayeslab\nbayeslab.start('shrinkage', 0)", "bayeslab.check(data_weight)"
-    sources = [start, start, *(source for tried in left_over for source in (tried, check))]
-    book = new_notebook(cells=[*map(new_code_cell, sources)])
-    NotebookClient(book, allow_errors=True, resources={"metadata": {"path": here}}).execute()
-    shown = [each.outputs[0].data["text/html"] for each in book.cells[3::2]]
-    assert ["older version" in html for html in shown] == [*left_over.values()]
 
 
 def test_hints_and_solutions_are_typeset_and_an_unearned_one_is_folded(cell):

@@ -122,6 +122,8 @@ class Number(TypedKind, frozen=True):
                 return Verdict(
                     False, "log_for_value", "That is the logarithm of what is asked for."
                 )
+        if self.same([-number for number in numbers], right):
+            return Verdict(False, None, f"{shown} has the wrong sign.")
         if self.size == 1:
             return Verdict(False, None, f"{shown} is not the right number.")
         if self.same(sorted(numbers), sorted(wanted)):
