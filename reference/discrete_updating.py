@@ -254,7 +254,7 @@ def trajectories(prior, likelihood, n_max):
 
 @mistake(plot_trajectories)
 def starts_after_prior(prior, likelihood, n_max):
-    """Your lines begin at n = 1. They should begin at n = 0, with the prior."""
+    """Your lines are right from n = 1 on. They should begin at n = 0, with the prior."""
     return _lines(_repeats(prior, likelihood, n_max)[1:], start=1)
 
 

@@ -39,9 +39,15 @@ def container_of(value: Any) -> Container | None:
     with suppress(Exception):  # its class is the student's, and may be anything
         fields = getattr(kind, "_fields", None) or getattr(kind, "__dataclass_fields__", ())
         names = tuple(islice(fields if found == "named" else value.keys(), MOST_NAMES))
-        if 0 < len(names) < MOST_NAMES and all(type(n) is str and n.isprintable() for n in names):
+        if are_names(names):
             return Container(found, names)
+        if found == "dict" and names and names == tuple(range(len(names))):
+            return Container("numbered")
     return Container(found) if is_pandas else None
+
+
+def are_names(names: Sequence[Any]) -> bool:
+    return 0 < len(names) < MOST_NAMES and all(type(n) is str and n.isprintable() for n in names)
 
 
 def put_in(container: Container | None, values: Any, meanings: Sequence[str] = ()) -> Any:
@@ -63,6 +69,8 @@ def put_in(container: Container | None, values: Any, meanings: Sequence[str] = (
         return pd.DataFrame(np.array(values), columns=names or None)
     if kind == "named":
         return namedtuple("Named", names)(*values)
+    if kind == "numbered":
+        return dict(enumerate(values))
     if kind == "dict":
         return dict(zip(names, values, strict=True))
     return np.array(values) if kind == "ndarray" else list(values) if kind == "list" else (*values,)

@@ -15,6 +15,7 @@ from bayeslab.diagnosis.patterns import Observed, pattern_in
 from bayeslab.diagnosis.probing import READER, Inquiry
 from bayeslab.diagnosis.search import Searched
 from bayeslab.diagnosis.trials import NO_RESULT, TOO_LONG
+from bayeslab.judge.phrasing import EARLIER_FIRST, WRONG
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.base import Part
 from bayeslab.parts.cases import ORDINARY, Case
@@ -31,7 +32,6 @@ GRACE_SECONDS = 0.04  # to finish what was begun, and as much again to report it
 SURVEY_SECONDS = 0.06
 PATIENCE = 0.35  # the share of the time left that a slow function's first call may take
 ERROR_SECONDS = 0.5  # for the one call that shows an error
-WRONG = ("failed", "error", "timeout")
 
 
 @dataclass
@@ -88,6 +88,9 @@ class Examination:
         ]
         if calls and all(call.is_right for call in calls):
             return self._mended_helper()
+        mended = self._shared.mended.keys() & self._work.evidence.reaches.get(part.id, ())
+        if EARLIER_FIRST in result.message and not mended:
+            return None  # an edit here could only work around the other part
         if (
             calls
             and self._shared.seconds_left > 0

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from bayeslab.diagnosis.answer_sources import AnswerSources
-from bayeslab.diagnosis.examining import WRONG, Examination, Shared
+from bayeslab.diagnosis.examining import Examination, Shared
 from bayeslab.diagnosis.outside_functions import TopLevel
 from bayeslab.diagnosis.probing import Inquiry
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import sandboxed
+from bayeslab.judge.phrasing import WRONG
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.base import Part
 from bayeslab.parts.function import FunctionPart

@@ -7,10 +7,11 @@ cross, and only after the earlier part's verdict is fixed. A function among them
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from bayeslab.answers.containers import ARRAY, LIST
+from bayeslab.judge.meant_containers import containers_meant
 from bayeslab.judge.phrasing import status_for
 from bayeslab.judge.relaying import MOST_SECONDS, Containers, OpenReference, Relay
 from bayeslab.judge.verdicts import GradingRun, judge_part
@@ -109,7 +110,7 @@ class SecondChances:
             if is_told and again.credit > best.credit:
                 best = replace(again, carried_from=asked[0])
             elif is_told and again.credit == best.credit and again.mistake and not best.mistake:
-                best = again
+                best = replace(again, wrong_in_itself=True)
             elif best is first and not again.fault and all(answered.values()):
                 best = replace(first, wrong_in_itself=True)
         return best
@@ -117,14 +118,13 @@ class SecondChances:
     def _attempts(
         self, sources: list[Source], name: str, earlier: list[str]
     ) -> Iterator[tuple[Grade, dict[str, bool]]]:
-        """Results come in the student's own containers first, though the slip may lie in those."""
+        """A call on a table of rows may mean each row by itself, or the table as a whole."""
         run, relay = self._run, self._relay
-        own = {other: self._containers.get(other) for other in earlier}
-        guesses = [{n: own[n] or guess for n in earlier} for guess in (None, ARRAY, LIST)]
-        guesses.append(dict.fromkeys(earlier))
-        for source in sources:
-            tried: list[Containers] = []
-            for containers in guesses:
+        for by_rows, source in product((False, True), sources):
+            if by_rows and not relay.met_rows:
+                return
+            relay.by_rows, tried = by_rows, list[Containers]()
+            for containers in self._guesses(earlier):
                 if relay.as_given(containers) in map(relay.as_given, tried):
                     continue
                 tried.append(containers)
@@ -139,9 +139,20 @@ class SecondChances:
                 if status_for(grade) == "timeout":
                     break
 
+    def _guesses(self, earlier: list[str]) -> Iterator[Containers]:
+        """Results come in the student's own containers first, though the slip may lie in those."""
+        own, work = {other: self._containers.get(other) for other in earlier}, self._run.work
+        yield own
+        meant = [containers_meant(work, name) if work and not own[name] else [] for name in earlier]
+        for row in zip_longest(*meant):
+            yield {name: own[name] or guess for name, guess in zip(earlier, row, strict=True)}
+        for usual in (ARRAY, LIST):
+            yield {name: own[name] or usual for name in earlier}
+        yield dict.fromkeys(earlier)
+
     def _load(self, source: Source, containers: Containers, alive: bool) -> _Load:
         """Only the last one is kept alive, but a variable needs no more than its evidence."""
-        load = self._loads.get(key := (source, *containers.items()))
+        load = self._loads.get(key := (source, self._relay.by_rows, *containers.items()))
         if not load or (alive and load is not self._alive):
             self._processes.close()
             self._relay.containers, self._relay.asked = containers, {}

@@ -12,6 +12,8 @@ from bayeslab.sandbox.wire import Fault, Step
 
 MOST_NOTES = 3
 CARRIED = "Right, given your {source}. The cause is the mistake there, which is not charged twice."
+WRONG = ("failed", "error", "timeout")
+EARLIER_FIRST = "Put that right first."
 CHANGED = "You changed"
 JUDGED_LATER = "Hidden cases, and the answers marked pending, are judged at grading."
 
@@ -51,14 +53,19 @@ class Feedback:
             location = locate(root, self.run.work)
         elif status == "failed":
             message = message or "It is not right on ordinary cases."
-        if status in ("failed", "error", "timeout") and not (grade.mistake or grade.carried_from):
-            message += self._look_earlier(name, message)
+        mistake = grade.mistake
+        if status in WRONG and not grade.carried_from:
+            earlier = self._look_earlier(name, message)
+            if not mistake:
+                message += earlier
+            elif earlier and not (grade.wrong_in_itself or grade.fault):  # it may only look alike
+                mistake, message = None, f"It is not right.{earlier}"
         return PartResult(
             name,
             status,
             part.points * grade.credit,
             part.points,
-            mistake=grade.mistake,
+            mistake=mistake,
             message=message,
             title=part.title,
             location=location,
@@ -77,13 +84,13 @@ class Feedback:
             if other != name
             and other in self.grades
             and (name not in reaches.get(other, ()) or order.index(other) < order.index(name))
-            and status_for(self.grades[other]) in ("failed", "error", "timeout")
+            and status_for(self.grades[other]) in (*WRONG, "not_attempted")
         ]
-        if not wrong or wrong[0] in said:
+        if not wrong or any(other in said for other in wrong):
             return ""
         if self.grades[name].wrong_in_itself:
             return f" It would be wrong even if {wrong[0]} were right."
-        return f" It uses {wrong[0]}, which is not right yet. Put that right first."
+        return f" It uses {wrong[0]}, which is not right yet. {EARLIER_FIRST}"
 
     def _absence(self, name: str, fault: Fault) -> tuple[Status, str, Location | None]:
         """Why a part is missing or untouched, if there is a reason."""

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from itertools import count
@@ -19,7 +19,7 @@ from bayeslab.sandbox.wire import Call, LentCall, Question, Result, StandInCall
 
 MOST_SECONDS = 120  # of waiting for the reference, for one part
 MOST_DEPTH = 10  # of calls that go back and forth
-MOST_ENTRIES = 10_000  # of an array that is answered one entry at a time
+MOST_ENTRIES = 10_000  # of an array that is answered one entry or row at a time
 
 Containers = dict[str, Container | None]  # for each part
 
@@ -38,6 +38,8 @@ class Relay:
         self.containers: Containers = {}  # to give each part's results in, if any
         self._usual: Containers = {}  # the reference's, where it gave several values
         self.asked: dict[str, bool] = {}  # for each part, whether every call got an answer
+        self.by_rows = False  # whether to answer a call on several rows one row at a time
+        self.met_rows = False  # whether there was such a call
         self.seconds_left: float = MOST_SECONDS
         self.trouble: Exception | None = None  # the sandbox's own, which is no verdict
 
@@ -94,8 +96,11 @@ class Relay:
             result = Result(_with_integers(grader.key.answers[self._run.variant][part.id].right))
         else:
             arguments = part.as_its_own(call.arguments, grader.key_of(part.id))
+            spread = part.spread(arguments, grader.key_of(part.id))
+            self.met_rows |= any(spread.values())
             result = self._called(part, arguments, MOST_SECONDS if call.lends else part.seconds)
-            result = (result.error and self._entry_by_entry(part, arguments)) or result
+            if spread and (result.error or (self.by_rows and any(spread.values()))):
+                result = self._piece_by_piece(part, arguments, spread) or result
         value = restore(result.value)
         if isinstance(value, tuple | list | np.ndarray):
             wanted, self._usual[part.id] = self.containers[part.id], container_of(value)
@@ -113,25 +118,33 @@ class Relay:
             self.seconds_left = -math.inf if fault.cause in FATAL else self.seconds_left
         return Result(error=fault.type or "ValueError") if fault else Result(outcome.value)
 
-    def _entry_by_entry(self, part: Part, arguments: list[Any]) -> Result | None:
-        """The student's function may take whole arrays, where the reference takes one number."""
-        places = part.spread(arguments, self._run.grader.key_of(part.id))
-        entries = np.broadcast(*(np.asarray(restore(arguments[at])) for at in places))
-        if not places or not 0 < entries.size <= MOST_ENTRIES:
+    def _piece_by_piece(
+        self, part: Part, arguments: list[Any], spread: dict[int, int]
+    ) -> Result | None:
+        """The student's function may take many numbers or rows, where the reference takes one."""
+        arrays = {at: np.asarray(restore(arguments[at])) for at in spread}
+        cuts = {at: array.ndim - spread[at] for at, array in arrays.items()}
+        shape = np.broadcast_shapes(*(array.shape[: cuts[at]] for at, array in arrays.items()))
+        if not 0 < math.prod(shape) <= MOST_ENTRIES:
             return None
+        arrays = {at: np.broadcast_to(a, shape + a.shape[cuts[at] :]) for at, a in arrays.items()}
         values, until = [], time.monotonic() + self.seconds_left
-        for numbers in entries:
-            given = dict(enumerate(arguments)) | dict(zip(places, store([*numbers]), strict=True))
+        for index in np.ndindex(shape):
+            given = dict(enumerate(arguments)) | {at: store(arrays[at][index]) for at in arrays}
             if (
                 time.monotonic() > until
                 or (one := self._called(part, [*given.values()], part.seconds)).error
             ):
                 return None
             values.append(restore(one.value))
-        columns = np.array(values, float).T
-        if columns.ndim == 1:
-            return Result(store(columns.reshape(entries.shape)))
-        return Result(store(tuple(column.reshape(entries.shape) for column in columns)))
+
+        def joined(pieces: Sequence[Any]) -> Any:
+            return np.array(pieces, float).reshape(shape + np.shape(pieces[0]))
+
+        is_row = isinstance(values[0], np.ndarray) and any(spread.values())
+        if is_row or np.isscalar(values[0]):
+            return Result(store(joined(values)))
+        return Result(store(tuple(map(joined, zip(*values, strict=True)))))
 
 
 def _with_integers(value: Any) -> Any:

@@ -193,9 +193,9 @@ class Part:
         """A later part's stored arguments, in the forms that the reference expects."""
         return arguments
 
-    def spread(self, arguments: list[Any], key: PartKey) -> list[int]:
-        """Which of them are arrays, where the reference expects one number."""
-        return []
+    def spread(self, arguments: list[Any], key: PartKey) -> dict[int, int]:
+        """Those with more dimensions than the reference expects, and how many it does expect."""
+        return {}
 
     # Its verdict.
 

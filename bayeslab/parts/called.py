@@ -218,13 +218,14 @@ class CalledPart(Part):
         usual = restore(list(key.cases[0].arguments.values()))
         return [_in_the_form_of(*pair) for pair in zip(usual, arguments, strict=True)]
 
-    def spread(self, arguments: list[Any], key: PartKey) -> list[int]:
-        pairs = enumerate(zip(key.cases[0].arguments.values(), restore(arguments), strict=True))
-        return [
-            at
-            for at, (usual, given) in pairs
-            if isinstance(usual, int | float) and isinstance(given, np.ndarray | list)
-        ]
+    def spread(self, arguments: list[Any], key: PartKey) -> dict[int, int]:
+        usuals = restore(list(key.cases[0].arguments.values()))
+        return {
+            at: np.ndim(usual)
+            for at, (usual, given) in enumerate(zip(usuals, restore(arguments), strict=True))
+            if isinstance(usual, int | float | np.ndarray) and isinstance(given, np.ndarray | list)
+            if getattr(given, "ndim", 1) > np.ndim(usual)
+        }
 
     # Its verdict.
 

@@ -8,11 +8,13 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from bayeslab.answers.arguments import restore
-from bayeslab.sandbox.loans import Loans
+from bayeslab.sandbox.loans import Loans, builtin_error
 from bayeslab.sandbox.own_code import OwnCode, is_method
 from bayeslab.sandbox.wire import StandInCall
 
 DIVERTED = "<stand-in>"  # in place of a file's name
+# The reference was not written for such a call. With any other error, it refuses one.
+OUT_OF_REACH = (ArithmeticError, LookupError, AttributeError)
 
 
 def put_in_place(code: OwnCode, name: str, parameters: list[str], loans: Loans) -> ExitStack:
@@ -52,7 +54,7 @@ def _calling(target: Callable[..., Any], like: CodeType) -> CodeType:
 
 
 def stand_in(name: str, own: Any, parameters: list[str], loans: Loans) -> Callable[..., Any]:
-    """`own` is the student's function, which still takes the calls that can't be sent."""
+    """`own` is the student's function, which still takes the calls that can't be answered."""
     skipped = ["self"] * (isfunction(own) and is_method(own))
     parameters = [*skipped, *parameters]
     usual = Signature([Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in parameters])
@@ -74,6 +76,8 @@ def stand_in(name: str, own: Any, parameters: list[str], loans: Loans) -> Callab
                 raise
             return own(*given, **named)
         result = loans.ask(StandInCall(name, stored, loans.has_lent))
+        if result.error and issubclass(builtin_error(result.error), OUT_OF_REACH) and callable(own):
+            return own(*given, **named)
         if isinstance(result.value, dict) and "draws" in result.value:
             return _model_of_draws(result.value)
         return loans.value_of(result)

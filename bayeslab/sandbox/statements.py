@@ -184,13 +184,14 @@ def is_placeholder(node: ast.stmt | SyntaxError) -> bool:
 
 
 def does_nothing(node: ast.stmt | SyntaxError) -> bool:
-    """A function that reads nothing, such as `pass` or `return 0`."""
+    """A function that reads nothing, such as `pass`, `return 0` or `return np.zeros(3)`."""
     if not isinstance(node, ast.FunctionDef):
         return False
     names = [each for line in node.body for each in ast.walk(line) if isinstance(each, ast.Name)]
     own = {each.id for each in names if isinstance(each.ctx, ast.Store)} | vars(builtins).keys()
-    own -= {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
-    return all(each.id in own for each in names)
+    parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+    own |= {"np", "numpy", "math", "pd"} if parameters else set()  # or it may read a data file
+    return all(each.id in own - parameters for each in names)
 
 
 def asks_for_text(node: ast.stmt) -> bool:

@@ -64,6 +64,13 @@ def test_an_unforeseen_mistake_costs_only_its_own_part(grade, body):
         ("Pair(a + k + 1, b + n - k)", "(p := coin_update(k, n, a, b)).x / (p.x + p.y)"),
         ("pd.Series([a, b], ['x', 'y'])", "(p := coin_update(k, n, a, b)).x / p.sum()"),
         ("pd.Series([a + k + 1]), b", "(p := coin_update(k, n, a, b))[0].iloc[0] / (a + b + n)"),
+        ("{0: a + k + 1, 1: b}", "(p := coin_update(k, n, a, b))[0] / sum(p.values())"),
+        ("{i: kk for i in (0, 1)}", "(p := coin_update(k, n, a, b))[0] / sum(p.values())"),
+        ("{'x': a + kk, 'y': b}", "(p := coin_update(k, n, a, b))['x'] / sum(p.values())"),
+        ("dict(zip(['x', 'y'], kk))", "(p := coin_update(k, n, a, b))['x'] / sum(p.values())"),
+        ("Pair(a + kk, b)", "(p := coin_update(k, n, a, b)).x / (p.x + p.y)"),
+        ("pd.Series(dict(x=kk, y=b))", "(p := coin_update(k, n, a, b)).x / p.sum()"),
+        ("pd.DataFrame({'u': kk}).u", "(p := coin_update(k, n, a, b)).iloc[0] / p.sum()"),
         ("np.array([a + kk, b])", "(p := coin_update(k, n, a, b))[0] / p.sum()"),
         ("a + k + 1, b + n - k", "((p := coin_update(k, n))[0] + a - 2) / (sum(p) + a + b - 4)"),
     ],
@@ -241,6 +248,28 @@ def test_a_call_on_an_array_is_answered_entry_by_entry(grade):
     assert part_of(grade(code, "lasso_map"), "laplace_map_mean").carried_from == "soft_threshold"
 
 
+@pytest.mark.parametrize("later", ["", "[::-1]"])
+def test_a_call_on_a_table_is_answered_row_by_row(grade, later):
+    code = "import numpy as np\ndef posterior(prior, likelihood):\n    j = prior * likelihood**2\n"
+    code += "    return j / j.sum(axis=-1, keepdims=True)\n"
+    code += "def sequential_posteriors(prior, likelihoods):\n"
+    code += f"    return np.vstack([prior, posterior(prior, likelihoods.cumprod(axis=0)){later}])"
+    part = part_of(grade(code, "discrete_updating"), "sequential_posteriors")
+    assert (part.status == "passed") == (not later)
+
+
+def test_a_call_that_is_beyond_the_reference_goes_to_the_students_function(grade):
+    code = "def posterior_mean(k, n, a, b):\n    return (k + a) / (n + a * b)\n"
+    code += "def data_weight(n, a, b):\n"
+    code += "    return posterior_mean(n, n, a, b) - posterior_mean(0, n, a, b)"
+    assert part_of(grade(code, "shrinkage"), "data_weight").status == "passed"
+
+
+def test_no_mistake_is_named_that_an_unwritten_part_may_account_for(grade):
+    part = part_of(grade(update("return 1, 1") + LATER), "coin_odds")
+    assert not part.mistake and "Put that right first" in part.message
+
+
 def test_an_answer_from_a_wrong_sampler_is_worked_out_from_right_draws(grade):
     code = "import numpy as np\ndef sample_schools(y, sigma, draws, rng):\n    return y.draws\n"
     code += "coaching_mean = sample_schools(school_y, school_sigma, 20_000, np.random)['mu'].mean()"
@@ -353,6 +382,7 @@ def test_a_call_that_the_reference_could_not_answer_is_not_said_to_be_wrong_in_i
         "raise NotImplementedError",
         "pass",
         "return 1, 2",
+        "return np.array([0.6, np.nan])",
         "p = ...\n    return p",
         '"To do."\n    ...',
     ],

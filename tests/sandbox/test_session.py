@@ -41,8 +41,10 @@ def test_a_stand_in_answers_at_load_and_in_jobs(sandbox):
     evidence = mended.run({"outer": [errand("outer", 5)]})
     assert (evidence.variables["answer"].value, evidence.outcomes["outer"][0].value) == (29, 69)
     assert evidence.reaches == {"inner": [], "outer": ["inner"], "answer": ["inner", "outer"]}
-    refusing = session.standing_in(["inner"], lambda *_: Result(error="ZeroDivisionError"))
-    assert refusing.run({}).failed[0].fault.type == "ZeroDivisionError"
+    refusing = session.standing_in(["inner"], lambda *_: Result(error="ValueError"))
+    assert refusing.run({}).failed[0].fault.type == "ValueError"
+    failing = session.standing_in(["inner"], lambda *_: Result(error="ZeroDivisionError"))
+    assert failing.run({}).variables["answer"].value == -2
 
 
 def test_a_kernel_gets_its_own_function_back_after_a_stand_in():
