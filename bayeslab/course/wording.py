@@ -1,6 +1,7 @@
 """What a student was asked, and the model answer, for the person who marks."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from bayeslab.course.folder import Course
@@ -8,6 +9,8 @@ from bayeslab.course.records import StoredWork
 from bayeslab.course.rubrics import Rubric
 from bayeslab.course.settings import Assignment
 from bayeslab.errors import PackError
+from bayeslab.handout import own_files
+from bayeslab.handout.pictures import images_in
 from bayeslab.results import PartResult
 
 
@@ -16,6 +19,7 @@ class AskedQuestion(NamedTuple):
     model_answer: str = ""
     numbers: tuple[tuple[str, str], ...] = ()  # the student's own
     options: tuple[str, ...] = ()
+    images: Mapping[str, str] | None = None  # the address of each, by its path
 
 
 class AskedQuestions:
@@ -43,11 +47,14 @@ class AskedQuestions:
         dealt, expected = key.variants[variant], key.answers[variant].get(part)
         numbers = {number: _listed(value) for number, value in dealt.numbers.items()}
         asked = exercise.question_of(part) if exercise else dealt.prompts[part]
+        options = tuple(dealt.options.get(part, ()))
+        is_illustrated = any("![" in text for text in (asked, *options))
         return AskedQuestion(
             re.sub(r"\{\{ (\w+) \}\}", lambda found: numbers.get(found[1], found[0]), asked),
             _listed(expected.right) if expected else "",
             tuple(numbers.items()),
-            tuple(dealt.options.get(part, ())),
+            options,
+            images_in(own_files(exercise, key, variant)) if exercise and is_illustrated else None,
         )
 
 

@@ -102,6 +102,8 @@ def answers(name: str, question: str) -> str:
 @views.route("/<name>/marking/<question>/answers/<key>", methods=["GET", "POST"])
 @open_to(*STAFF)
 def answer(name: str, question: str, key: str) -> ResponseReturnValue:
+    if not key.isalnum():  # a file that the question names, which must not move a marker on
+        abort(404)
     queue, problem = _queue(name, question), ""
     try:
         if request.method == "POST":

@@ -133,6 +133,8 @@ def test_a_term(term, signed_in):
         page.goto(f"{term.address}/teach/project/marking")
         follow(page, "Why is it straight?")
         expect(page.locator("#answer")).to_be_visible()
+        expect(page.get_by_alt_text("Two ends")).to_have_js_property("naturalWidth", 9)
+        assert page.request.get(f"{page.url.rpartition('/')[0]}/lost.png").status == 404
     assert assistant.url != teacher.url
     assert shown_answer(assistant) not in (shown_answer(teacher), "Words of Dee")
     teacher.get_by_text("Start a rubric").click()
