@@ -9,6 +9,7 @@ from msgspec import Struct, to_builtins
 
 Status = Literal["passed", "failed", "error", "timeout", "not_attempted", "pending", "grader_error"]
 UNJUDGED: frozenset[Status] = frozenset({"pending", "grader_error"})
+WRONG: frozenset[Status] = frozenset({"failed", "error", "timeout"})
 NOT_IN_JSON = ("behaviour", "sketch")
 
 

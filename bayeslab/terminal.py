@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from click import echo, style
 from msgspec.structs import replace
 
-from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
+from bayeslab.results import UNJUDGED, WRONG, ExerciseResult, PartResult
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -82,7 +82,7 @@ def print_json(results: list[dict[str, Any]], **more: Any) -> None:
 
 def first_to_fix(result: ExerciseResult) -> PartResult | None:
     """Parts come in the order in which they build on each other."""
-    return next((p for p in result.parts if p.status in ("failed", "error", "timeout")), None)
+    return next((p for p in result.parts if p.status in WRONG), None)
 
 
 def total_of(result: ExerciseResult) -> str:

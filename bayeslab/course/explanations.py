@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from bayeslab.course.folder import Course
 from bayeslab.course.records import StoredWork
 from bayeslab.files import digest_of
-from bayeslab.results import ExerciseResult, Location, PartResult
+from bayeslab.results import WRONG, ExerciseResult, Location, PartResult
 
 Explanation = dict[str, tuple[str, Location | None]]  # each part's fuller message, and its line
 
@@ -55,7 +55,7 @@ def _puzzles(work: StoredWork) -> list[PartResult]:
     return [
         part
         for part in (work.result.parts if work.result else [])
-        if part.status in ("failed", "error", "timeout", "not_attempted") and not part.guessable
+        if part.status in (*WRONG, "not_attempted") and not part.guessable
         if not part.mistake and not part.carried_from
     ]
 

@@ -1,7 +1,7 @@
 """What a student was asked, and the model answer, for the person who marks."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from bayeslab.course.folder import Course
@@ -19,7 +19,7 @@ class AskedQuestion(NamedTuple):
     model_answer: str = ""
     numbers: tuple[tuple[str, str], ...] = ()  # the student's own
     options: tuple[str, ...] = ()
-    images: Mapping[str, str] | None = None  # the address of each, by its path
+    images: Callable[[], Mapping[str, str]] = dict  # their addresses, which only a page needs
 
 
 class AskedQuestions:
@@ -48,13 +48,13 @@ class AskedQuestions:
         numbers = {number: _listed(value) for number, value in dealt.numbers.items()}
         asked = exercise.question_of(part) if exercise else dealt.prompts[part]
         options = tuple(dealt.options.get(part, ()))
-        is_illustrated = any("![" in text for text in (asked, *options))
+        shows = any("![" in text for text in (asked, *options))
         return AskedQuestion(
             re.sub(r"\{\{ (\w+) \}\}", lambda found: numbers.get(found[1], found[0]), asked),
             _listed(expected.right) if expected else "",
             tuple(numbers.items()),
             options,
-            images_in(own_files(exercise, key, variant)) if exercise and is_illustrated else None,
+            lambda: images_in(own_files(exercise, key, variant) if exercise and shows else {}),
         )
 
 

@@ -1,24 +1,20 @@
 """Looks for the cause of a wrong number among the functions that it was worked out with."""
 
-from functools import cached_property
-
 from bayeslab.diagnosis.outside_functions import Remark
+from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.faults import locate
 from bayeslab.results import ExerciseResult, PartResult
-from bayeslab.sandbox.origins import Origins
-from bayeslab.sandbox.statements import statements_in
 from bayeslab.sandbox.wire import Fault
-from bayeslab.work import Work
 
 
 class AnswerSources:
-    def __init__(self, work: Work, result: ExerciseResult) -> None:
-        self._work, self._parts = work, {part.id: part for part in result.parts}
+    def __init__(self, run: GradingRun, result: ExerciseResult) -> None:
+        self._run, self._parts = run, {part.id: part for part in result.parts}
         self._found: dict[str, dict[str, int]] = {}
 
     def staleness(self, result: PartResult) -> Remark | None:
         """For a kernel's history, where a cell that comes later was run later."""
-        place = self._origins.place_of(result.id)
+        place = self._run.origins.place_of(result.id)
         for name, defined_at in self._functions_behind(result.id).items():
             if result.status == "failed" and place is not None and defined_at > place:
                 return f"It was worked out before you last ran `{name}`. Run its cell again.", None
@@ -34,26 +30,22 @@ class AnswerSources:
             users = [p for p in self._parts.values() if name in self._functions_behind(p.id)]
             others = [p.id for p in users if p.id != result.id and p.status == "failed"]
             if name not in self._parts and others and all(p.status != "passed" for p in users):
-                cell, line, _, _ = self._origins.statements[place]
+                cell, line, _, _ = self._run.origins.statements[place]
                 said = (
                     f"Like {others[0]}, it is worked out with your `{name}`, which no right answer"
                     " uses. Look there first."
                 )
-                return said, locate(Fault("exception", cell=cell, line=line), self._work)
+                return said, locate(Fault("exception", cell=cell, line=line), self._run.code)
         return None
-
-    @cached_property
-    def _origins(self) -> Origins:
-        return Origins(s for cell in self._work.cells for s in statements_in(*cell))
 
     def _functions_behind(self, name: str) -> dict[str, int]:
         """Each with the place of its last definition."""
         if name not in self._found:
-            words = self._origins.words_behind(name, into_definitions=True)
-            places = {word: self._origins.place_of(word) for word in words if word != name}
+            words = self._run.origins.words_behind(name, into_definitions=True)
+            places = {word: self._run.origins.place_of(word) for word in words if word != name}
             self._found[name] = {
                 word: place
                 for word, place in places.items()
-                if place is not None and self._origins.is_definition(place)
+                if place is not None and self._run.origins.is_definition(place)
             }
         return self._found[name]

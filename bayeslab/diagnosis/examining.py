@@ -15,12 +15,12 @@ from bayeslab.diagnosis.patterns import Observed, pattern_in
 from bayeslab.diagnosis.probing import READER, Inquiry
 from bayeslab.diagnosis.search import Searched
 from bayeslab.diagnosis.trials import NO_RESULT, TOO_LONG
-from bayeslab.judge.phrasing import EARLIER_FIRST, WRONG
+from bayeslab.judge.phrasing import EARLIER_FIRST
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.base import Part
 from bayeslab.parts.cases import ORDINARY, Case
 from bayeslab.parts.function import FunctionPart
-from bayeslab.results import PartResult
+from bayeslab.results import WRONG, PartResult
 from bayeslab.sandbox.session import Conversation, Errand
 from bayeslab.sandbox.watch import TICK
 from bayeslab.sandbox.wire import Call, Fault, Job

@@ -14,11 +14,10 @@ from bayeslab.diagnosis.outside_functions import TopLevel
 from bayeslab.diagnosis.probing import Inquiry
 from bayeslab.judge.grader import Grader
 from bayeslab.judge.grading import sandboxed
-from bayeslab.judge.phrasing import WRONG
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.base import Part
 from bayeslab.parts.function import FunctionPart
-from bayeslab.results import ExerciseResult, PartResult
+from bayeslab.results import WRONG, ExerciseResult, PartResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.session import Conversation, Source
 from bayeslab.work import Work, is_untouched
@@ -28,14 +27,11 @@ if TYPE_CHECKING:
     from bayeslab.judge.worker import Task
 
 
-def explain(
-    run: GradingRun, source: Source, result: ExerciseResult, typed: Work | None = None
-) -> ExerciseResult:
-    """A kernel has no file, so `typed` holds the cells that it has run."""
+def explain(run: GradingRun, source: Source, result: ExerciseResult) -> ExerciseResult:
     parts = list(result.parts)
     # The verdict stands without a diagnosis, so no failure here may reach the caller.
     with suppress(Exception), ExitStack() as stack:
-        diagnosis = Diagnosis(run, source, result, run.work or typed or Work([]), stack)
+        diagnosis = Diagnosis(run, source, result, stack)
         for number, part in enumerate(parts):
             with suppress(Exception):
                 parts[number] = diagnosis.of(part)
@@ -82,14 +78,14 @@ class Diagnosis:
     """Its processes are sent practice cases only, so whatever they say may be shown."""
 
     def __init__(
-        self, run: GradingRun, source: Source, result: ExerciseResult, code: Work, stack: ExitStack
+        self, run: GradingRun, source: Source, result: ExerciseResult, stack: ExitStack
     ) -> None:
         self._run, self._source, self._stack = run, source, stack
         exercise = run.grader.exercise
         given = " ".join([*run.numbers, exercise.starter_code if exercise else ""])
         files = [*exercise.files, *run.grader.key.variants[run.variant].files] if exercise else []
-        self._top_level = TopLevel(code, list(run.parts), given, files)
-        self._sources = AnswerSources(code, result)
+        self._top_level = TopLevel(run.code, list(run.parts), given, files)
+        self._sources = AnswerSources(run, result)
         wrong = (
             run.parts.get(part.id)
             for part in result.parts

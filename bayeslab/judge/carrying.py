@@ -141,9 +141,11 @@ class SecondChances:
 
     def _guesses(self, earlier: list[str]) -> Iterator[Containers]:
         """Results come in the student's own containers first, though the slip may lie in those."""
-        own, work = {other: self._containers.get(other) for other in earlier}, self._run.work
+        own, run = {other: self._containers.get(other) for other in earlier}, self._run
         yield own
-        meant = [containers_meant(work, name) if work and not own[name] else [] for name in earlier]
+        meant = [
+            containers_meant(run.origins, n) if run.work and not own[n] else [] for n in earlier
+        ]
         for row in zip_longest(*meant):
             yield {name: own[name] or guess for name, guess in zip(earlier, row, strict=True)}
         for usual in (ARRAY, LIST):

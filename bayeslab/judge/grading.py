@@ -16,7 +16,7 @@ from bayeslab.judge.verdicts import GradingRun, judge, judge_part
 from bayeslab.parts.base import FATAL, Grade
 from bayeslab.parts.cases import Case
 from bayeslab.parts.faults import clipped, describe, locate
-from bayeslab.results import ExerciseResult, PartResult
+from bayeslab.results import WRONG, ExerciseResult, PartResult
 from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.libraries import libraries_named_in
 from bayeslab.sandbox.session import Answerer, Evidence, Session, Source
@@ -155,7 +155,7 @@ def _with_examples(
         part, verdict = run.parts[name], grades[name]
         if tried and (sketch := part.sketch(tried)):
             shown[name] = replace(shown[name], sketch=sketch)
-        if status_for(verdict) not in ("failed", "error", "timeout") or verdict.carried_from:
+        if status_for(verdict) not in WRONG or verdict.carried_from:
             continue
         cases = part.likely_to_fail(grader.shown_key_of(name), verdict)
         tried = [(case, outcome) for case, outcome in tried if case.kind == verdict.case_kind]

@@ -4,17 +4,15 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from bayeslab.answers.containers import IN_PANDAS, Container, are_names
-from bayeslab.sandbox.statements import statements_in
-from bayeslab.work import Work
+from bayeslab.sandbox.origins import Origins
 
 MOST_GUESSES = 3  # each costs a run of the file
 
 
-def containers_meant(work: Work, name: str) -> list[Container]:
+def containers_meant(origins: Origins, name: str) -> list[Container]:
     bound = {
         word: each.node
-        for cell in work.cells
-        for each in statements_in(*cell)
+        for each in origins.statements
         for word in each.names
         if isinstance(each.node, ast.stmt)
     }

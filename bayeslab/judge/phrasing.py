@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.base import Grade
 from bayeslab.parts.faults import describe, locate, status_of
-from bayeslab.results import ExerciseResult, Location, PartResult, Status
+from bayeslab.results import WRONG, ExerciseResult, Location, PartResult, Status
 from bayeslab.sandbox.session import Evidence
 from bayeslab.sandbox.wire import Fault, Step
 
 MOST_NOTES = 3
 CARRIED = "Right, given your {source}. The cause is the mistake there, which is not charged twice."
-WRONG = ("failed", "error", "timeout")
 EARLIER_FIRST = "Put that right first."
 CHANGED = "You changed"
 JUDGED_LATER = "Hidden cases, and the answers marked pending, are judged at grading."

@@ -12,7 +12,9 @@ import numpy as np
 from bayeslab.errors import PackError
 from bayeslab.judge.grader import Grader
 from bayeslab.parts.base import Attempt, Grade, Part
+from bayeslab.sandbox.origins import Origins
 from bayeslab.sandbox.session import Evidence
+from bayeslab.sandbox.statements import statements_in
 from bayeslab.sandbox.wire import Outcome
 from bayeslab.work import Work
 
@@ -27,6 +29,15 @@ class GradingRun:
     work: Work | None
     variant: int
     later: Collection[str] = ()  # parts to leave unjudged
+    typed: Work | None = None  # the cells that a notebook's kernel has run
+
+    @property
+    def code(self) -> Work:
+        return self.work or self.typed or Work([])
+
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(each for cell in self.code.cells for each in statements_in(*cell))
 
     @cached_property
     def parts(self) -> dict[str, Part]:

@@ -8,10 +8,9 @@ from markupsafe import Markup
 
 from bayeslab.keys import Key
 from bayeslab.learner.expected_plots import expected_sketch
-from bayeslab.learner.study_record import WRONG
 from bayeslab.markup import highlighted, to_html
 from bayeslab.resources import templates
-from bayeslab.results import UNJUDGED, ExerciseResult, PartResult
+from bayeslab.results import UNJUDGED, WRONG, ExerciseResult, PartResult
 from bayeslab.sketches import as_svg
 from bayeslab.terminal import LOOKS, details_of, first_to_fix, points
 

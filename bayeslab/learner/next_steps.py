@@ -1,7 +1,7 @@
 """What to do after a check, in one or two sentences with commands between backticks."""
 
-from bayeslab.learner.study_record import WRONG
 from bayeslab.learner.workspace import Topic, Workspace
+from bayeslab.results import WRONG
 
 
 def next_step(workspace: Workspace, topic: Topic, in_notebook: bool = False) -> str:

@@ -26,11 +26,10 @@ from bayeslab.learner.fetching import place_files
 from bayeslab.learner.gathering import Gathered
 from bayeslab.learner.hints import next_hint
 from bayeslab.learner.next_steps import hint_command, next_step
-from bayeslab.learner.study_record import WRONG
 from bayeslab.learner.workspace import Topic, Workspace
 from bayeslab.markup import to_text
 from bayeslab.parts.tested import LocalCaller
-from bayeslab.results import ExerciseResult
+from bayeslab.results import WRONG, ExerciseResult
 from bayeslab.sandbox.history import cells_run, follow
 from bayeslab.sandbox.kernel import KernelSource
 from bayeslab.sandbox.session import Answerer
@@ -153,7 +152,7 @@ def check(
         notes = [*Gathered(Path.cwd(), "", typed.code, topic, handed_out).notes(), SAVE_FIRST]
 
     def judged(later: list[str]) -> tuple[GradingRun, ExerciseResult]:
-        run = GradingRun(grader, None, variant, later)
+        run = GradingRun(grader, None, variant, later, typed)
         result = grade(run, source, _reference(topic, grader, variant))
         result.notes.extend(notes)
         workspace.record(result, later)
@@ -166,7 +165,7 @@ def check(
     if not result.faultless:
         from bayeslab.diagnosis.explaining import explain
 
-        explained = explain(run, source, result, typed)
+        explained = explain(run, source, result)
         workspace.record(explained, run.later)
         if output.can_change and explained != result:
             output.show(_forms(workspace, topic, grader, explained, part))

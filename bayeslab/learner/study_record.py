@@ -4,16 +4,13 @@ import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bayeslab.errors import UserError
 from bayeslab.files import write_atomically
-
-if TYPE_CHECKING:
-    from bayeslab.results import ExerciseResult, PartResult
+from bayeslab.results import WRONG, ExerciseResult, PartResult
 
 FORMAT = 1
-WRONG = ("failed", "error", "timeout")
 DONE = ("passed", "pending")
 
 
@@ -58,7 +55,7 @@ class Progress:
         how.get("earlier", {}).pop(assignment, None)
         how.update(variant=variant, assignment=assignment)
 
-    def record(self, result: "ExerciseResult", unjudged: Collection[str] = ()) -> None:
+    def record(self, result: ExerciseResult, unjudged: Collection[str] = ()) -> None:
         """The `unjudged` parts stay as they were."""
         before = self.checked.get(result.exercise, {})
         statuses, earned, findings = {}, {}, {}
@@ -107,7 +104,7 @@ class Progress:
         return next(iter(wrong + unseen + to_do), None)
 
 
-def _finding(part: "PartResult") -> dict[str, str]:
+def _finding(part: PartResult) -> dict[str, str]:
     finding = {"status": part.status, "mistake": part.mistake or "", "message": part.message}
     if part.location:
         finding |= {"where": part.location.where, "code": part.location.code}

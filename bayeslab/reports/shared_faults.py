@@ -10,7 +10,7 @@ from bayeslab.diagnosis.patterns import SHOWN
 from bayeslab.parts.faults import clipped, locate
 from bayeslab.reports.outlines import Outline, outline_of
 from bayeslab.reports.similarity.structure import Function, functions
-from bayeslab.results import ExerciseResult, Location, PartResult
+from bayeslab.results import WRONG, ExerciseResult, Location, PartResult
 from bayeslab.sandbox.wire import Fault
 from bayeslab.work import Work
 
@@ -30,7 +30,7 @@ def wrong_functions(work: Work, result: ExerciseResult) -> list[WrongFunction]:
     """Those that share no code with another wrong part, whose search would bear on theirs."""
     code = {each.name: each for each in functions(cell.source for cell in work.cells)}
     imported = set(re.findall(r"\w+", " ".join(re.findall(r"\bimport .*", work.code))))
-    wrong = [part for part in result.parts if part.status in ("failed", "error", "timeout")]
+    wrong = [part for part in result.parts if part.status in WRONG]
     try:
         needs = {p.id: _outlines(p.id, code, imported) for p in wrong if not p.carried_from}
     except (SyntaxError, RecursionError):

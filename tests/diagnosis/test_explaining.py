@@ -123,8 +123,9 @@ def test_a_kernels_wrong_number_is_traced_to_its_function(keyring, last, words):
     cells = [MEAN.replace("a + k", "a - k"), "m = coin_mean(heads, flips, 2, 2)"]
     cells += ["coin_estimate = m", *last]
     exec("\n".join(cells), names := {"In": cells, **grader.numbers(1)})
-    source, run = KernelSource(names, grader.load(Work([]), 1, {})), GradingRun(grader, None, 1)
-    result = explain(run, source, grade(run, source), Work([Cell(each, 1) for each in cells]))
+    source = KernelSource(names, grader.load(Work([]), 1, {}))
+    run = GradingRun(grader, None, 1, typed=Work([Cell(each, 1) for each in cells]))
+    result = explain(run, source, grade(run, source))
     assert words in part_of(result, "coin_estimate").message
 
 
