@@ -4,13 +4,15 @@ The reference runs in a process of its own, because the arguments are the studen
 cross, and only after the earlier part's verdict is fixed. A function among them is lent.
 """
 
+import ast
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import pairwise, product, takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from bayeslab.answers.containers import ARRAY, LIST
+from bayeslab.judge.bulk_calls import Form
 from bayeslab.judge.meant_containers import containers_meant
 from bayeslab.judge.phrasing import status_for
 from bayeslab.judge.relaying import MOST_SECONDS, Containers, OpenReference, Relay
@@ -58,18 +60,24 @@ def _met_a_stub(grade: Grade) -> bool:
 
 def _is_unwritten(name: str, grade: Grade, run: GradingRun) -> bool:
     """A constant is no attempt, and code with the starter's `raise` left in its way is one."""
-    work, exercise = run.work, run.grader.exercise
+    code, exercise = run.code, run.grader.exercise
     is_stub = _met_a_stub(grade) and grade.status == "not_attempted"
-    if grade.credit or not (work and exercise) or is_untouched(work, exercise, [name]):
+    if grade.credit or not exercise or is_untouched(code, exercise, [name]):
         return is_stub
+    cells = [cell for cell in (*code.cells, *run.modules) if f"def {name}" in cell.source]
+    is_in_a_module = any(cell in run.modules for cell in cells)
     blank = []
-    for cell in work.cells:
-        statements = statements_in(cell.source, cell.number) if f"def {name}" in cell.source else ()
-        for statement, after in pairwise([*statements, None]):
+    for cell in [*code.cells, *run.modules] if is_in_a_module else cells:
+        for statement, after in pairwise([*statements_in(*cell), None]):
             if statement and statement.names == [name]:
                 strays = after and isinstance(after.node, SyntaxError) and not after.names
-                blank.append(does_nothing(statement.node) and not strays)
+                only_fetches = is_in_a_module and _imports_by_its_name(statement.node)
+                blank.append(only_fetches or (does_nothing(statement.node) and not strays))
     return all(blank) if blank else is_stub
+
+
+def _imports_by_its_name(node: object) -> bool:
+    return isinstance(node, ast.ImportFrom) and not node.names[0].asname
 
 
 class _Load(NamedTuple):
@@ -90,6 +98,7 @@ class SecondChances:
         } | {name: outcome.container for name, outcome in evidence.variables.items()}
         self._relay = Relay(run, lambda answer: stack.enter_context(reference(answer)))
         self._loads: dict[tuple[Any, ...], _Load] = {}
+        self._takes_many: dict[Form, bool] = {}
         self._alive: _Load | None = None
         self._processes = stack.enter_context(ExitStack())
 
@@ -118,12 +127,9 @@ class SecondChances:
     def _attempts(
         self, sources: list[Source], name: str, earlier: list[str]
     ) -> Iterator[tuple[Grade, dict[str, bool]]]:
-        """A call on a table of rows may mean each row by itself, or the table as a whole."""
         run, relay = self._run, self._relay
-        for by_rows, source in product((False, True), sources):
-            if by_rows and not relay.met_rows:
-                return
-            relay.by_rows, tried = by_rows, list[Containers]()
+        for source in (source for _ in self._readings(sources[0]) for source in sources):
+            tried: list[Containers] = []
             for containers in self._guesses(earlier):
                 if relay.as_given(containers) in map(relay.as_given, tried):
                     continue
@@ -139,13 +145,27 @@ class SecondChances:
                 if status_for(grade) == "timeout":
                     break
 
+    def _readings(self, source: Source) -> Iterator[None]:
+        """Calls are answered whole, and then in pieces if the student's function takes many."""
+        relay, takes_many = self._relay, self._takes_many
+        relay.in_pieces = frozenset()
+        while True:
+            yield
+            for form in relay.bulk_calls.keys() - takes_many.keys():
+                call = relay.bulk_calls[form]
+                self._processes.close()
+                self._alive = None
+                with source.live() as work:
+                    takes_many[form] = not call.is_beyond(work, self._run.parts[call.part])
+            if (forms := frozenset(filter(takes_many.get, takes_many))) == relay.in_pieces:
+                return
+            relay.in_pieces = forms
+
     def _guesses(self, earlier: list[str]) -> Iterator[Containers]:
         """Results come in the student's own containers first, though the slip may lie in those."""
         own, run = {other: self._containers.get(other) for other in earlier}, self._run
         yield own
-        meant = [
-            containers_meant(run.origins, n) if run.work and not own[n] else [] for n in earlier
-        ]
+        meant = [containers_meant(run.origins, n) if not own[n] else [] for n in earlier]
         for row in zip_longest(*meant):
             yield {name: own[name] or guess for name, guess in zip(earlier, row, strict=True)}
         for usual in (ARRAY, LIST):
@@ -154,7 +174,7 @@ class SecondChances:
 
     def _load(self, source: Source, containers: Containers, alive: bool) -> _Load:
         """Only the last one is kept alive, but a variable needs no more than its evidence."""
-        load = self._loads.get(key := (source, self._relay.by_rows, *containers.items()))
+        load = self._loads.get(key := (source, self._relay.in_pieces, *containers.items()))
         if not load or (alive and load is not self._alive):
             self._processes.close()
             self._relay.containers, self._relay.asked = containers, {}

@@ -21,7 +21,7 @@ from bayeslab.sandbox.host import Sandbox
 from bayeslab.sandbox.libraries import libraries_named_in
 from bayeslab.sandbox.session import Answerer, Evidence, Session, Source
 from bayeslab.sandbox.wire import Outcome
-from bayeslab.work import Work, read_work
+from bayeslab.work import Cell, Work, read_work
 
 NO_FILES: Mapping[str, bytes] = MappingProxyType({})
 Tried = list[tuple[Case, Outcome]]
@@ -48,10 +48,13 @@ def sandboxed(
     later: Collection[str] = (),
 ) -> Session:
     request = grader.load(work, variant, files, later)
-    modules = (data for name, data in request.files.items() if name.endswith(".py"))
-    code = "\n".join(data.decode(errors="replace") for data in modules)
+    code = "\n".join(module.source for module in _modules_among(request.files))
     sandbox.preload(libraries_named_in(code) + (grader.exercise.imports if grader.exercise else []))
     return Session(sandbox, request, patience)
+
+
+def _modules_among(files: Mapping[str, bytes]) -> list[Cell]:
+    return [Cell(files[name].decode(errors="replace"), 0) for name in files if name.endswith(".py")]
 
 
 def grade_file(
@@ -68,7 +71,7 @@ def grade_file(
         sandboxed(sandbox, grader, work, variant, files, patience, later),
         grader.exercise,
     )
-    run = GradingRun(grader, work, variant, later)
+    run = GradingRun(grader, work, variant, later, modules=_modules_among(files))
     if not exercise or not exercise.reference_path.exists():
         return grade(run, source)
 

@@ -2,9 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import Any, Protocol
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from bayeslab.answers.arguments import restore, store
 from bayeslab.answers.containers import Container, container_of, put_in
+from bayeslab.judge.bulk_calls import BulkCall, Form
 from bayeslab.judge.verdicts import GradingRun
 from bayeslab.parts.base import FATAL, Caller, Part
 from bayeslab.sandbox.session import Answerer, CallBack, Errand
@@ -19,7 +20,6 @@ from bayeslab.sandbox.wire import Call, LentCall, Question, Result, StandInCall
 
 MOST_SECONDS = 120  # of waiting for the reference, for one part
 MOST_DEPTH = 10  # of calls that go back and forth
-MOST_ENTRIES = 10_000  # of an array that is answered one entry or row at a time
 
 Containers = dict[str, Container | None]  # for each part
 
@@ -38,8 +38,8 @@ class Relay:
         self.containers: Containers = {}  # to give each part's results in, if any
         self._usual: Containers = {}  # the reference's, where it gave several values
         self.asked: dict[str, bool] = {}  # for each part, whether every call got an answer
-        self.by_rows = False  # whether to answer a call on several rows one row at a time
-        self.met_rows = False  # whether there was such a call
+        self.bulk_calls: dict[Form, BulkCall] = {}  # one of each form that was met
+        self.in_pieces: frozenset[Form] = frozenset()  # the forms to answer piece by piece
         self.seconds_left: float = MOST_SECONDS
         self.trouble: Exception | None = None  # the sandbox's own, which is no verdict
 
@@ -96,11 +96,13 @@ class Relay:
             result = Result(_with_integers(grader.key.answers[self._run.variant][part.id].right))
         else:
             arguments = part.as_its_own(call.arguments, grader.key_of(part.id))
-            spread = part.spread(arguments, grader.key_of(part.id))
-            self.met_rows |= any(spread.values())
             result = self._called(part, arguments, MOST_SECONDS if call.lends else part.seconds)
-            if spread and (result.error or (self.by_rows and any(spread.values()))):
-                result = self._piece_by_piece(part, arguments, spread) or result
+            bulk = BulkCall(part.id, arguments, part.spread(arguments, grader.key_of(part.id)))
+            if bulk.has_rows or (bulk.spread and result.error):
+                self.bulk_calls.setdefault(bulk.form, bulk)
+                if bulk.form in self.in_pieces:
+                    answer = partial(self._called, part, seconds=part.seconds)
+                    result = bulk.piece_by_piece(answer, self.seconds_left) or result
         value = restore(result.value)
         if isinstance(value, tuple | list | np.ndarray):
             wanted, self._usual[part.id] = self.containers[part.id], container_of(value)
@@ -117,34 +119,6 @@ class Relay:
         if fault := outcome.fault:
             self.seconds_left = -math.inf if fault.cause in FATAL else self.seconds_left
         return Result(error=fault.type or "ValueError") if fault else Result(outcome.value)
-
-    def _piece_by_piece(
-        self, part: Part, arguments: list[Any], spread: dict[int, int]
-    ) -> Result | None:
-        """The student's function may take many numbers or rows, where the reference takes one."""
-        arrays = {at: np.asarray(restore(arguments[at])) for at in spread}
-        cuts = {at: array.ndim - spread[at] for at, array in arrays.items()}
-        shape = np.broadcast_shapes(*(array.shape[: cuts[at]] for at, array in arrays.items()))
-        if not 0 < math.prod(shape) <= MOST_ENTRIES:
-            return None
-        arrays = {at: np.broadcast_to(a, shape + a.shape[cuts[at] :]) for at, a in arrays.items()}
-        values, until = [], time.monotonic() + self.seconds_left
-        for index in np.ndindex(shape):
-            given = dict(enumerate(arguments)) | {at: store(arrays[at][index]) for at in arrays}
-            if (
-                time.monotonic() > until
-                or (one := self._called(part, [*given.values()], part.seconds)).error
-            ):
-                return None
-            values.append(restore(one.value))
-
-        def joined(pieces: Sequence[Any]) -> Any:
-            return np.array(pieces, float).reshape(shape + np.shape(pieces[0]))
-
-        is_row = isinstance(values[0], np.ndarray) and any(spread.values())
-        if is_row or np.isscalar(values[0]):
-            return Result(store(joined(values)))
-        return Result(store(tuple(map(joined, zip(*values, strict=True)))))
 
 
 def _with_integers(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """From evidence to a grade for each part. Nothing here runs a student's code."""
 
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from bayeslab.sandbox.origins import Origins
 from bayeslab.sandbox.session import Evidence
 from bayeslab.sandbox.statements import statements_in
 from bayeslab.sandbox.wire import Outcome
-from bayeslab.work import Work
+from bayeslab.work import Cell, Work
 
 GRADER_FAULT = "The grader failed on this part. That is our fault, and no points are lost by it."
 
@@ -30,6 +30,7 @@ class GradingRun:
     variant: int
     later: Collection[str] = ()  # parts to leave unjudged
     typed: Work | None = None  # the cells that a notebook's kernel has run
+    modules: Sequence[Cell] = ()  # the code of the student's other files
 
     @property
     def code(self) -> Work:

@@ -1,6 +1,7 @@
 """bayeslab in a notebook's cells. It judges the live names, so no file is needed."""
 
 import inspect
+import linecache
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -32,6 +33,7 @@ from bayeslab.parts.tested import LocalCaller
 from bayeslab.results import WRONG, ExerciseResult
 from bayeslab.sandbox.history import cells_run, follow
 from bayeslab.sandbox.kernel import KernelSource
+from bayeslab.sandbox.own_code import modules_in
 from bayeslab.sandbox.session import Answerer
 from bayeslab.terminal import closer_look, part_text, points, result_text, total_of
 from bayeslab.work import Cell, Work
@@ -146,13 +148,15 @@ def check(
     grader, variant = _kernel.grader(workspace, topic), _kernel.variant(workspace, topic)
     source = KernelSource(frame.f_globals, grader.load(Work([]), variant, {}))
     typed = Work([Cell(cell, 1) for cell in cells_run(frame.f_globals)])
+    imported = (linecache.getlines(names["__file__"]) for names in modules_in(Path.cwd()))
+    modules = [Cell("".join(lines), 0) for lines in imported]
     notes, output = [], _Output()
     if topic.assignment and not part:
         handed_out = own_files(topic.exercise, grader.key, variant)
         notes = [*Gathered(Path.cwd(), "", typed.code, topic, handed_out).notes(), SAVE_FIRST]
 
     def judged(later: list[str]) -> tuple[GradingRun, ExerciseResult]:
-        run = GradingRun(grader, None, variant, later, typed)
+        run = GradingRun(grader, None, variant, later, typed, modules)
         result = grade(run, source, _reference(topic, grader, variant))
         result.notes.extend(notes)
         workspace.record(result, later)

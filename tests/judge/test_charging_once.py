@@ -258,6 +258,32 @@ def test_a_call_on_a_table_is_answered_row_by_row(grade, later):
     assert (part.status == "passed") == (not later)
 
 
+@pytest.mark.parametrize(
+    ("body", "passes"),
+    [
+        ("j = prior * likelihood**2\n    return j / j.sum()", False),
+        ("return [float(p) * float(q) for p, q in zip(prior, likelihood)]", False),
+        ("return prior * likelihood", True),
+        ("return prior * likelihod", True),
+    ],
+)
+def test_rows_earn_nothing_if_the_students_function_could_not_take_them(grade, body, passes):
+    code = f"import numpy as np\ndef posterior(prior, likelihood):\n    {body}\n"
+    code += "def sequential_posteriors(prior, likelihoods):\n"
+    code += "    return np.vstack([prior, posterior(prior, likelihoods.cumprod(axis=0))])"
+    part = part_of(grade(code, "discrete_updating"), "sequential_posteriors")
+    assert (part.status == "passed") == passes
+
+
+@pytest.mark.parametrize("body", ["pass", "return 1, 2", "return a + k + 1, b"])
+@pytest.mark.parametrize("taking", ["import *", "import coin_update"])
+@pytest.mark.parametrize("starter", ["", update("raise NotImplementedError")])
+def test_only_an_attempt_in_a_module_carries(grade, starter, taking, body):
+    files = {"mine.py": update(body).encode()}
+    result = grade(f"{starter}from mine {taking}\n{LATER}", files=files)
+    assert (part_of(result, "coin_mean").status == "passed") == ("k" in body)
+
+
 def test_a_call_that_is_beyond_the_reference_goes_to_the_students_function(grade):
     code = "def posterior_mean(k, n, a, b):\n    return (k + a) / (n + a * b)\n"
     code += "def data_weight(n, a, b):\n"
